@@ -1,0 +1,30 @@
+// Package rule defines the declaration that a rule's check, page and examples all come from.
+package rule
+
+import (
+	"strings"
+
+	"github.com/opvet/opvet/internal/finding"
+)
+
+// Info is what users read about a rule.
+type Info struct {
+	Code     string // such as OP301
+	Name     string // such as flag-duplicate
+	Severity finding.Severity
+	Summary  string // one line, lower case, without a full stop
+	Doc      string // Markdown paragraphs
+	// Bad and Good are Go declarations of a package main, without the package clause and imports.
+	Bad, Good string
+}
+
+// Anchor is the fragment of the rule's section in diagnostics.md, headed "CODE name".
+func (r Info) Anchor() string { return strings.ToLower(r.Code) + "-" + r.Name }
+
+// URL is the address of the rule's page.
+func (r Info) URL() string {
+	return "https://github.com/opvet/opvet/blob/main/diagnostics.md#" + r.Anchor()
+}
+
+// Is reports whether word is the rule's code or its name.
+func (r Info) Is(word string) bool { return strings.EqualFold(word, r.Code) || word == r.Name }
