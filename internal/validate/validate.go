@@ -1,0 +1,77 @@
+// Package validate checks JSON payloads against a JSON Schema.
+//
+// It is the one validator behind the op library and the opvet command, so that both accept the same
+// payloads. It reads nothing but the bytes it is given: no file and no address, whatever a $ref says.
+// A schema without $schema is draft 2020-12, where format is an annotation and is not checked.
+package validate
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+)
+
+// base is the address that a document gets. It has a path so that relative references resolve to other addresses.
+const base = "opvet:///document"
+
+// Schema is a compiled schema. It is safe for concurrent use.
+type Schema struct{ compiled *jsonschema.Schema }
+
+// Compile compiles the schema that stands at a JSON pointer in a JSON document; "" is the whole document.
+// References such as #/components/schemas/Job resolve from the document's root.
+func Compile(document []byte, pointer string) (*Schema, error) {
+	root, err := jsonschema.UnmarshalJSON(bytes.NewReader(document))
+	if err != nil {
+		return nil, fmt.Errorf("the schema is not JSON: %w", err)
+	}
+	return CompileValue(root, pointer)
+}
+
+// CompileValue is [Compile] for a document that encoding/json has already decoded into an interface value.
+func CompileValue(document any, pointer string) (*Schema, error) {
+	c := jsonschema.NewCompiler()
+	c.DefaultDraft(jsonschema.Draft2020)
+	c.UseLoader(jsonschema.SchemeURLLoader{}) // the default one reads files
+	if err := c.AddResource(base, document); err != nil {
+		return nil, compileError(err)
+	}
+	compiled, err := c.Compile(base + "#" + (&url.URL{Fragment: pointer}).EscapedFragment())
+	if err != nil {
+		return nil, compileError(err)
+	}
+	return &Schema{compiled}, nil
+}
+
+// compileError rewords the compiler's error in one line, without the made-up address.
+func compileError(err error) error {
+	if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
+		return fmt.Errorf("the schema refers to %q, outside its document, which is never loaded", strings.TrimPrefix(load.URL, "opvet:///"))
+	}
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		if cause, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
+			return fmt.Errorf("the schema %s is invalid: %s", strings.TrimPrefix(invalid.URL, base), faultsOf(cause).Error())
+		}
+	}
+	return errors.New(strings.ReplaceAll(err.Error(), base, ""))
+}
+
+// Check returns what is wrong with a value that came from [Decode], or nil.
+func (s *Schema) Check(value any) Faults {
+	if invalid, ok := errors.AsType[*jsonschema.ValidationError](s.compiled.Validate(value)); ok {
+		return faultsOf(invalid)
+	}
+	return nil
+}
+
+// CheckJSON returns what is wrong with a payload, or nil.
+func (s *Schema) CheckJSON(payload []byte) Faults {
+	value, faults := Decode(payload)
+	if faults != nil {
+		return faults
+	}
+	return s.Check(value)
+}
