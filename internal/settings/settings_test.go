@@ -120,3 +120,29 @@ func TestErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestSaltFollowsSettingsAndManifests(t *testing.T) {
+	root := module(t, map[string]string{})
+	if err := os.Mkdir(filepath.Join(root, "contracts"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []struct {
+		file, text string
+		changes    bool
+	}{
+		{settings.FileName, "wrong", true},
+		{settings.FileName, full, true},
+		{"app.json", "", true},
+		{"app.json", "{}", true},
+		{"contracts/m.manifest.json", "{}", true},
+		{"other.json", "{}", false},
+	} {
+		before := settings.Salt(root)
+		if err := os.WriteFile(filepath.Join(root, step.file), []byte(step.text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if changed := settings.Salt(root) != before; changed != step.changes {
+			t.Errorf("writing %q to %s: changed = %t", step.text, step.file, changed)
+		}
+	}
+}

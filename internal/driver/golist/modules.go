@@ -1,0 +1,126 @@
+package golist
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+)
+
+func (t *Toolchain) inModule() bool { return t.GOMOD != "" && t.GOMOD != os.DevNull }
+
+// ModuleRoots returns the folders of the main modules, as seen from dir.
+func ModuleRoots(ctx context.Context, dir string) ([]string, error) {
+	return new(Toolchain).read(ctx, Query{Dir: dir})
+}
+
+// read fills t, and returns the folders of the main modules.
+func (t *Toolchain) read(ctx context.Context, q Query) ([]string, error) {
+	out, _, err := q.run(ctx, "env", "-json", "GOVERSION", "GOARCH", "GOMOD", "GOWORK")
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(out, t); err != nil {
+		return nil, fmt.Errorf("reading the output of go env: %w", err)
+	}
+	if t.GOWORK == "" || t.GOWORK == "off" {
+		if !t.inModule() {
+			return nil, fmt.Errorf("%s is not in a Go module; run opvet in a folder at or below a go.mod or go.work, with GO111MODULE unset", q.Dir)
+		}
+		return []string{filepath.Dir(t.GOMOD)}, nil
+	}
+	data, err := os.ReadFile(t.GOWORK)
+	if err != nil {
+		return nil, err
+	}
+	work, err := modfile.ParseWork(t.GOWORK, data, nil)
+	if err != nil {
+		return nil, err
+	}
+	var roots []string
+	for _, use := range work.Use {
+		roots = append(roots, resolve(filepath.Dir(t.GOWORK), use.Path))
+	}
+	return roots, nil
+}
+
+// expand returns the patterns to give to go list, which refuses ./... above a workspace's modules.
+func (t *Toolchain) expand(q Query, roots []string) []string {
+	if len(q.Patterns) > 0 && !slices.Equal(q.Patterns, []string{"./..."}) {
+		return q.Patterns
+	}
+	var patterns []string
+	for _, root := range roots {
+		if !t.inModule() && within(q.Dir, root) {
+			patterns = append(patterns, filepath.Join(root, "..."))
+		}
+	}
+	if len(patterns) == 0 {
+		return []string{"./..."}
+	}
+	return patterns
+}
+
+// covers reports whether every package below the roots is requested.
+func (g *Graph) covers(roots []string, dir string, patterns []string) bool {
+	requested, modules := map[string]bool{}, map[string]string{}
+	for _, p := range g.Packages {
+		if p.Requested && p.Module != nil && p.ID != "command-line-arguments" {
+			requested[p.Dir] = true
+			modules[p.Module.Dir] = p.Module.Path
+		}
+	}
+	for _, root := range roots {
+		takesAll := func(pattern string) bool {
+			prefix, ok := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
+			path, seen := modules[root]
+			return seen && ok && (prefix == path || within(resolve(dir, prefix), root))
+		}
+		if !slices.ContainsFunc(patterns, takesAll) && hasOtherPackage(root, requested) {
+			return false
+		}
+	}
+	return true
+}
+
+// hasOtherPackage reports whether the module at root has, or may have, Go files outside the known folders.
+func hasOtherPackage(root string, known map[string]bool) bool {
+	found := false
+	// The separator makes the walk enter a root that is a symbolic link.
+	top := root + string(filepath.Separator)
+	err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path == top {
+			return err
+		}
+		name := entry.Name()
+		hidden := name[0] == '.' || name[0] == '_'
+		if entry.IsDir() {
+			if _, err := os.Stat(filepath.Join(path, "go.mod")); err == nil || hidden || name == "testdata" || name == "vendor" {
+				return fs.SkipDir
+			}
+		} else if !hidden && strings.HasSuffix(name, ".go") && !known[filepath.Dir(path)] {
+			found = true
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found || err != nil
+}
+
+func resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+func within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
