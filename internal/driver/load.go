@@ -173,25 +173,22 @@ func readInto(buffer *bytes.Buffer, name string) error {
 
 // check sets n's types or its errors. Without info, it leaves function bodies alone.
 func (l *loader) check(n *node, files []*ast.File, info *types.Info) {
-	var errs []types.Error
 	conf := types.Config{
 		Importer:         n,
 		Sizes:            l.sizes,
 		FakeImportC:      true,
 		IgnoreFuncBodies: info == nil,
-		Error:            func(err error) { errs = append(errs, err.(types.Error)) },
+		Error:            func(err error) { n.errs = append(n.errs, err) },
 	}
 	if info != nil && n.Module.GoVersion != "" {
 		conf.GoVersion = "go" + n.Module.GoVersion
 	}
 	pkg, _ := conf.Check(n.Path(), l.fset, files, info) // the errors went to conf.Error
-	if n.cgo {
-		errs = slices.DeleteFunc(errs, func(err types.Error) bool { return followsFromC(err, files, info) })
-	}
-	for _, err := range errs {
-		n.errs = append(n.errs, err)
-	}
-	if len(errs) == 0 {
+	n.errs = slices.DeleteFunc(n.errs, func(err error) bool {
+		typeErr, ok := errors.AsType[types.Error](err)
+		return ok && n.cgo && followsFromC(typeErr, files, info)
+	})
+	if len(n.errs) == 0 {
 		n.types = pkg
 	}
 }

@@ -21,7 +21,7 @@ func sample(t *testing.T) *report.Report {
 	t.Helper()
 	dir := t.TempDir()
 	file := filepath.Join(dir, "a, b.go")
-	if err := os.WriteFile(file, []byte("package p\r\n\tf(\"é😀\", \"nmae\")\r\n"), 0o600); err != nil {
+	if err := os.WriteFile(file, []byte("package p\r\n\tf(\"é😀\", \"nome\")\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	at := finding.Position{File: file, Line: 2, Column: 14}
@@ -36,7 +36,7 @@ func sample(t *testing.T) *report.Report {
 			{
 				Code: "OP306", Rule: "flag-unknown", Severity: finding.Error, Message: "100% [a](b)", Position: at,
 				Related: []finding.Related{{Message: "here", Position: finding.Position{File: file, Line: 1, Column: 1}}},
-				Fix:     &finding.Fix{Message: "rename", Edits: []finding.Edit{{Position: at, Old: `"nmae"`, New: `"name"`}}},
+				Fix:     &finding.Fix{Message: "rename", Edits: []finding.Edit{{Position: at, Old: `"nome"`, New: `"name"`}}},
 			},
 		},
 	}
@@ -67,7 +67,7 @@ func TestText(t *testing.T) {
 	expect(t, write(t, "text", r), "a, b.go:2:14: OP306 100% [a](b)\nz/gone.go:1:1: OP103 <lost>\n")
 	r.Excerpts = true
 	expect(t, write(t, "text", r), `a, b.go:2:14: OP306 100% [a](b)
-     2 | f("é😀", "nmae")
+     2 | f("é😀", "nome")
        |         ^
   a, b.go:1:1: here
 
