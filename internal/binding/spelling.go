@@ -1,0 +1,222 @@
+package binding
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// automatic are the flags that opcobra adds. The last is added only to a command that confirms.
+var automatic = []string{"json", "ndjson", "yes"}
+
+// spelled is a long name that an option has taken.
+type spelled struct {
+	name   string
+	option *Option
+	alias  int // -1 for the option's own name
+}
+
+func (s spelled) place() Place {
+	if s.alias < 0 {
+		return flagPlace(s.option.Key, "Name")
+	}
+	return Place{Field: "Flags", Key: s.option.Key, FlagField: "Aliases", Index: s.alias}
+}
+
+func (b *binder) automatic() []string {
+	if b.command.Confirm {
+		return automatic
+	}
+	return automatic[:2]
+}
+
+func (b *binder) inherited(name string) *InheritedFlag {
+	if i := slices.IndexFunc(b.site.Inherited, func(f InheritedFlag) bool { return f.Name == name }); i >= 0 {
+		return &b.site.Inherited[i]
+	}
+	return nil
+}
+
+// spellings checks every final name and shorthand against each other and against the ancestors' flags.
+func (b *binder) spellings() {
+	b.command.Automatic = make([]string, 0, len(automatic))
+	for _, name := range b.automatic() {
+		switch f := b.inherited(name); {
+		case f == nil:
+			b.command.Automatic = append(b.command.Automatic, name)
+		case f.Type != "bool" && f.Type != "":
+			b.fault("OP304", Place{}, "%q needs its automatic --%s, but inherits a %s flag of that name from %q; only a bool can be shared",
+				b.name(), name, f.Type, f.Owner).Inherited = f
+		}
+	}
+	taken := make([]spelled, 0, 16)
+	for i := range b.command.Options {
+		o := &b.command.Options[i]
+		own := spelled{o.Name, o, -1}
+		if o.Positional {
+			b.kebab(own)
+			b.positional(o)
+			continue
+		}
+		usable := b.long(own, taken)
+		taken = append(taken, own)
+		if o.Inherit {
+			if usable {
+				b.inherit(o)
+			}
+			continue
+		}
+		for j, alias := range o.Aliases {
+			b.long(spelled{alias, o, j}, taken)
+			taken = append(taken, spelled{alias, o, j})
+		}
+		if o.Short != "" {
+			b.short(o, b.command.Options[:i])
+		}
+	}
+}
+
+func (b *binder) kebab(s spelled) bool {
+	if isKebab(s.name) {
+		return true
+	}
+	hint := "use lower-case ASCII letters and digits, with single hyphens between them"
+	if better := Kebab(s.name); isKebab(better) {
+		hint = `write "` + better + `"`
+	}
+	b.fault("OP202", s.place(), "%q spells key %q as %q, which is not kebab-case; %s", b.name(), s.option.Key, s.name, hint)
+	return false
+}
+
+// long reports whether a long name can be used.
+func (b *binder) long(s spelled, taken []spelled) bool {
+	if !b.kebab(s) {
+		return false
+	}
+	key := s.option.Key
+	if s.name == "help" || s.name == "version" || slices.Contains(b.automatic(), s.name) {
+		b.fault("OP304", s.place(), "--%s of %q, for key %q, is an automatic flag; give the key another spelling in Flags", s.name, b.name(), key)
+		return false
+	}
+	if i := slices.IndexFunc(taken, func(t spelled) bool { return t.name == s.name }); i >= 0 {
+		b.fault("OP301", s.place(), "--%s of %q spells key %q, and already spells key %q", s.name, b.name(), key, taken[i].option.Key).Other = new(taken[i].place())
+		return false
+	}
+	if f := b.inherited(s.name); f != nil && !s.option.Inherit {
+		b.fault("OP301", s.place(), "--%s of %q, for key %q, shadows the persistent flag of %q; set Inherit to read that flag, or use another spelling",
+			s.name, b.name(), key, f.Owner).Inherited = f
+		return false
+	}
+	return true
+}
+
+func (b *binder) short(o *Option, earlier []Option) {
+	at := flagPlace(o.Key, "Short")
+	if len(o.Short) != 1 || !alphanumeric(o.Short[0]) {
+		b.fault("OP305", at, "shorthand %q of %s of %q is not one ASCII letter or digit", o.Short, o, b.name())
+		return
+	}
+	if o.Short == "h" {
+		b.fault("OP304", at, "-h of %q, for %s, is the shorthand of the automatic --help", b.name(), o)
+		return
+	}
+	for i := range earlier {
+		if other := &earlier[i]; other.Short == o.Short && !other.Positional && !other.Inherit {
+			b.fault("OP302", at, "-%s of %q is the shorthand of both %s and %s", o.Short, b.name(), other, o).Other = new(flagPlace(other.Key, "Short"))
+			return
+		}
+	}
+	for i := range b.site.Inherited {
+		// A flag that is shadowed, by a nearer ancestor's or by this one, never joins the command's set.
+		if f := &b.site.Inherited[i]; f.Short == o.Short && f.Name != o.Name && b.inherited(f.Name) == f {
+			b.fault("OP303", at, "-%s of %q, for %s, is also the shorthand of --%s, inherited from %q", o.Short, b.name(), o, f.Name, f.Owner).Inherited = f
+			return
+		}
+	}
+}
+
+// positional refuses the settings that only a flag can have.
+func (b *binder) positional(o *Option) {
+	if field := cmp.Or(when(o.Short != "", "Short"), when(len(o.Aliases) > 0, "Aliases"), when(o.Inherit, "Inherit")); field != "" {
+		b.fault("OP202", flagPlace(o.Key, field), "%s of %q is a positional, so it cannot have %s", o, b.name(), field)
+	}
+}
+
+func (b *binder) inherit(o *Option) {
+	at := flagPlace(o.Key, "Inherit")
+	f := b.inherited(o.Name)
+	if f == nil {
+		if !b.site.Open {
+			b.fault("OP202", at, "%q inherits %s, but no ancestor has that persistent flag; define it, and attach the parent, before Mount", b.name(), o)
+		}
+		return
+	}
+	list := strings.HasSuffix(f.Type, "Slice") || strings.HasSuffix(f.Type, "Array")
+	if field := cmp.Or(when(o.Short != "" && o.Short != f.Short, "Short"), when(len(o.Aliases) > 0, "Aliases")); field != "" {
+		b.fault("OP202", flagPlace(o.Key, field), "%q inherits %s from %q, so it cannot give it its own %s", b.name(), o, f.Owner, field).Inherited = f
+	} else if list && !o.Repeated || !o.Parse && o.Type != "string" && (f.Type == "duration" || f.Type == "bool" && o.Type != "boolean") {
+		b.fault("OP202", at, "%q inherits %s from %q, but a %s flag cannot fill key %q", b.name(), o, f.Owner, f.Type, o.Key).Inherited = f
+	}
+}
+
+func when(condition bool, s string) string {
+	if condition {
+		return s
+	}
+	return ""
+}
+
+func lower(c byte) bool        { return 'a' <= c && c <= 'z' }
+func upper(c byte) bool        { return 'A' <= c && c <= 'Z' }
+func digit(c byte) bool        { return '0' <= c && c <= '9' }
+func alphanumeric(c byte) bool { return lower(c) || upper(c) || digit(c) }
+
+func safe(word string) bool {
+	for i := range len(word) {
+		if !alphanumeric(word[i]) && (i == 0 || strings.IndexByte("._:-", word[i]) < 0) {
+			return false
+		}
+	}
+	return word != ""
+}
+
+func isKebab(name string) bool {
+	for i := range len(name) {
+		if c := name[i]; !lower(c) && !digit(c) && (c != '-' || i == 0 || i == len(name)-1 || name[i-1] == '-') {
+			return false
+		}
+	}
+	return name != ""
+}
+
+// Kebab is the default spelling of a key: laneKey and lane_key give lane-key, HTTPPort http-port, userIDs user-ids.
+func Kebab(key string) string {
+	if isKebab(key) {
+		return key
+	}
+	at := func(i int) byte {
+		if i < 0 || i >= len(key) {
+			return 0
+		}
+		return key[i]
+	}
+	out := make([]byte, 0, 64)
+	gap := false
+	for i := range len(key) {
+		c := key[i]
+		if c < 0x80 && !alphanumeric(c) {
+			gap = true
+			continue
+		}
+		if upper(c) {
+			plural := at(i+1) == 's' && !lower(at(i+2))
+			gap = gap || !upper(at(i-1)) || lower(at(i+1)) && !plural
+			c += 'a' - 'A'
+		}
+		if gap && len(out) > 0 {
+			out = append(out, '-')
+		}
+		out, gap = append(out, c), false
+	}
+	return string(out)
+}

@@ -1,0 +1,59 @@
+package opcobra
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+)
+
+// interactive reports whether there is a person who would see a question and could answer it.
+func interactive(cmd *cobra.Command) bool {
+	in, ok := cmd.InOrStdin().(*os.File)
+	if !ok || !term.IsTerminal(int(in.Fd())) {
+		return false
+	}
+	out, ok := cmd.ErrOrStderr().(*os.File)
+	return !ok || term.IsTerminal(int(out.Fd()))
+}
+
+// ask returns nil when the user agrees.
+func ask(ctx context.Context, l *line) error {
+	subject := l.cmd.CommandPath()
+	for _, o := range l.bound.Positionals {
+		for _, word := range l.slot(o.Key).words {
+			if quoted := strconv.Quote(word); word == "" || strings.Contains(word, " ") || len(quoted) != len(word)+2 {
+				word = quoted
+			}
+			subject += " " + word
+		}
+	}
+	fmt.Fprintf(l.cmd.ErrOrStderr(), "Run %s? [y/N] ", subject)
+
+	// The read cannot be cancelled, and a program that catches the interrupt must still be able to stop here.
+	answers := make(chan string, 1)
+	in := l.cmd.InOrStdin()
+	go func() {
+		answer, _ := bufio.NewReader(in).ReadString('\n') // the end of input is a no
+		answers <- answer
+	}()
+	select {
+	case <-ctx.Done():
+		fmt.Fprintln(l.cmd.ErrOrStderr())
+		return ctx.Err()
+	case answer := <-answers:
+		if !strings.HasSuffix(answer, "\n") {
+			fmt.Fprintln(l.cmd.ErrOrStderr())
+		}
+		if answer = strings.ToLower(strings.TrimSpace(answer)); answer == "y" || answer == "yes" {
+			return nil
+		}
+		return errors.New("not confirmed")
+	}
+}
