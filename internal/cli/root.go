@@ -59,6 +59,7 @@ func newRoot() *cobra.Command {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		newManifestCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -3,6 +3,7 @@ package schema
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -188,7 +189,7 @@ func Follow(from *jsonv.Node, tokens []string) (target *jsonv.Node, why string) 
 	return nil, fmt.Sprintf("points at %s, which is no schema", from)
 }
 
-// Bundle returns a self-contained copy of s for a validator: what it refers to moves under $defs.
+// Bundle returns a self-contained copy of s for a validator: annotations go, and what it refers to moves under $defs.
 // dialect is its $schema. Without one it is draft 2020-12, and tuples get that draft's spelling.
 func (l Links) Bundle(s *jsonv.Node, dialect string) *jsonv.Node {
 	places := map[*jsonv.Node]int{s: 0}
@@ -198,7 +199,9 @@ func (l Links) Bundle(s *jsonv.Node, dialect string) *jsonv.Node {
 		if !s.Is(jsonv.Object) {
 			return s
 		}
-		c := Map(s.Without("$id", "$schema", "$anchor", "$defs", "definitions"), rewrite)
+		c := s.Without()
+		c.Members = slices.DeleteFunc(c.Members, func(m jsonv.Member) bool { return !Asserts(m.Key) && m.Key != "$dynamicAnchor" })
+		c = Map(c, rewrite)
 		if target := l[s]; target != nil {
 			if _, ok := places[target]; !ok {
 				places[target] = len(queue)

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/opvet/opvet/internal/jsonv"
 	"github.com/opvet/opvet/internal/validate"
@@ -76,9 +75,6 @@ func plainlyFits(s, v *jsonv.Node, fromEnum bool) bool {
 func (c *checker) proven(s *jsonv.Node) *jsonv.Node {
 	dialect := c.root.Get("$schema").Str()
 	whole := c.links.Bundle(s, dialect)
-	Walk(whole, func(s *jsonv.Node) { // the bundle is a copy, and an unknown description proves nothing either way
-		s.Members = slices.DeleteFunc(s.Members, func(m jsonv.Member) bool { return !Asserts(m.Key) && !strings.HasPrefix(m.Key, "$") })
-	})
 	if whole.Known() && !c.unlinked(s, map[*jsonv.Node]bool{}) {
 		return whole
 	}

@@ -1,0 +1,89 @@
+package manifest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/opvet/opvet/internal/jsonv"
+)
+
+// The codes of the rules that a document can break.
+const (
+	CodeDangling = "OP401"
+	CodeExternal = "OP402"
+	CodeInvalid  = "OP403"
+	CodeGeneric  = "OP404"
+	CodeDrift    = "OP405"
+)
+
+// Fault is one mistake in a manifest or an OpenRPC document.
+type Fault struct {
+	Code         string
+	Line, Column int
+	Path         string // such as $.methods[3].name; "" in a text that is not JSON
+	Message      string
+	Harmless     bool // the document can be used all the same
+}
+
+// String reads like `12:7: OP401 $.methods[3].result.$ref: ...`, to follow a file's name and a colon.
+func (f Fault) String() string {
+	if f.Path == "" {
+		return fmt.Sprintf("%d:%d: %s %s", f.Line, f.Column, f.Code, f.Message)
+	}
+	return fmt.Sprintf("%d:%d: %s %s: %s", f.Line, f.Column, f.Code, f.Path, f.Message)
+}
+
+// Text is a parsed document that gathers its faults.
+type Text struct {
+	Root *jsonv.Node // nil if it is not JSON
+
+	data    []byte
+	lines   jsonv.Lines
+	locator jsonv.Locator
+	faults  []Fault
+}
+
+// ParseText parses a document. What is wrong with its JSON becomes its first faults.
+func ParseText(data []byte) *Text {
+	root, err := jsonv.Parse(data)
+	t := &Text{Root: root, data: data, locator: jsonv.Locator{Root: root}}
+	errs, _ := errors.AsType[jsonv.Errors](err)
+	for _, e := range errs {
+		t.faults = append(t.faults, Fault{Code: CodeInvalid, Line: e.Line, Column: e.Column, Message: e.Message})
+	}
+	return t
+}
+
+// FaultAt returns a fault placed at a node of the document.
+func (t *Text) FaultAt(n *jsonv.Node, code, message string) Fault {
+	if t.lines == nil {
+		t.lines = jsonv.NewLines(t.data)
+	}
+	line, column := t.lines.Position(n.Offset)
+	return Fault{Code: code, Line: line, Column: column, Path: t.locator.Path(n), Message: message}
+}
+
+// Report records a fault at a node.
+func (t *Text) Report(n *jsonv.Node, code, format string, args ...any) {
+	t.faults = append(t.faults, t.FaultAt(n, code, fmt.Sprintf(format, args...)))
+}
+
+func (t *Text) reportHarmless(n *jsonv.Node, code, format string, args ...any) {
+	t.Report(n, code, format, args...)
+	t.faults[len(t.faults)-1].Harmless = true
+}
+
+// Faults returns the recorded faults, and whether the document can be used in spite of them.
+func (t *Text) Faults() (faults []Fault, usable bool) {
+	return SortFaults(slices.Clone(t.faults)), !slices.ContainsFunc(t.faults, func(f Fault) bool { return !f.Harmless })
+}
+
+// SortFaults puts faults in the document's order, each once.
+func SortFaults(faults []Fault) []Fault {
+	slices.SortFunc(faults, func(a, b Fault) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(faults)
+}

@@ -1,0 +1,232 @@
+package manifest
+
+import (
+	_ "embed" // for the format's schema
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/schema"
+	"github.com/opvet/opvet/internal/validate"
+)
+
+//go:embed manifest.schema.json
+var formatSchema []byte
+
+var envelope = sync.OnceValue(func() *validate.Schema {
+	s, err := validate.Compile(formatSchema, "")
+	if err != nil {
+		panic(err) // it is part of the binary
+	}
+	return s
+})
+
+// Document is a manifest that was read and verified.
+type Document struct {
+	Manifest
+	Text  *Text
+	Links schema.Links
+}
+
+// Read verifies a manifest's envelope, schemas and references, and returns every fault.
+// The document is nil unless all of them are harmless. What it lists as unresolved comes back as
+// Unknown where it is absent, and as Open and Maybe where it is not.
+func Read(data []byte) (*Document, []Fault) {
+	t := ParseText(data)
+	d := &Document{Text: t}
+	if t.Root != nil && t.readable() {
+		d.read()
+	}
+	faults, usable := t.Faults()
+	if !usable {
+		return nil, faults
+	}
+	return d, faults
+}
+
+// readable refuses, in one fault, a document of another kind or of a later version.
+func (t *Text) readable() bool {
+	version := t.Root.Get("manifest_version")
+	if n := integer(version); n != nil && *n > Version {
+		t.Report(version, CodeInvalid, "version %s is newer than this opvet reads (%d); upgrade opvet", version, Version)
+		return false
+	}
+	if version == nil && t.Root.Get("openrpc") != nil {
+		t.Report(t.Root, CodeInvalid, "this is an OpenRPC document, not a manifest; pass it as --openrpc")
+		return false
+	}
+	return true
+}
+
+// Foreign returns why a file must not be overwritten with a manifest, or nil: it is of a later
+// version, or is an OpenRPC document. One that is merely broken, as by a merge, may be.
+func Foreign(data []byte) []Fault {
+	t := ParseText(data)
+	if t.Root == nil || t.readable() {
+		return nil
+	}
+	faults, _ := t.Faults()
+	return faults
+}
+
+func (d *Document) read() {
+	root := d.Text.Root
+	source := root.Get("source")
+	d.Source = Source{Format: source.Get("format").Str(), OpenRPCVersion: source.Get("openrpc_version").Str(),
+		GOOS: source.Get("goos").Str(), GOARCH: source.Get("goarch").Str(), Tags: source.Get("tags").Strings()}
+	d.checkEnvelope()
+	d.Unresolved = markUnresolved(root)
+	v := NewVerifier(d.Text, d.Source.Format)
+	d.Links = v.Links
+	previous := ""
+	for _, entry := range root.Get("operations").Elems() {
+		method := entry.Get("method")
+		if v.Method(method); method.Str() < previous && method.Str() != "" {
+			v.reportHarmless(method, CodeInvalid, "operations must be sorted by method, but %s follows %q", method, previous)
+		}
+		previous = method.Str()
+		for _, form := range forms(entry) {
+			d.Operations = append(d.Operations, readOperation(v, form))
+			if other := form.Get("method"); other.Is(jsonv.String) && other.Text != previous {
+				v.Report(other, CodeInvalid, "a variant must have its entry's method, %q", previous)
+			}
+		}
+	}
+	paths := map[string]bool{}
+	for _, entry := range root.At("cli", "commands").Elems() {
+		if path := entry.Get("path"); path.Is(jsonv.Array) {
+			key := string(path.Compact())
+			if paths[key] {
+				v.Report(path, CodeInvalid, "%s is listed twice", commandName(path.Strings()))
+			}
+			paths[key] = true
+		}
+		for _, form := range forms(entry) {
+			d.Commands = append(d.Commands, readCommand(v, form))
+		}
+	}
+	v.Components(&d.Manifest)
+}
+
+func (d *Document) checkEnvelope() {
+	root := d.Text.Root
+	for _, f := range envelope().Check(root.Value()) {
+		if n := root.At(f.Path...); n != nil {
+			d.Text.Report(n, CodeInvalid, "%s", f.Message)
+		} else if last := len(f.Path) - 1; last >= 0 {
+			d.Text.Report(root.At(f.Path[:last]...), CodeInvalid, "%q %s", f.Path[last], f.Message)
+		}
+	}
+}
+
+// forms returns an entry and its variants.
+func forms(entry *jsonv.Node) []*jsonv.Node {
+	return append([]*jsonv.Node{entry}, entry.Get("variants").Elems()...)
+}
+
+// markUnresolved returns an entry's unresolved pointers, and marks what they point at.
+func markUnresolved(entry *jsonv.Node) []string {
+	pointers := entry.Get("unresolved").Strings()
+	for _, pointer := range pointers {
+		tokens := jsonv.Tokens(pointer)
+		if len(tokens) == 0 {
+			continue
+		}
+		parent, key := entry.At(tokens[:len(tokens)-1]...), tokens[len(tokens)-1]
+		switch n := parent.At(key); {
+		case n != nil:
+			n.Open = n.Is(jsonv.Array) || n.Is(jsonv.Object)
+			if m := parent.Member(key); m != nil && !n.Is(jsonv.Unknown) {
+				m.Maybe = true
+			}
+		case parent.Is(jsonv.Object):
+			parent.Set(key, &jsonv.Node{Offset: parent.Offset})
+		}
+	}
+	return pointers
+}
+
+func readOperation(v *Verifier, n *jsonv.Node) Operation {
+	o := Operation{Unresolved: markUnresolved(n)}
+	o.Method, o.Description = n.Get("method").Str(), n.Get("description").Str()
+	o.Annotations, o.Input, o.Result = n.Get("annotations"), n.Get("input"), n.At("result", "schema")
+	if segments := strings.Split(o.Method, "."); ValidMethod(o.Method) {
+		last := len(segments) - 1
+		if action := n.Get("action"); action.Is(jsonv.String) && action.Text != segments[last] {
+			v.Report(action, CodeInvalid, "must be %q, the last segment of the method", segments[last])
+		}
+		if namespace := n.Get("namespace"); namespace.Is(jsonv.Array) && !slices.Equal(namespace.Strings(), segments[:last]) {
+			v.Report(namespace, CodeInvalid, "must be %s, the method's segments before the last", jsonv.NewStrings(segments[:last]...))
+		}
+	}
+	for _, p := range n.Get("params").Elems() {
+		o.Params = append(o.Params, Param{Name: p.Get("name").Str(), Required: p.Get("required").IsTrue(), Schema: needed(v, p, "schema")})
+	}
+	v.Params(o.Params, n.Get("params").Elems())
+	for _, e := range n.Get("errors").Elems() {
+		if e.Get("$ref") == nil {
+			needed(v, e, "code")
+		}
+		o.Errors = append(o.Errors, v.Error(e))
+	}
+	o.Request = o.request(v.format)
+	o.Request.Offset = n.Offset
+	v.Schema(o.Request)
+	needed(v, n.Get("result"), "schema")
+	v.Schema(o.Result)
+	if v.format != FormatGo { // Go source answers for itself, where the finding can be ignored with a reason
+		v.Result(o.Method, o.Result)
+	}
+	return o
+}
+
+// needed returns a member that may be absent only if it is unresolved, which the envelope cannot say.
+func needed(v *Verifier, n *jsonv.Node, key string) *jsonv.Node {
+	if value := n.Get(key); value != nil {
+		return value
+	}
+	if n.Is(jsonv.Object) {
+		v.Report(n, CodeInvalid, "%q is required", key)
+	}
+	return &jsonv.Node{}
+}
+
+func readCommand(v *Verifier, n *jsonv.Node) Command {
+	pointers := markUnresolved(n)
+	c := Command{Path: n.Get("path").Strings(), Aliases: n.Get("aliases").Strings(),
+		Description: n.Get("description").Str(), Operation: n.Get("operation").Str()}
+	if c.Operation != "" && v.methods[c.Operation] == nil {
+		v.reportHarmless(n.Get("operation"), CodeInvalid, "%s projects %q, which is not among the operations", c.Name(), c.Operation)
+	}
+	if p := n.Get("projection"); p.Is(jsonv.Object) {
+		c.Projection = &Projection{Module: p.Get("module").Str(), MapInput: p.Get("map_input").IsTrue(),
+			Relaxed: p.Get("relaxed").Strings(), Confirm: p.Get("confirm").IsTrue(), ExitCode: p.Get("exit_code").IsTrue()}
+	}
+	for _, o := range n.Get("options").Elems() {
+		c.Options = append(c.Options, Option{
+			Option: o.Get("option").Str(), Short: o.Get("short").Str(), Aliases: o.Get("aliases").Strings(),
+			Type: o.Get("type").Str(), Choices: o.Get("choices"), Default: o.Get("default"), Key: o.Get("key").Str(),
+			Required: o.Get("required").IsTrue(), Repeated: o.Get("repeated").IsTrue(), Persistent: o.Get("persistent").IsTrue(),
+			Positional: integer(o.Get("positional")),
+		})
+	}
+	for _, pointer := range pointers {
+		if tokens := jsonv.Tokens(pointer); len(tokens) > 1 && tokens[0] == "options" {
+			if i, err := strconv.Atoi(tokens[1]); err == nil && i >= 0 && i < len(c.Options) {
+				c.Options[i].Unresolved = append(c.Options[i].Unresolved, jsonv.Pointer(tokens[2:]...))
+				continue
+			}
+		}
+		c.Unresolved = append(c.Unresolved, pointer)
+	}
+	return c
+}
+
+func integer(n *jsonv.Node) *int {
+	if r := n.Rat(); r != nil && r.IsInt() && r.Num().IsInt64() {
+		return new(int(r.Num().Int64()))
+	}
+	return nil
+}
