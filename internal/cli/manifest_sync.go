@@ -137,11 +137,12 @@ func checkManifests(cmd *cobra.Command, targets []manifestTarget) error {
 	for _, t := range targets {
 		old, err := readInput(cmd, t.file)
 		var faults []manifest.Fault
-		if errors.Is(err, fs.ErrNotExist) {
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
 			faults = append(faults, manifest.Fault{Code: manifest.CodeDrift, Line: 1, Column: 1, Message: "the manifest is missing"})
-		} else if err != nil {
+		case err != nil:
 			return err
-		} else {
+		default:
 			for _, d := range manifest.Drift(old, t.manifest.Bytes()) {
 				faults = append(faults, d.Fault)
 			}

@@ -48,7 +48,7 @@ func (t tree) find(words []string) []string {
 // inherited returns the persistent options of a path's ancestors, the nearest first.
 func (t tree) inherited(path []string) []manifest.Option {
 	var options []manifest.Option
-	for i := len(path) - 1; i >= 0; i-- {
+	for i := range slices.Backward(path) {
 		for _, c := range t.byPath[key(path[:i]...)] {
 			for _, o := range c.Options {
 				if o.Persistent {
@@ -127,9 +127,9 @@ func (d *differ) spellings(where, prefix string, old, cur []string, gone Verdict
 }
 
 func (d *differ) command(old, cur *manifest.Command) {
-	verdict := func(v Verdict, field string) Verdict { return judge(v, field, old.Unresolved, cur.Unresolved) }
+	breaking := func(field string) Verdict { return judge(Breaking, field, old.Unresolved, cur.Unresolved) }
 	if last := len(old.Path) - 1; last >= 0 {
-		d.spellings("", "", slices.Concat(old.Path[last:], old.Aliases), slices.Concat(cur.Path[last:], cur.Aliases), verdict(Breaking, "/aliases"))
+		d.spellings("", "", slices.Concat(old.Path[last:], old.Aliases), slices.Concat(cur.Path[last:], cur.Aliases), breaking("/aliases"))
 	}
 	if newly("", old.Unresolved, cur.Unresolved) {
 		d.add(CannotTell, "", "now exists only under some conditions")
@@ -138,7 +138,7 @@ func (d *differ) command(old, cur *manifest.Command) {
 		d.add(Compatible, "", "description changed")
 	}
 	if old.Operation != cur.Operation {
-		v := verdict(Breaking, "/operation")
+		v := breaking("/operation")
 		if old.Operation == "" || cur.Operation == "" {
 			v = CannotTell // the manifest does not say what a hand-written command prints
 		}
@@ -146,10 +146,10 @@ func (d *differ) command(old, cur *manifest.Command) {
 	}
 	a, b := cmp.Or(old.Projection, &manifest.Projection{}), cmp.Or(cur.Projection, &manifest.Projection{})
 	if a.Confirm != b.Confirm {
-		d.add(verdict(Breaking, "/projection/confirm"), "", "confirmation changed: it %s demands --yes", now(b.Confirm))
+		d.add(breaking("/projection/confirm"), "", "confirmation changed: it %s demands --yes", now(b.Confirm))
 	}
 	if a.ExitCode != b.ExitCode {
-		d.add(verdict(Breaking, "/projection/exit_code"), "", "exit policy changed: the result %s decides the exit status", now(b.ExitCode))
+		d.add(breaking("/projection/exit_code"), "", "exit policy changed: the result %s decides the exit status", now(b.ExitCode))
 	}
 	if a.MapInput != b.MapInput {
 		d.add(CannotTell, "", "%s maps its input before the operation runs", now(b.MapInput))
