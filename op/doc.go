@@ -23,7 +23,7 @@
 //	minLength:"1"            strings; also maxLength
 //	pattern:"^t\\d+$"        strings, in the syntax of package regexp
 //	format:"date-time"       strings, numbers and booleans; it describes, and is not checked
-//	minItems:"1"             arrays; also maxItems and uniqueItems:"true"
+//	minItems:"1"             arrays, which then cannot be null; also maxItems and uniqueItems:"true"
 //	default:"20"             a string as it stands, an array as a,b or as JSON, all else as JSON
 //
 // On an array, the tags of the first five rows go on its items. Space around the members of a list is dropped.

@@ -1,7 +1,6 @@
 package binding
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -99,9 +98,9 @@ func (b *binder) options() {
 		b.command.Options[i] = b.option(key)
 	}
 	var unknown []string
-	for key := range b.projection.Flags {
-		if b.command.Option(key) == nil {
-			unknown = append(unknown, key)
+	for _, f := range b.projection.Flags {
+		if b.command.Option(f.Key) == nil {
+			unknown = append(unknown, f.Key)
 		}
 	}
 	slices.Sort(unknown)
@@ -127,12 +126,18 @@ func (b *binder) unknown(key string, at Place) {
 }
 
 func (b *binder) option(key shape.Property) Option {
-	f := b.projection.Flags[key.Name]
-	o := Option{Flag: f, Key: key.Name, Shape: key.Shape, Positional: slices.Contains(b.projection.Positionals, key.Name)}
+	f := Flag{Key: key.Name}
+	if i := slices.IndexFunc(b.projection.Flags, func(f Flag) bool { return f.Key == key.Name }); i >= 0 {
+		f = b.projection.Flags[i]
+	}
+	o := Option{Flag: f, Shape: key.Shape, Positional: slices.Contains(b.projection.Positionals, key.Name)}
 	if o.Name == "" {
 		o.Name = Kebab(key.Name)
 	}
-	o.Description = cmp.Or(f.Description, key.Description)
+	if o.Description == "" {
+		// pflag takes a word in backquotes for the name of the value, which text written for a schema does not mean.
+		o.Description = strings.ReplaceAll(key.Description, "`", "'")
+	}
 	o.Relaxed = key.Required && (f.Optional || f.Default != nil)
 	o.Required = key.Required && !o.Relaxed && key.Default == nil
 

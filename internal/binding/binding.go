@@ -30,13 +30,14 @@ const (
 // Projection is the data of an op.Command. A function field is true when it is set.
 type Projection struct {
 	Path, Aliases, Positionals []string
-	Flags                      map[string]Flag
+	Flags                      []Flag // in any order
 	Confirm                    Confirm
 	MapInput                   bool
 }
 
-// Flag is the data of an op.Flag.
+// Flag is the data of an op.Flag, with its key in Flags.
 type Flag struct {
+	Key                      string
 	Name, Short, Description string
 	Aliases                  []string
 	Default                  any // a JSON value, as package shape defines it; nil is none
@@ -84,7 +85,6 @@ type Command struct {
 // Option says how one key is spelled and read. Name and Description are final; Default is the projection's own.
 type Option struct {
 	Flag
-	Key        string
 	Shape      *shape.Shape // of the key
 	Type       string       // of one word: string, integer, number, boolean or json
 	Choices    []any        // of one word

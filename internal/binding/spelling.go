@@ -62,7 +62,7 @@ func (b *binder) spellings() {
 		taken = append(taken, own)
 		if o.Inherit {
 			if usable {
-				b.inherit(o)
+				b.inherit(o, b.command.Options[:i])
 			}
 			continue
 		}
@@ -121,7 +121,7 @@ func (b *binder) short(o *Option, earlier []Option) {
 		return
 	}
 	for i := range earlier {
-		if other := &earlier[i]; other.Short == o.Short && !other.Positional && !other.Inherit {
+		if other := &earlier[i]; other.Short == o.Short && !other.Positional && (!other.Inherit || b.inherited(other.Name) == nil) {
 			b.fault("OP302", at, "-%s of %q is the shorthand of both %s and %s", o.Short, b.name(), other, o).Other = new(flagPlace(other.Key, "Short"))
 			return
 		}
@@ -142,21 +142,35 @@ func (b *binder) positional(o *Option) {
 	}
 }
 
-func (b *binder) inherit(o *Option) {
+func (b *binder) inherit(o *Option, earlier []Option) {
 	at := flagPlace(o.Key, "Inherit")
-	f := b.inherited(o.Name)
-	if f == nil {
-		if !b.site.Open {
-			b.fault("OP202", at, "%q inherits %s, but no ancestor has that persistent flag; define it, and attach the parent, before Mount", b.name(), o)
+	switch f := b.inherited(o.Name); {
+	case len(o.Aliases) > 0:
+		b.fault("OP202", flagPlace(o.Key, "Aliases"), "%q inherits %s, so it cannot give it its own Aliases", b.name(), o)
+	case f == nil && !b.site.Open:
+		b.fault("OP202", at, "%q inherits %s, but no ancestor has that persistent flag; define it, and attach the parent, before Mount", b.name(), o)
+	case f == nil:
+		if o.Short != "" {
+			b.short(o, earlier)
 		}
-		return
-	}
-	list := strings.HasSuffix(f.Type, "Slice") || strings.HasSuffix(f.Type, "Array")
-	if field := cmp.Or(when(o.Short != "" && o.Short != f.Short, "Short"), when(len(o.Aliases) > 0, "Aliases")); field != "" {
-		b.fault("OP202", flagPlace(o.Key, field), "%q inherits %s from %q, so it cannot give it its own %s", b.name(), o, f.Owner, field).Inherited = f
-	} else if list && !o.Repeated || !o.Parse && o.Type != "string" && (f.Type == "duration" || f.Type == "bool" && o.Type != "boolean") {
+	case o.Short != "" && o.Short != f.Short:
+		b.fault("OP202", flagPlace(o.Key, "Short"), "%q inherits %s from %q, so it cannot give it its own Short", b.name(), o, f.Owner).Inherited = f
+	case !fills(f.Type, o):
 		b.fault("OP202", at, "%q inherits %s from %q, but a %s flag cannot fill key %q", b.name(), o, f.Owner, f.Type, o.Key).Inherited = f
 	}
+}
+
+// fills reports whether some value of a flag of that pflag type could be read as the option's.
+func fills(flagType string, o *Option) bool {
+	switch {
+	case strings.HasSuffix(flagType, "Slice") || strings.HasSuffix(flagType, "Array"):
+		return o.Repeated
+	case o.Parse || o.Type == "string":
+		return true
+	case flagType == "bool":
+		return o.Type == "boolean" || o.Type == "json"
+	}
+	return flagType != "duration"
 }
 
 func when(condition bool, s string) string {

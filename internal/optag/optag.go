@@ -77,6 +77,9 @@ var readers = []reader{
 func Read(tag string, t Type) ([]Keyword, *Fault) {
 	var keywords []Keyword
 	for key, literal, rest := next(tag); key != ""; key, literal, rest = next(rest) {
+		if key == "json" || key == "jsonschema" { // on nearly every field, at every start of a program
+			continue
+		}
 		i := slices.IndexFunc(readers, func(r reader) bool { return len(r.name) == len(key) && strings.EqualFold(r.name, key) })
 		if i < 0 {
 			continue
@@ -89,6 +92,10 @@ func Read(tag string, t Type) ([]Keyword, *Fault) {
 			return nil, &Fault{key, fmt.Sprintf("tag %s:%s cannot be used: %v", key, literal, err)}
 		}
 		keywords = append(keywords, k)
+		if key == "minItems" && t.Nullable && k.Value != json.Number("0") {
+			// Otherwise null would pass, and reach the operation as an empty slice.
+			keywords = append(keywords, Keyword{Name: "type", Value: "array"})
+		}
 	}
 	return keywords, nil
 }
@@ -154,11 +161,11 @@ func value(text string, t Type) (any, error) {
 }
 
 func decode(text string) (v any, ok bool) {
+	if n, err := strconv.Atoi(text); err == nil && strconv.Itoa(n) == text { // the usual case, without a decoder
+		return json.Number(text), true
+	}
 	if !json.Valid([]byte(text)) {
 		return nil, false
-	}
-	if c := text[0]; c == '-' || '0' <= c && c <= '9' { // most are numbers, and a decoder costs every start
-		return json.Number(strings.TrimSpace(text)), true
 	}
 	dec := json.NewDecoder(strings.NewReader(text))
 	dec.UseNumber()

@@ -23,7 +23,7 @@ func TestRead(t *testing.T) {
 		{`json:"a,omitempty" jsonschema:"Say \"default:\"" yaml:"b"`, text, ``},
 		{`enum:"a, b" default:" a"`, text, `enum=["a","b"] default=" a"`},
 		{`enum:"a"`, optag.Type{Name: "string", Nullable: true}, `enum=["a",null]`},
-		{`enum:"a,b" default:"a,b" minItems:"1" uniqueItems:"true"`, texts, `items.enum=["a","b"] default=["a","b"] minItems=1 uniqueItems=true`},
+		{`enum:"a,b" default:"a,b" minItems:"1" uniqueItems:"true"`, texts, `items.enum=["a","b"] default=["a","b"] minItems=1 type="array" uniqueItems=true`},
 		{`default:"[\"a,b\"]"`, texts, `default=["a,b"]`},
 		{`default:""`, texts, `default=[]`},
 		{`minimum:"-1" maximum:"1e3" default:"9007199254740993"`, integer, `minimum=-1 maximum=1000 default=9007199254740993`},

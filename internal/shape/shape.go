@@ -13,12 +13,11 @@ import (
 	"slices"
 )
 
-// Shape describes a value. A nil *Shape allows every value.
+// Shape describes a value. A nil *Shape allows every value. Shapes are shared, and never changed once built.
 type Shape struct {
-	Types       []string // empty allows every type
-	Description string
-	Default     any // nil when there is none
-	Enum        []any
+	Types   []string // empty allows every type
+	Default any      // nil when there is none
+	Enum    []any
 
 	Minimum, Maximum, ExclusiveMinimum, ExclusiveMaximum *float64
 	MinLength, MaxLength, MinItems, MaxItems             *int
@@ -32,8 +31,9 @@ type Shape struct {
 
 // Property is a named member of an object.
 type Property struct {
-	Name     string
-	Required bool
+	Name        string
+	Description string
+	Required    bool
 	*Shape
 }
 
@@ -116,7 +116,6 @@ func Of(schema any, declared ...string) *Shape {
 		MinLength: number[int](m["minLength"]), MinItems: number[int](m["minItems"]),
 		MaxLength: number[int](m["maxLength"]), MaxItems: number[int](m["maxItems"]),
 	}
-	s.Description, _ = m["description"].(string)
 	s.Pattern, _ = m["pattern"].(string)
 	s.Enum, _ = m["enum"].([]any)
 	types, _ := m["type"].([]any)
@@ -135,7 +134,9 @@ func Of(schema any, declared ...string) *Shape {
 	properties, _ := m["properties"].(map[string]any)
 	required, _ := m["required"].([]any)
 	for _, name := range Order(properties, declared) {
-		s.Properties = append(s.Properties, Property{name, slices.Contains(required, any(name)), Of(properties[name])})
+		property, _ := properties[name].(map[string]any)
+		description, _ := property["description"].(string)
+		s.Properties = append(s.Properties, Property{name, description, slices.Contains(required, any(name)), Of(properties[name])})
 	}
 	return s
 }

@@ -3,7 +3,12 @@ package opcobra_test
 import (
 	"context"
 	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
 	"testing"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,35 +25,57 @@ type typical struct {
 }
 
 // start does all that a program does before its operation's work: it declares n operations and their
-// projections, mounts them, and runs one. Nothing is kept from one operation to the next, so one type stands for n.
-func start(b *testing.B, names []string) {
+// projections, mounts them, and runs one. Only the types of fields are remembered, and these recur in any
+// program, so one input type stands for n.
+func start(n int) error {
 	root := &cobra.Command{Use: "app"}
 	root.PersistentFlags().StringP("config", "c", "", "")
-	for _, name := range names {
-		o := op.New(op.Spec{Name: name, Description: "List jobs", MCP: op.MCP{ReadOnly: true}},
+	for i := range n {
+		o := op.New(op.Spec{Name: "command-" + strconv.Itoa(i*7919%n), Description: "List jobs", MCP: op.MCP{ReadOnly: true}},
 			func(context.Context, none, typical) (any, error) { return nil, nil })
 		opcobra.Mount(root, op.CLI(o, op.Command[typical, any]{
 			Positionals: words{"ticket"},
 			Flags:       flags{"laneKey": {Name: "lane", Short: "l"}, "statuses": {Name: "status"}},
 		}), nil)
 	}
-	root.SetArgs(words{names[0], "t1", "--status", "done"})
-	if err := root.Execute(); err != nil {
-		b.Fatal(err)
+	root.SetArgs(words{"command-0", "t1", "--status", "done"})
+	return root.Execute()
+}
+
+const startVariable = "OPCOBRA_BENCH_START"
+
+// TestMain makes the test binary the program that BenchmarkStart starts.
+func TestMain(m *testing.M) {
+	n, err := strconv.Atoi(os.Getenv(startVariable))
+	if err != nil {
+		m.Run()
+	} else if err := start(n); err != nil {
+		os.Exit(1)
 	}
 }
 
+// BenchmarkStart times whole processes, since a start happens once, with a cold heap. A program with one
+// projection and one with n more take turns; added-ms is the median of their differences.
 func BenchmarkStart(b *testing.B) {
-	for _, n := range []int{1, 200, 1000} {
-		names := make([]string, n)
-		for i := range names {
-			names[i] = fmt.Sprint("command-", i*7919%n) // in no order, since cobra keeps its commands sorted
+	run := func(b *testing.B, n int) float64 {
+		cmd := exec.Command(os.Args[0])
+		cmd.Env = append(os.Environ(), fmt.Sprint(startVariable, "=", n))
+		began := time.Now()
+		if err := cmd.Run(); err != nil {
+			b.Fatal(err)
 		}
+		return time.Since(began).Seconds() * 1000
+	}
+	median := func(v []float64) float64 { return slices.Sorted(slices.Values(v))[len(v)/2] }
+	for _, n := range []int{20, 200, 1000} {
 		b.Run(fmt.Sprint("projections=", n), func(b *testing.B) {
-			b.ReportAllocs()
+			var base, added []float64
 			for b.Loop() {
-				start(b, names)
+				one := run(b, 1)
+				base, added = append(base, one), append(added, run(b, 1+n)-one)
 			}
+			b.ReportMetric(median(base), "base-ms")
+			b.ReportMetric(median(added), "added-ms")
 		})
 	}
 }

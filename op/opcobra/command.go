@@ -31,7 +31,7 @@ func bind[D, In, Out any](p *op.Projection[D, In, Out], locate func(string, bind
 		return nil, errors.New("OP101 the projection has a nil operation")
 	}
 	spec, declared := p.Op().Spec(), p.Command()
-	input, err := p.Op().Core().Input()
+	input, err := p.Op().Core().InputShape()
 	if err != nil {
 		return nil, err
 	}
@@ -40,20 +40,19 @@ func bind[D, In, Out any](p *op.Projection[D, In, Out], locate func(string, bind
 		return nil, err
 	}
 	site := locate(spec.Name, data)
-	bound, faults := binding.Bind(binding.Contract{Operation: spec.Name, ReadOnly: spec.MCP.ReadOnly, Input: input.Shape}, data, site)
+	bound, faults := binding.Bind(binding.Contract{Operation: spec.Name, ReadOnly: spec.MCP.ReadOnly, Input: input}, data, site)
 	if faults != nil {
 		return nil, faults
 	}
 	description := strings.TrimSpace(cmp.Or(declared.Description, spec.Description, spec.MCP.Title))
 	summary, _, _ := strings.Cut(description, "\n")
 	cmd := &cobra.Command{
-		Use:         useLine(bound),
-		Aliases:     declared.Aliases,
-		Short:       summary,
-		Long:        longHelp(description, bound, spec.Errors),
-		Annotations: map[string]string{operationKey: spec.Name},
+		Use:     useLine(bound),
+		Aliases: declared.Aliases,
+		Short:   summary,
+		Long:    longHelp(description, bound, spec.Errors),
 	}
-	c := &command[D, In, Out]{p, input.Shape, bound, cmd, newLine(cmd, bound, !site.Open)}
+	c := &command[D, In, Out]{p, input, bound, cmd, newLine(cmd, bound, !site.Open)}
 	cmd.Args = c.args
 	cmd.ValidArgsFunction = c.line.complete
 	cmd.SetFlagErrorFunc(c.flagError)
@@ -63,17 +62,17 @@ func bind[D, In, Out any](p *op.Projection[D, In, Out], locate func(string, bind
 func dataOf[In, Out any](operation string, c op.Command[In, Out]) (binding.Projection, error) {
 	p := binding.Projection{
 		Path: c.Path, Aliases: c.Aliases, Positionals: c.Positionals,
-		Flags: make(map[string]binding.Flag, len(c.Flags)), Confirm: binding.Confirm(c.Confirm), MapInput: c.MapInput != nil,
+		Flags: make([]binding.Flag, 0, len(c.Flags)), Confirm: binding.Confirm(c.Confirm), MapInput: c.MapInput != nil,
 	}
 	for key, f := range c.Flags {
 		value, err := core.ValueOf(f.Default)
 		if err != nil {
 			return p, fmt.Errorf("OP201 the default of key %q of operation %q has no JSON form: %w", key, operation, err)
 		}
-		p.Flags[key] = binding.Flag{
-			Name: f.Name, Short: f.Short, Description: f.Description, Aliases: f.Aliases, Default: value,
+		p.Flags = append(p.Flags, binding.Flag{
+			Key: key, Name: f.Name, Short: f.Short, Description: f.Description, Aliases: f.Aliases, Default: value,
 			Optional: f.Optional, Split: f.Split, Parse: f.Parse != nil, Inherit: f.Inherit,
-		}
+		})
 	}
 	return p, nil
 }

@@ -25,16 +25,16 @@ func interactive(cmd *cobra.Command) bool {
 
 // ask returns nil when the user agrees.
 func ask(ctx context.Context, l *line) error {
-	subject := l.cmd.CommandPath()
+	subject := []string{l.cmd.CommandPath()}
 	for _, o := range l.bound.Positionals {
 		for _, word := range l.slot(o.Key).words {
 			if quoted := strconv.Quote(word); word == "" || strings.Contains(word, " ") || len(quoted) != len(word)+2 {
 				word = quoted
 			}
-			subject += " " + word
+			subject = append(subject, word)
 		}
 	}
-	fmt.Fprintf(l.cmd.ErrOrStderr(), "Run %s? [y/N] ", subject)
+	fmt.Fprintf(l.cmd.ErrOrStderr(), "Run %s? [y/N] ", strings.Join(subject, " "))
 
 	// The read cannot be cancelled, and a program that catches the interrupt must still be able to stop here.
 	answers := make(chan string, 1)

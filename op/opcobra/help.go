@@ -20,19 +20,19 @@ var automaticHelp = map[string]string{
 }
 
 func useLine(c *binding.Command) string {
-	use := c.Path[len(c.Path)-1] + " [flags]"
+	use := []string{c.Path[len(c.Path)-1], "[flags]"}
 	for _, o := range c.Positionals {
 		word := o.String()
 		if o.Repeated {
-			use += " [--]"
+			use = append(use, "[--]")
 			word += "..."
 		}
 		if !o.Required {
 			word = "[" + word + "]"
 		}
-		use += " " + word
+		use = append(use, word)
 	}
-	return use
+	return strings.Join(use, " ")
 }
 
 // longHelp adds what cobra's template has no place for: the positionals and the domain errors.
@@ -66,11 +66,6 @@ func section(title string, rows [][2]string) string {
 }
 
 func optionHelp(o *binding.Option) string {
-	description := o.Description
-	if description == o.Shape.Description {
-		// pflag takes a word in backquotes for the name of the value, which text written for a schema does not mean.
-		description = strings.ReplaceAll(description, "`", "'")
-	}
 	notes := make([]string, 0, 6)
 	if o.Required && !o.Positional {
 		notes = append(notes, "required")
@@ -95,9 +90,9 @@ func optionHelp(o *binding.Option) string {
 		notes = append(notes, "default "+text(value, strconv.Quote))
 	}
 	if len(notes) == 0 {
-		return description
+		return o.Description
 	}
-	return strings.TrimSpace(description + " (" + strings.Join(notes, "; ") + ")")
+	return strings.TrimSpace(o.Description + " (" + strings.Join(notes, "; ") + ")")
 }
 
 // text writes a JSON value, passing a string through quote.

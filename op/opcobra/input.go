@@ -135,6 +135,10 @@ func (c *command[D, In, Out]) invalid(faults validate.Faults) error {
 		if other := c.line.slot(f.Because); other != nil && len(rest) == 0 {
 			return s.spelling() + " is required with " + other.spelling()
 		}
+		if words := c.line.given(s); s.option.Parse && !s.option.Repeated && len(words) > 0 {
+			// The message speaks of the parsed value, which the user has never seen.
+			return fmt.Sprintf("%s cannot be %q: its value %s", s.spelling(), words[len(words)-1], f.Message)
+		}
 		if len(rest) == 0 {
 			return s.spelling() + " " + f.Message
 		}

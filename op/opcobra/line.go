@@ -25,7 +25,6 @@ type slot struct {
 	words     []string
 	alias     string // the one that was typed last, if any
 	inherited bool
-	flag      pflag.Flag
 }
 
 // newLine defines the command's flags. A command with no ancestors defines those that it would inherit too.
@@ -38,13 +37,13 @@ func newLine(cmd *cobra.Command, bound *binding.Command, ancestors bool) *line {
 		if o.Positional || s.inherited {
 			continue
 		}
-		s.flag = pflag.Flag{Name: o.Name, Shorthand: o.Short, Usage: optionHelp(o), Value: s}
+		f := &pflag.Flag{Name: o.Name, Shorthand: o.Short, Usage: optionHelp(o), Value: s}
 		if s.Type() == "bool" {
-			s.flag.NoOptDefVal = "true"
+			f.NoOptDefVal = "true"
 		}
-		l.define(&s.flag, o)
+		l.define(f, o)
 		for _, name := range o.Aliases {
-			l.define(&pflag.Flag{Name: name, Value: alias{s, name}, NoOptDefVal: s.flag.NoOptDefVal, Hidden: true}, o)
+			l.define(&pflag.Flag{Name: name, Value: alias{s, name, f}, NoOptDefVal: f.NoOptDefVal, Hidden: true}, o)
 		}
 	}
 	for _, name := range bound.Automatic {
@@ -108,6 +107,7 @@ func (s *slot) spelling() string {
 type alias struct {
 	*slot
 	name string
+	flag *pflag.Flag // the slot's own
 }
 
 func (a alias) Set(word string) error {
@@ -182,7 +182,10 @@ func (l *line) reset() {
 	flags := l.cmd.Flags()
 	for i := range l.slots {
 		s := &l.slots[i]
-		s.words, s.alias, s.flag.Changed = nil, "", false
+		s.words, s.alias = nil, ""
+		if f := flags.Lookup(s.option.Name); f != nil && f.Value == s {
+			f.Changed = false
+		}
 	}
 	for _, name := range l.bound.Automatic {
 		f := flags.Lookup(name)

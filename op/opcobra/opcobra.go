@@ -35,14 +35,17 @@ import (
 // Mount panics when the projection does not bind, with an error that has the code and message that opvet
 // reports. It sees the tree as it stands, so attach parent and define the ancestors' persistent flags first.
 func Mount[D, In, Out any](parent *cobra.Command, p *op.Projection[D, In, Out], open func(*cobra.Command) (D, func(), error)) *cobra.Command {
+	var site binding.Site
 	c, err := bind(p, func(operation string, declared binding.Projection) binding.Site {
-		return survey(parent, operation, declared)
+		site = survey(parent, operation, declared)
+		return site
 	})
 	if err != nil {
 		panic(err)
 	}
 	c.cmd.RunE = func(_ *cobra.Command, args []string) error { return c.run(args, open) }
-	attach(parent, c.bound.Path, c.cmd)
+	attach(parent, site, c.bound.Path, c.cmd)
+	record(c.cmd, p.Op().Spec().Name)
 	return c.cmd
 }
 

@@ -78,7 +78,7 @@ type kinds struct {
 	Grid   [][]int           `json:"grid,omitempty"`
 	Extra  any               `json:"extra,omitempty"`
 	Since  time.Time         `json:"since,omitzero"`
-	Wait   int64             `json:"waitMs,omitempty"`
+	Wait   int64             `json:"waitMs,omitempty" minimum:"1"`
 }
 
 var kindsCLI = echo(op.Command[kinds, kinds]{Flags: flags{
@@ -122,6 +122,7 @@ func TestFlags(t *testing.T) {
 		`--env a=b`:                    `--env takes JSON, but the value is not JSON: invalid character 'a' looking for beginning of value`,
 		`--origin {"x":-1,"z":0}`:      `--origin at /x must be at least 0, not -1; --origin at /z is not a known property`,
 		`--since 2026`:                 `--since is invalid: parsing time "2026" as "2006-01-02T15:04:05Z07:00": cannot parse "" as "-"`,
+		`--wait 0s`:                    `--wait cannot be "0s": its value must be at least 1, not 0`,
 		`--wait soon`:                  `--wait cannot be "soon": time: invalid duration "soon"`,
 		"--name \xff":                  `--name must be UTF-8 text, not "\xff"`,
 		`--tag -- x -z`:                `flag needs an argument: --tag`,
@@ -132,14 +133,14 @@ func TestFlags(t *testing.T) {
 	})
 }
 
-type exec struct {
+type boxed struct {
 	Box   string   `json:"box"`
 	Argv  []string `json:"argv"`
 	Quiet bool     `json:"quiet,omitempty"`
 }
 
 func TestPositionals(t *testing.T) {
-	parses(t, echo(op.Command[exec, exec]{Positionals: words{"box", "argv"}, Flags: flags{"argv": {Name: "command"}}}), map[string]string{
+	parses(t, echo(op.Command[boxed, boxed]{Positionals: words{"box", "argv"}, Flags: flags{"argv": {Name: "command"}}}), map[string]string{
 		`b ls -l --quiet`:      `{"box":"b","argv":["ls","-l","--quiet"]}`,
 		`b --quiet ls --help`:  `{"box":"b","argv":["ls","--help"],"quiet":true}`,
 		`--quiet b -- -l -- x`: `{"box":"b","argv":["-l","--","x"],"quiet":true}`,
@@ -190,6 +191,16 @@ func TestDefaultsAndMapInput(t *testing.T) {
 		`--dir a --limit 7`:            `--depth must be at least 1, not 0`,
 		`--limit 8`:                    `no home`,
 	})
+}
+
+func TestParseStandsInForAncestors(t *testing.T) {
+	parses(t, echo(op.Command[kinds, kinds]{Flags: flags{"name": {Name: "space", Short: "s", Inherit: true}}}), map[string]string{
+		`-s dev`: `{"name":"dev"}`,
+	})
+	clash := echo(op.Command[kinds, kinds]{Flags: flags{"name": {Short: "s", Inherit: true}, "id": {Short: "s"}}})
+	if _, err := opcobra.Parse(t.Context(), clash); !strings.HasPrefix(fmt.Sprint(err), "OP302 ") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestPatchedSchema(t *testing.T) {

@@ -190,7 +190,7 @@ func TestHooksSeeFlagsAfterAPositional(t *testing.T) {
 	root, seen := newRoot(), false
 	verbose := root.PersistentFlags().Bool("verbose", false, "")
 	root.PersistentPreRun = func(*cobra.Command, []string) { seen = *verbose }
-	opcobra.Mount(root, echo(op.Command[exec, exec]{Positionals: words{"box", "argv"}}), nil)
+	opcobra.Mount(root, echo(op.Command[boxed, boxed]{Positionals: words{"box", "argv"}}), nil)
 	if got := execute(root, "echo b --verbose ls"); got[0] != '0' || !seen {
 		t.Errorf("got %q, and the hook saw %t", got, seen)
 	}

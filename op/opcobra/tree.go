@@ -2,6 +2,7 @@ package opcobra
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -11,30 +12,28 @@ import (
 
 // The annotations that mark what Mount has added to a tree.
 const (
-	operationKey = "opvet.operation"
-	groupKey     = "opvet.group"
+	groupKey   = "opvet.group"    // on a command that a path made
+	mountedKey = "opvet.mounted." // on the root, followed by an operation's name: the path of its projection
 )
 
 // survey describes the place where a projection would be mounted, and changes nothing.
 func survey(parent *cobra.Command, operation string, p binding.Projection) binding.Site {
-	site := binding.Site{Parent: parent.CommandPath()}
-	if other := projected(parent.Root(), operation); other != nil {
-		site.Projected = other.CommandPath()
-	}
+	site := binding.Site{Parent: parent.CommandPath(), Projected: projected(parent.Root(), operation)}
 	path := p.Segments(operation)
 	nearest := parent
 	for i, segment := range path {
-		wanted := func(word string) bool { return word == segment || slices.Contains(p.Aliases, word) }
+		words, last := path[i:i+1], i == len(path)-1
+		if last {
+			words = slices.Concat(words, p.Aliases)
+		}
 		var next *cobra.Command
-		for _, c := range nearest.Commands() {
-			if name := c.Name(); wanted(name) || slices.ContainsFunc(c.Aliases, wanted) {
-				site.Siblings = append(site.Siblings, binding.Sibling{Segment: i, Name: name, Aliases: c.Aliases, Group: isGroup(c)})
-				if name == segment && next == nil {
-					next = c
-				}
+		for _, word := range words {
+			if c := reached(nearest, word); c != nil {
+				site.Siblings = append(site.Siblings, binding.Sibling{Segment: i, Name: c.Name(), Aliases: c.Aliases, Group: isGroup(c)})
+				next = c
 			}
 		}
-		if next == nil || i == len(path)-1 {
+		if last || next == nil || next.Name() != segment {
 			break
 		}
 		nearest = next
@@ -47,36 +46,42 @@ func survey(parent *cobra.Command, operation string, p binding.Projection) bindi
 	return site
 }
 
-func projected(c *cobra.Command, operation string) *cobra.Command {
-	if name, ok := c.Annotations[operationKey]; ok && name == operation {
-		return c
+// projected returns the command path of the operation's projection in a tree, or "".
+func projected(root *cobra.Command, operation string) string {
+	path, ok := root.Annotations[mountedKey+operation]
+	if !ok {
+		return ""
 	}
-	if c.HasSubCommands() {
-		for _, child := range c.Commands() {
-			if found := projected(child, operation); found != nil {
-				return found
-			}
+	c := root
+	for word := range strings.FieldsSeq(path) {
+		if c = reached(c, word); c == nil {
+			return "" // it has been removed
 		}
 	}
-	return nil
+	return c.CommandPath()
 }
 
 func isGroup(c *cobra.Command) bool { return c.Annotations[groupKey] != "" }
 
-func child(parent *cobra.Command, name string) *cobra.Command {
-	for _, c := range parent.Commands() {
-		if c.Name() == name {
-			return c
-		}
+// reached returns the child of parent that has word as its name or an alias, or nil.
+//
+// Commands would sort the children anew after every mount, which is the larger part of starting a program with
+// hundreds. Traverse only scans them, and with flag parsing off it leaves the flag sets alone.
+func reached(parent *cobra.Command, word string) *cobra.Command {
+	defer func(was bool) { parent.DisableFlagParsing = was }(parent.DisableFlagParsing)
+	parent.DisableFlagParsing = true
+	c, _, _ := parent.Traverse([]string{word})                // only parsing flags can fail
+	if c == parent || c.Name() != word && !c.HasAlias(word) { // cobra may be set to match prefixes
+		return nil
 	}
-	return nil
+	return c
 }
 
 // attach adds cmd at a path that binding has accepted.
-func attach(parent *cobra.Command, path []string, cmd *cobra.Command) {
+func attach(parent *cobra.Command, site binding.Site, path []string, cmd *cobra.Command) {
 	last := len(path) - 1
 	for _, segment := range path[:last] {
-		next := child(parent, segment)
+		next := reached(parent, segment)
 		if next == nil {
 			next = group(segment)
 			parent.AddCommand(next)
@@ -84,11 +89,24 @@ func attach(parent *cobra.Command, path []string, cmd *cobra.Command) {
 		parent = next
 	}
 	// "job" takes the place of the group that "job list" made, so the order of mounting does not matter.
-	if placeholder := child(parent, path[last]); placeholder != nil {
+	if slices.ContainsFunc(site.Siblings, func(s binding.Sibling) bool { return s.Segment == last }) {
+		placeholder := reached(parent, path[last])
 		parent.RemoveCommand(placeholder)
 		cmd.AddCommand(placeholder.Commands()...)
 	}
 	parent.AddCommand(cmd)
+}
+
+// record notes where an operation is projected, for projected to find.
+func record(cmd *cobra.Command, operation string) {
+	path, root := cmd.Name(), cmd.Parent()
+	for ; root.HasParent(); root = root.Parent() {
+		path = root.Name() + " " + path
+	}
+	if root.Annotations == nil {
+		root.Annotations = map[string]string{}
+	}
+	root.Annotations[mountedKey+operation] = path
 }
 
 // group makes a command that only holds others. It is runnable because cobra answers a mistyped

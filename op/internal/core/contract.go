@@ -1,8 +1,10 @@
 package core
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"reflect"
 	"slices"
 	"strings"
@@ -107,6 +109,22 @@ func applyTags(s *jsonschema.Schema, t reflect.Type) (declared []string, err err
 	return declared, err
 }
 
+// visibleFields yields reflect.VisibleFields, at a fraction of its cost for a struct that embeds nothing.
+func visibleFields(t reflect.Type) iter.Seq[reflect.StructField] {
+	return func(yield func(reflect.StructField) bool) {
+		for i := range t.NumField() {
+			f := t.Field(i)
+			if f.Anonymous { // the fields before it are the first visible ones
+				slices.Values(reflect.VisibleFields(t)[i:])(yield)
+				return
+			}
+			if !yield(f) {
+				return
+			}
+		}
+	}
+}
+
 // jsonName is the name of a field's property, or "" when it has none of its own.
 func jsonName(f reflect.StructField) string {
 	tag := f.Tag.Get("json")
@@ -144,6 +162,8 @@ func set(s *jsonschema.Schema, k optag.Keyword) {
 		f, _ = n.Float64()
 	}
 	switch k.Name {
+	case "type":
+		s.Type, s.Types = k.Value.(string), nil
 	case "default":
 		s.Default, _ = json.Marshal(k.Value) // a JSON value always encodes
 	case "enum":
@@ -178,19 +198,16 @@ func set(s *jsonschema.Schema, k optag.Keyword) {
 // shapeOf gives what shape.Of would for the schema's JSON form, without the cost of encoding it.
 // What does not encode is left out here, and reported when the schema is compiled.
 func shapeOf(s *jsonschema.Schema, declared []string) *shape.Shape {
-	if s == nil {
-		return &shape.Shape{}
-	}
 	if s.Not != nil && reflect.ValueOf(s.Not).Elem().IsZero() {
 		return never
 	}
 	out := &shape.Shape{
-		Types: s.Types, Description: s.Description, Pattern: s.Pattern,
+		Types: s.Types, Pattern: s.Pattern,
 		Minimum: s.Minimum, Maximum: s.Maximum, ExclusiveMinimum: s.ExclusiveMinimum, ExclusiveMaximum: s.ExclusiveMaximum,
 		MinLength: s.MinLength, MaxLength: s.MaxLength, MinItems: s.MinItems, MaxItems: s.MaxItems,
 	}
 	if s.Type != "" {
-		out.Types = []string{s.Type}
+		out.Types = onlyType(s.Type)
 	}
 	if s.Default != nil {
 		out.Default, _ = ValueOf(s.Default)
@@ -207,13 +224,27 @@ func shapeOf(s *jsonschema.Schema, declared []string) *shape.Shape {
 	}
 	out.Properties = slices.Grow(out.Properties, len(s.Properties))
 	for _, name := range shape.Order(s.Properties, declared) {
+		p := cmp.Or(s.Properties[name], anything)
 		out.Properties = append(out.Properties,
-			shape.Property{Name: name, Required: slices.Contains(s.Required, name), Shape: shapeOf(s.Properties[name], nil)})
+			shape.Property{Name: name, Description: p.Description, Required: slices.Contains(s.Required, name), Shape: shapeOf(p, nil)})
 	}
 	return out
 }
 
-var never = &shape.Shape{Never: true}
+var jsonTypes = []string{"string", "integer", "number", "boolean", "array", "object"}
+
+// onlyType is []string{name}, without an allocation for every key of every command.
+func onlyType(name string) []string {
+	if i := slices.Index(jsonTypes, name); i >= 0 {
+		return jsonTypes[i : i+1 : i+1]
+	}
+	return []string{name}
+}
+
+var (
+	never    = &shape.Shape{Never: true}
+	anything = &jsonschema.Schema{}
+)
 
 // badDefault finds a default that its own schema refuses, which would fail every request that leaves it out.
 func badDefault(s *shape.Shape) (pointer, why string) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/opvet/opvet/internal/shape"
 	"github.com/opvet/opvet/internal/validate"
 )
 
@@ -32,7 +33,23 @@ func New[D, In, Out any](name string, patch func(*jsonschema.Schema), run func(c
 	return &Op[D, In, Out]{name: name, patch: patch, run: run}
 }
 
-// Input infers the input's contract, which is all that mounting a command needs.
+// InputShape is all that mounting a command needs. It is the shape of [Op.Input], but usually far cheaper.
+func (o *Op[D, In, Out]) InputShape() (*shape.Shape, error) {
+	if o.patch == nil {
+		if s := quickShape(reflect.TypeFor[In]()); s != nil {
+			if _, why := badDefault(s); why == "" {
+				return s, nil
+			}
+		}
+	}
+	input, err := o.Input()
+	if err != nil {
+		return nil, err
+	}
+	return input.Shape, nil
+}
+
+// Input infers the input's contract.
 func (o *Op[D, In, Out]) Input() (*Contract, error) {
 	o.inferInput.Do(func() { o.input, o.inputErr = inferInput(o.name, reflect.TypeFor[In](), o.patch) })
 	return o.input, o.inputErr

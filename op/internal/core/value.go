@@ -30,13 +30,16 @@ func Marshal(v any) ([]byte, error) {
 // ValueOf returns the JSON value of a Go value.
 func ValueOf(v any) (any, error) {
 	switch t := v.(type) { // the common defaults and choices, which every start of a program converts
-	case nil, bool, string, json.Number:
+	case nil, bool, string:
 		return v, nil
 	case int:
 		return json.Number(strconv.Itoa(t)), nil
 	case json.RawMessage:
-		if _, err := strconv.ParseInt(string(t), 10, 64); err == nil {
+		if _, err := strconv.Atoi(string(t)); err == nil {
 			return json.Number(t), nil
+		}
+		if n := len(t) - 1; n > 0 && t[0] == '"' && bytes.IndexAny(t[1:], `"\`) == n-1 {
+			return string(t[1:n]), nil
 		}
 	}
 	encoded, err := json.Marshal(v)
