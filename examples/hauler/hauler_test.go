@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -99,9 +98,10 @@ func TestSurfacesAgree(t *testing.T) {
 		if err := json.Unmarshal([]byte(stdout), &printed); err != nil {
 			t.Fatalf("%q: %v: %s", step.argv, err, stderr)
 		}
-		served := call(t, session, name, step.args).StructuredContent
-		if compact, _ := json.Marshal(printed); !reflect.DeepEqual(printed, served) || !strings.Contains(string(compact), step.holding) {
-			t.Errorf("%q, which should hold %s:\n cli %v\n mcp %v", step.argv, step.holding, printed, served)
+		byCLI, _ := json.Marshal(printed)
+		byMCP, _ := json.Marshal(call(t, session, name, step.args).StructuredContent)
+		if string(byCLI) != string(byMCP) || !strings.Contains(string(byCLI), step.holding) {
+			t.Errorf("%q, which should hold %s:\n cli %s\n mcp %s", step.argv, step.holding, byCLI, byMCP)
 		}
 		covered["hauler_"+name] = true
 	}
