@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -46,6 +47,7 @@ const stdinName = "-"
 
 // readInput reads a file or stdin, up to just past the size at which the JSON reader refuses it.
 func readInput(cmd *cobra.Command, name string) ([]byte, error) {
+	var data bytes.Buffer
 	r := cmd.InOrStdin()
 	if name != stdinName {
 		f, err := os.Open(name)
@@ -53,9 +55,13 @@ func readInput(cmd *cobra.Command, name string) ([]byte, error) {
 			return nil, err
 		}
 		defer f.Close() //nolint:errcheck // it is only read
+		if info, err := f.Stat(); err == nil {
+			data.Grow(int(min(info.Size(), jsonv.MaxSize)) + bytes.MinRead)
+		}
 		r = f
 	}
-	return io.ReadAll(io.LimitReader(r, jsonv.MaxSize+1))
+	_, err := data.ReadFrom(io.LimitReader(r, jsonv.MaxSize+1))
+	return data.Bytes(), err
 }
 
 // printFaults prints a document's faults, and returns errFindings if there are any.

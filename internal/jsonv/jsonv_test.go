@@ -43,6 +43,8 @@ func TestBadText(t *testing.T) {
 		" \n":                           "line 1: the text is empty",
 		"{\n\"a\": [1,":                 "line 2: the JSON ends too early",
 		"{\n\"a\": 1,\n}":               "not JSON",
+		"[1, ]":                         "a comma before",
+		"{\n<<<<<<< HEAD":               "line 2: not JSON: an unresolved merge conflict",
 		"{}\n{}":                        "line 2: not JSON: more text",
 		"\xff\xfe{\x00":                 "UTF-16",
 		"\"\xff\"":                      "invalid UTF-8",

@@ -117,12 +117,25 @@ func (p *parser) document(data []byte) *Node {
 
 func (p *parser) offset() int { return p.skip + int(p.dec.InputOffset()) }
 
+// slips name what hands and tools commonly leave in a JSON file.
+var slips = [...][2]string{{"//", "a comment"}, {"/*", "a comment"}, {"<<<<<<<", "an unresolved merge conflict"}, {"```", "a Markdown fence"}}
+
 func (p *parser) syntax(err error) *Node {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		return p.fail(len(p.text), "the JSON ends too early; is it truncated?")
 	}
 	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return p.fail(p.skip+int(e.ByteOffset), "not JSON: %v", e.Err)
+		offset := p.skip + int(e.ByteOffset)
+		rest := p.text[min(offset, len(p.text)):]
+		if after, comma := strings.CutPrefix(rest, ","); comma && strings.IndexAny(strings.TrimSpace(after), "]}") == 0 {
+			return p.fail(offset, "not JSON: a comma before the closing bracket")
+		}
+		for _, slip := range slips {
+			if strings.HasPrefix(rest, slip[0]) {
+				return p.fail(offset, "not JSON: %s", slip[1])
+			}
+		}
+		return p.fail(offset, "not JSON: %v", e.Err)
 	}
 	return p.fail(p.offset(), "not JSON: %v", err)
 }

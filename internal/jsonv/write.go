@@ -2,6 +2,7 @@ package jsonv
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -35,6 +36,9 @@ func (n *Node) appendTo(b []byte, margin string) []byte {
 		return appendString(b, n.Text)
 	case n.Kind != Array && n.Kind != Object:
 		return append(b, n.Text...)
+	}
+	if len(b) > 4096 && cap(b)-len(b) < 1024 {
+		b = slices.Grow(b, len(b)) // append alone grows a large buffer by a quarter, and copies it five times over
 	}
 	inner, colon := "", ":"
 	if size := len(margin) + 2; size > len(margins) {

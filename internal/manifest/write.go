@@ -157,7 +157,9 @@ func (o *Option) node() *jsonv.Node {
 
 // untitled returns s without the title keyword, which frameworks derive from names.
 func untitled(s *jsonv.Node) *jsonv.Node {
-	if !s.Is(jsonv.Object) {
+	titled := false
+	schema.Walk(s, func(s *jsonv.Node) { titled = titled || s.Get("title") != nil })
+	if !titled {
 		return s
 	}
 	s = schema.Map(s, untitled)

@@ -66,6 +66,7 @@ func TestNarrowingIsSymmetric(t *testing.T) {
 		{`{"type":"object"}`, `{"type":"object","additionalProperties":false}`},
 		{`{"additionalProperties":true}`, `{"additionalProperties":{"type":"string"}}`},
 		{`{"oneOf":[` + cat + `,` + dog + `]}`, cat},
+		{`{"type":"object","oneOf":[{"required":["a"]},{"additionalProperties":false}]}`, `{"type":"object","required":["a"]}`},
 		{`{"oneOf":[` + cat + `,` + dog + `]}`, `{"oneOf":[` + dog + `,` + strings.Replace(cat, `"string"`, `"string","minLength":1`, 1) + `]}`},
 		{`{"items":{"$ref":"@T"}},"T":{"properties":{"s":{"$ref":"@S"},"n":{"type":"number"}}}`, `{"items":{"$ref":"@T"}},"T":{"properties":{"s":{"$ref":"@S"},"n":{"type":"integer"}}}`},
 	} {
@@ -88,6 +89,8 @@ func TestSchemas(t *testing.T) {
 		{`{"items":[{"type":"string"}],"additionalItems":false}`, `{"prefixItems":[{"type":"string"}],"items":false}`, "same", "same"},
 		{`{"items":{"$ref":"@S"}}`, `{"items":{"items":{"$ref":"@T"}}},"T":{"items":{"$ref":"@T"}}`, "same", "same"},
 		{`{"oneOf":[` + cat + `,` + dog + `]}`, `{"anyOf":[` + dog + `,` + cat + `]}`, "same", "same"},
+		{`{"anyOf":[{"$ref":"@A"},{"$ref":"@B"}]},"A":{"required":["a","c"]},"B":{"required":["b","c"]}`, `{"anyOf":[{"required":["c","b"]},{"required":["c","a"]}]}`, "same", "same"},
+		{`{"allOf":[{"items":{"$ref":"@S"}},{"items":{"$ref":"@S"}}]}`, `{"items":{"$ref":"@S"}}`, "same", "same"},
 		{`{"description":"a"}`, `{"description":"b"}`, "compatible", "compatible"},
 		{`{"type":"string"}`, `{"type":"integer"}`, "breaking", "breaking"},
 		{`{"default":1}`, `{"default":2}`, "breaking", "breaking"},

@@ -12,6 +12,19 @@ import (
 // all is a list of schemas that must all hold. The empty one allows anything.
 type all []*jsonv.Node
 
+// distinct drops repeats, which would otherwise multiply at each level of a recursive allOf.
+func (a all) distinct() all {
+	if len(a) < 2 {
+		return a
+	}
+	seen := make(map[*jsonv.Node]bool, len(a))
+	return slices.DeleteFunc(slices.Clone(a), func(s *jsonv.Node) bool {
+		repeat := seen[s]
+		seen[s] = true
+		return repeat
+	})
+}
+
 // shape is one alternative of a schema once its references, allOf, anyOf, oneOf and list of types are
 // multiplied out, which is what makes the spellings of one schema alike.
 type shape struct {
@@ -62,7 +75,9 @@ func (e *expansion) narrow(shapes []shape, s *jsonv.Node, depth int) []shape {
 	var kept []shape
 	for _, sh := range shapes {
 		if allowsKind(s, sh.kind) {
-			sh.parts = append(slices.Clip(sh.parts), s)
+			if !slices.Contains(sh.parts, s) {
+				sh.parts = append(slices.Clip(sh.parts), s)
+			}
 			if sh.via == "" {
 				sh.via = s.Get("$ref").Str()
 			}
@@ -284,7 +299,7 @@ func overlaps(sh shape, links schema.Links, others []shape, otherLinks schema.Li
 	return slices.ContainsFunc(others, func(other shape) bool { return !disjoint(sh, links, other, otherLinks) })
 }
 
-// disjoint proves that no value has both shapes: by their kinds, their values, or a tag that either requires.
+// disjoint proves that no value has both shapes: by their kinds, their values, or a property that either requires.
 func disjoint(a shape, aLinks schema.Links, b shape, bLinks schema.Links) bool {
 	if a.kind != b.kind {
 		return true
@@ -303,12 +318,21 @@ func disjoint(a shape, aLinks schema.Links, b shape, bLinks schema.Links) bool {
 	}
 	for _, list := range append(a.each("required"), b.each("required")...) {
 		for _, name := range list.Strings() {
-			if apart(a.tag(aLinks, name), b.tag(bLinks, name)) {
+			if a.forbids(name) || b.forbids(name) || apart(a.tag(aLinks, name), b.tag(bLinks, name)) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// forbids reports whether an object is closed to a property.
+func (sh shape) forbids(name string) bool {
+	return slices.ContainsFunc(sh.parts, func(part *jsonv.Node) bool {
+		properties := part.Get("properties")
+		return part.Get("additionalProperties").IsFalse() && part.Get("patternProperties") == nil &&
+			properties.Get(name) == nil && (properties == nil || properties.Is(jsonv.Object) && !properties.Open)
+	})
 }
 
 // tag returns the values that an object's property is limited to, or nil.

@@ -30,15 +30,15 @@ func Module(doc *manifest.Document) (string, []manifest.Fault) {
 	}
 
 	methods := doc.Methods()
-	var names []string
-	var table, types strings.Builder
+	var names, declarations []string
+	var table strings.Builder
 	for _, method := range slices.Sorted(maps.Keys(methods)) {
 		g.owner = pascal(method)
 		request, result := g.claim(g.owner+"Request"), g.claim(g.owner+"Result")
 		names = append(names, "\n  | "+quote(method))
 		fmt.Fprintf(&table, "%s  %s: { request: %s; result: %s };\n",
 			comment(prose(methods[method][0].Description), "  "), quote(method), request, result)
-		types.WriteString(g.side(request, methods[method], manifest.Request) + g.side(result, methods[method], manifest.Result))
+		declarations = append(declarations, g.side(request, methods[method], manifest.Request), g.side(result, methods[method], manifest.Result))
 	}
 
 	var b strings.Builder
@@ -50,16 +50,15 @@ func Module(doc *manifest.Document) (string, []manifest.Fault) {
 		b.WriteString("/** The program may have more operations, whose names are not statically known. */\n")
 	}
 	fmt.Fprintf(&b, "export type OperationName =%s;\n\nexport interface Operations {\n%s}\n", strings.Join(names, ""), &table)
-	b.WriteString(types.String())
 	for i := 0; i < len(g.queue); i++ { // it grows as references turn up
 		s := g.queue[i]
 		g.owner = g.names[s]
-		b.WriteString(declaration(g.owner, g.typeOf(s, scope{})))
+		declarations = append(declarations, declaration(g.owner, g.typeOf(s, scope{})))
 	}
 	if g.faults != nil {
 		return "", manifest.SortFaults(g.faults)
 	}
-	return b.String(), nil
+	return b.String() + strings.Join(declarations, ""), nil
 }
 
 // reserved are the words that cannot name a type, and the module's own names.

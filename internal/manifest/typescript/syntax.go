@@ -42,6 +42,9 @@ func intersection(operands []expression) expression { return join(operands, "&",
 
 // join combines types. The neutral one drops out, and leaves its comment to the whole.
 func join(operands []expression, operator, neutral string) expression {
+	if len(operands) == 1 {
+		return operands[0]
+	}
 	var kept []expression
 	var notes []string
 	seen := map[string]bool{}

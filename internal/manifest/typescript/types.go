@@ -41,7 +41,10 @@ func (g *generator) typeOf(s *jsonv.Node, sc scope) expression {
 	}
 	sc.closed = sc.closed || s.Get("additionalProperties").IsFalse()
 	if ref := s.Get("$ref"); ref != nil {
-		parts = append(parts, g.reference(s, ref), g.own(s.Without(shapeKeywords...), scope{types: g.typesBeside(s, sc)}))
+		parts = append(parts, g.reference(s, ref))
+		if types := g.typesBeside(s, sc); types != nil {
+			parts = append(parts, g.own(s, scope{types: types}))
+		}
 	}
 	for _, branch := range s.Get("allOf").Elems() {
 		parts = append(parts, g.typeOf(branch, sc))
@@ -197,13 +200,13 @@ func (g *generator) object(s *jsonv.Node, sc scope) expression {
 	typedRest := restType.text != "unknown" && restType.text != "never"
 
 	required := map[string]bool{}
-	members := slices.Clone(properties.Sorted())
+	members := slices.Clip(properties.Sorted())
 	for _, name := range s.Get("required").Strings() {
 		if required[name] = true; properties.Get(name) == nil {
 			members = append(members, jsonv.Member{Key: name})
 		}
 	}
-	var body strings.Builder
+	lines := make([]string, 0, len(members))
 	for _, m := range members {
 		e, optional := atom("{} | null"), "?" // any value but undefined
 		if m.Value != nil {
@@ -217,11 +220,11 @@ func (g *generator) object(s *jsonv.Node, sc scope) expression {
 		if typedRest && e.text != "never" && !subset(e.alternatives(), restType.alternatives()) {
 			return g.refuse(rest, "other properties of one type beside property "+strconv.Quote(m.Key)+" of another")
 		}
-		body.WriteString(comment(e.notes, inner.indent) + inner.indent + propertyName(m.Key) + optional + ": " + e.text + ";\n")
+		lines = append(lines, comment(e.notes, inner.indent)+inner.indent+propertyName(m.Key)+optional+": "+e.text+";\n")
 	}
 
 	index := "[key: string]: " + restType.within("|")
-	switch named := "{\n" + body.String(); {
+	switch named := "{\n" + strings.Join(lines, ""); {
 	case len(members) == 0 && rest.IsFalse() && !s.Get("additionalProperties").IsFalse():
 		return atom("object") // a branch that adds nothing to a closed object
 	case len(members) == 0:
