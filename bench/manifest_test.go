@@ -34,7 +34,7 @@ func BenchmarkManifest(b *testing.B) {
 		writeCopies(b, source, root, copies)
 		manifest := func(args ...string) command { return command{args: append([]string{opvet, "manifest"}, args...)} }
 		manifest("write", "--openrpc", source, "--out", file).run(b)
-		python := command{args: []string{strings.TrimSpace(string(interpreter)), "-c",
+		python := command{args: []string{strings.TrimSpace(string(interpreter)), "-S", "-c", // -S: no installed package slows its start
 			"import json, sys; json.dumps(json.load(open(sys.argv[1])), sort_keys=True)", source}}
 		verify := manifest("verify", file)
 		validate := manifest("validate", file, "c0."+root.At("methods", "0", "name").Str(), "--result")
