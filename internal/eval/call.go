@@ -1,0 +1,298 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/logic"
+)
+
+// Intrinsic is the model of a function. A nil result stands for unknown ones.
+type Intrinsic func(*Call) Value
+
+// Call is one call of an Intrinsic.
+type Call struct {
+	*Machine
+	Args    []Value // the receiver, then the arguments; variadic ones are one slice
+	Types   []*ir.Type
+	Results int
+}
+
+// Split returns f as a function that sees no Choice in the given arguments.
+func Split(f Intrinsic, indexes ...int) Intrinsic {
+	return func(c *Call) Value {
+		for _, i := range indexes {
+			if choice, ok := c.Args[i].(*Choice); ok {
+				return c.Each(choice, func(v Value) Value {
+					one := *c
+					one.Args = slices.Clone(c.Args)
+					one.Args[i] = v
+					for j := range one.Args {
+						one.Args[j] = c.Narrow(one.Args[j])
+					}
+					return one.orUnknown(Split(f, indexes...)(&one))
+				})
+			}
+		}
+		return f(c)
+	}
+}
+
+func (c *Call) orUnknown(result Value) Value {
+	if result != nil {
+		return result
+	}
+	return unknownResults(c.Results, slices.ContainsFunc(c.Args, isLost))
+}
+
+// Free returns results that can really be anything.
+func (c *Call) Free() Value { return unknownResults(c.Results, false) }
+
+func unknownResults(n int, lost bool) Value {
+	if n <= 1 {
+		return &Unknown{Lost: lost}
+	}
+	results := make(Tuple, n)
+	for i := range results {
+		results[i] = &Unknown{Lost: lost}
+	}
+	return results
+}
+
+// target is what a symbol resolves to: a model, code, or neither.
+type target struct {
+	intrinsic Intrinsic
+	decl      *ir.Decl
+}
+
+func (m *Machine) resolve(sym string) *target {
+	t := m.targets[sym]
+	if t == nil {
+		t = new(target)
+		path, name := splitSymbol(sym)
+		if lib := m.Libraries[path]; lib != nil {
+			t.intrinsic = lib.Func(name)
+		}
+		if t.intrinsic == nil {
+			t.decl = m.Program.Decl(sym)
+		}
+		if t.intrinsic == nil && (t.decl == nil || t.decl.Pkg.ThirdParty) && endsProcess(sym) {
+			t.intrinsic = exit
+		}
+		m.targets[sym] = t
+	}
+	return t
+}
+
+// endsProcess knows the functions that loggers, by a convention that they all keep, do not return from.
+func endsProcess(sym string) bool {
+	name := sym[strings.LastIndexByte(sym, '.')+1:]
+	return slices.Contains([]string{"Fatal", "Fatalf", "Fatalln", "Panic", "Panicf", "Panicln", "Exit", "Exitf"}, name)
+}
+
+func exit(c *Call) Value {
+	if c.Results == 0 {
+		c.Exit(logic.True)
+	}
+	return nil
+}
+
+func (m *Machine) funcRef(n *ir.Node) Value {
+	fn := &Func{Sym: n.S}
+	if n.T != nil {
+		fn.Types = n.T.Subst(m.frame.types).Args
+	}
+	if len(n.Kids) > 0 {
+		fn.Recv = m.eval(n.Kids[0])
+	}
+	return fn
+}
+
+func (m *Machine) closure(n *ir.Node) Value {
+	c := &Closure{decl: m.frame.decl, code: n, types: m.frame.types, captured: make([]*Cell, len(n.Captures()))}
+	for i, capture := range n.Captures() {
+		c.captured[i] = m.local(capture.Kids[0].N)
+		c.captured[i].private = false
+	}
+	return c
+}
+
+func (m *Machine) call(n *ir.Node) Value {
+	callee := m.eval(n.Kids[0])
+	return m.callAt(n, callee, m.evalAll(n.Kids[1:]))
+}
+
+func (m *Machine) callAt(n *ir.Node, callee Value, args []Value) Value {
+	if m.Guard == logic.False {
+		return Lost()
+	}
+	trace := &Trace{At: m.here(n.Pos), Parent: m.Trace}
+	if fn, ok := callee.(*Func); ok {
+		trace.Callee = fn.Sym
+	}
+	for _, sym := range [...]string{trace.Callee, n.S} {
+		if i, ok := m.Passthrough[sym]; ok && i < len(args) {
+			return args[i]
+		}
+	}
+	m.Trace = trace
+	result := m.Call(callee, int(n.N), args...)
+	m.Trace = trace.Parent
+	return result
+}
+
+// Call applies the function value fn, which has the given number of results.
+func (m *Machine) Call(fn Value, results int, args ...Value) Value {
+	switch fn := fn.(type) {
+	case *Choice:
+		return m.Each(fn, func(fn Value) Value { return m.Call(fn, results, args...) })
+	case *Native:
+		c := &Call{m, args, nil, results}
+		return c.orUnknown(fn.Run(c))
+	case *Closure:
+		if m.mayEnter(fn.code, args) {
+			return m.run(fn.decl, fn.code, fn.types, fn.captured, args)
+		}
+		m.abandon(fn.decl, fn.code)
+		m.Escape(fn)
+	case *Func:
+		if fn.Recv != nil {
+			args = append([]Value{fn.Recv}, args...)
+		}
+		switch t := m.resolve(fn.Sym); {
+		case t.intrinsic != nil:
+			c := &Call{m, args, fn.Types, results}
+			return c.orUnknown(t.intrinsic(c))
+		case t.decl == nil:
+			if path, _ := splitSymbol(fn.Sym); library.Standard(path) && !library.Computes(path) && path != "" {
+				m.Escape(args...)
+				return unknownResults(results, false)
+			}
+		case m.mayEnter(t.decl.Code(), args):
+			m.reached[t.decl] = true
+			return m.run(t.decl, t.decl.Code(), fn.Types, nil, args)
+		default:
+			m.abandon(t.decl, t.decl.Code())
+		}
+	case *Unknown:
+		m.Escape(args...)
+		return unknownResults(results, fn.Lost)
+	}
+	m.Escape(args...)
+	return unknownResults(results, slices.ContainsFunc(args, isLost))
+}
+
+// mayEnter decides whether to follow a call. Recursion goes on only while it works through something known.
+func (m *Machine) mayEnter(code *ir.Node, args []Value) bool {
+	if code.Body() == nil || m.spent() || m.frame.depth >= maxDepth {
+		return false
+	}
+	active, unsure := 0, 0
+	for f := m.frame; f != nil; f = f.caller {
+		if f.code == code {
+			if active++; f.entry != m.Guard {
+				unsure++
+			}
+		}
+	}
+	if active == 0 {
+		return true
+	}
+	return active < maxRecursion && (unsure == 0 || slices.ContainsFunc(args, structured))
+}
+
+func structured(v Value) bool {
+	switch v := Unbox(v).(type) {
+	case *Ptr:
+		return !v.Cell.foreign
+	case *Struct, *Slice, *Map, *Closure:
+		return true
+	}
+	return false
+}
+
+// abandon gives up on a call of code that may do anything to the variables that it reaches.
+func (m *Machine) abandon(d *ir.Decl, code *ir.Node) {
+	if !code.Has(ir.Touches) || !m.spent() && m.frame.depth < maxDepth {
+		return
+	}
+	m.exhaust()
+	if key := "abandoned " + d.Sym; m.floated[key] != m.region.id+1 {
+		m.floated[key] = m.region.id + 1
+		for _, needed := range m.Program.Reach([]*ir.Decl{d}) {
+			if g := m.globals[needed.Sym]; g != nil {
+				m.Escape(&Ptr{Cell: g.cell})
+			}
+		}
+	}
+}
+
+// exhaust records that a budget has cut short code that touches a library.
+func (m *Machine) exhaust() {
+	f := m.frame
+	if f.code == nil || !f.code.Has(ir.Touches) {
+		return
+	}
+	if at := (ir.Loc{Decl: f.decl, Pos: f.code.Pos}); !slices.Contains(m.Exhausted, at) {
+		m.Exhausted = append(m.Exhausted, at)
+	}
+}
+
+func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured []*Cell, args []Value) Value {
+	caller, entry, limit := m.frame, m.Guard, m.limit
+	if !code.Has(ir.Touches) && !decl.Has(ir.Touches|ir.Registers) && !slices.ContainsFunc(args, structured) {
+		m.limit = min(limit, m.steps+m.Logic.Size()+helperSteps)
+	}
+	f := &frame{caller: caller, decl: decl, code: code, types: types, slots: make([]*Cell, code.N), depth: caller.depth + 1, entry: entry, live: entry}
+	m.frame = f
+	for i, capture := range code.Captures() {
+		f.slots[capture.N] = captured[i]
+	}
+	for i, param := range code.Params() {
+		if i < len(args) {
+			m.define(param.N, args[i])
+		}
+	}
+	for _, result := range code.Results() {
+		m.define(result.N, Zero(m.subst(result.T)))
+	}
+	live := m.live
+	m.exec(code.Body())
+	if len(f.jumps) > 0 { // a goto that leads back: those paths return some time later
+		f.returns = append(f.returns, Alt{f.live, Lost()})
+	}
+	if m.live == live {
+		m.Guard = entry
+	} else {
+		m.Guard = m.Logic.And(entry, m.live)
+		caller.live = m.Logic.And(caller.live, m.Logic.Or(entry.Not(), m.live))
+	}
+	for _, d := range slices.Backward(f.defers) {
+		f.live = entry
+		m.Under(d.when, func() { d.run() })
+	}
+	m.frame, m.limit = caller, limit
+	result := m.Join(f.returns...)
+	if result == nil {
+		return Lost()
+	}
+	if m.Returned != nil && code.Has(ir.Touches) {
+		m.Returned(result)
+	}
+	return result
+}
+
+// Signature returns the type of the function value fn and whether its code touches a library.
+func (m *Machine) Signature(fn Value) (sig *ir.Type, touches bool) {
+	switch fn := fn.(type) {
+	case *Closure:
+		return fn.code.T.Subst(fn.types), fn.code.Has(ir.Touches)
+	case *Func:
+		if d := m.resolve(fn.Sym).decl; d != nil {
+			return d.Code().T.Subst(fn.Types), d.Has(ir.Touches)
+		}
+	}
+	return nil, false
+}

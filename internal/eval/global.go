@@ -1,0 +1,88 @@
+package eval
+
+import (
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/logic"
+)
+
+// global is a package-level variable.
+type global struct {
+	cell   *Cell
+	decl   *ir.Decl
+	public bool
+}
+
+// publicity says whose variables other packages may have changed by now.
+type publicity uint8
+
+const (
+	publicNone publicity = iota
+	publicImports
+	publicAll
+)
+
+// global returns a package-level variable, initialising it on first use.
+func (m *Machine) global(sym string) *Cell {
+	g := m.globals[sym]
+	if g == nil {
+		g = &global{cell: &Cell{value: Lost(), born: logic.True}, decl: m.Program.Decl(sym)}
+		m.globals[sym] = g
+		if g.decl == nil {
+			m.initialiseForeign(sym, g.cell)
+			return g.cell
+		}
+		m.declared = append(m.declared, g)
+		m.initialise(g)
+		m.publish(g)
+	}
+	if g.decl != nil && g.decl.Has(ir.Volatile) && g.cell.stamp != m.exposure.stamps[Loosened] {
+		m.Expose(Exposure{How: Loosened}, &Ptr{Cell: g.cell})
+	}
+	return g.cell
+}
+
+func (m *Machine) initialiseForeign(sym string, cell *Cell) {
+	path, name := splitSymbol(sym)
+	if lib, ok := m.Libraries[path].(Variables); ok {
+		if v := lib.Var(name); v != nil {
+			cell.value = v
+			return
+		}
+	}
+	cell.value, cell.foreign = &Unknown{Lost: path != "os"}, true
+}
+
+func (m *Machine) initialise(g *global) {
+	// The variable got its value before whatever is running now, and whatever that has assumed.
+	guard, live, frameLive, current := m.Guard, m.live, m.frame.live, m.region
+	m.Guard, m.live, m.region = logic.True, logic.True, new(region)
+	m.budget(rootSteps, func() { g.cell.value = m.run(g.decl, g.decl.Code(), nil, nil, nil) })
+	m.Guard, m.live, m.frame.live, m.region = guard, live, frameLive, current
+	if text, ok := g.cell.value.(*Const); ok && !text.Number && !g.decl.Has(ir.Constant) {
+		g.cell.value = m.loosen(text, false) // the linker may set it
+	}
+}
+
+func (m *Machine) publishGlobals(level publicity) {
+	if !m.Program.Main {
+		m.publicity = level
+		for i := 0; i < len(m.declared); i++ {
+			m.publish(m.declared[i])
+		}
+	}
+}
+
+func (m *Machine) publish(g *global) {
+	if g.public || m.publicity == publicNone || m.publicity == publicImports && g.decl.Pkg == m.Program.Pkg {
+		return
+	}
+	g.public = true
+	current := m.region
+	m.region = new(region)
+	if g.decl.Has(ir.Exported) {
+		m.Expose(Exposure{How: Published, Holder: g.decl}, &Ptr{Cell: g.cell})
+	} else if g.decl.Has(ir.Mutable) {
+		m.Expose(Exposure{How: Loosened}, &Ptr{Cell: g.cell})
+	}
+	m.region = current
+}

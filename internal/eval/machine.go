@@ -1,0 +1,193 @@
+// Package eval is a bounded abstract interpreter for lowered Go code.
+//
+// There is one heap and paths never fork. Both arms of an undecided branch run, each under a
+// guard, and a store under a guard leaves a Choice between the old and the new value. Calls into
+// libraries go to adapters. Whatever reaches code that is not followed escapes: it is loosened,
+// and adapters are told, so that they claim nothing of it that they cannot know.
+package eval
+
+import (
+	"strings"
+
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/logic"
+)
+
+// The budgets count steps, never time, so that every machine gets the same result.
+// Past one, calls are no longer followed and loops no longer unrolled.
+const (
+	packageSteps = 40_000_000
+	rootSteps    = 10_000_000
+	helperSteps  = 200_000 // for one call of code that touches no library
+	maxDepth     = 200
+	maxRecursion = 10
+)
+
+// Library stands in for the code of one package.
+type Library interface {
+	// Func returns the model of "Name" or "Type.Name", or nil when the function is unknown code.
+	Func(name string) Intrinsic
+}
+
+// Variables is a Library with package-level variables.
+type Variables interface {
+	// Var returns the variable's value, or nil when it is unknown.
+	Var(name string) Value
+}
+
+// Tagger is a Library that follows the values of some of its struct types.
+type Tagger interface {
+	// Tag returns the identity of the new value s, or nil.
+	Tag(s *Struct) Tag
+}
+
+// Tag is the identity of a library's struct value.
+type Tag interface {
+	// Expose tells that other code can reach s, through ref if that is not nil.
+	Expose(s *Struct, ref *Ptr, how Exposure)
+	// Read tells that the program reads a field.
+	Read(field string)
+}
+
+// Trace is the chain of calls that led to a point, innermost first.
+type Trace struct {
+	At     ir.Loc
+	Callee string // the symbol called at At, where it is known
+	Parent *Trace
+}
+
+// Moment is a point of the evaluation.
+type Moment struct {
+	When logic.Guard
+	Seq  int32
+	// Thread tells apart code whose order is not known: roots, and functions that unknown code calls.
+	Thread int32
+}
+
+// MayPrecede reports whether a can come before b.
+func (a Moment) MayPrecede(b Moment) bool { return a.Seq < b.Seq || a.Thread != b.Thread }
+
+// Machine evaluates the code of one package. It is not safe for concurrent use.
+type Machine struct {
+	Program *ir.Program
+	Logic   *logic.Table
+	// Guard is the condition under which the current code runs.
+	Guard logic.Guard
+	Trace *Trace
+	// Libraries holds the adapters by import path; that of the builtins is "".
+	Libraries map[string]Library
+	// Passthrough gives, for a function or a function type, the index of the argument that it returns.
+	Passthrough map[string]int
+	// Returned, if set, sees the results of each function that touches a library.
+	Returned func(Value)
+	// Exhausted lists the places where a budget ran out.
+	Exhausted []ir.Loc
+
+	frame     *frame
+	live      logic.Guard // the paths that have not ended the process
+	region    *region
+	regions   int32
+	later     []func()
+	finished  logic.Guard // the paths on which the code that left them came to its end
+	floating  int
+	declared  []*global // in the order of first use
+	publicity publicity
+	targets   map[string]*target
+	globals   map[string]*global
+	reached   map[*ir.Decl]bool
+	floated   map[string]int32
+	failure   *Unknown
+	exposure  exposureState
+
+	steps, limit int
+	seq          int32
+	thread       int32
+	threads      int32
+}
+
+// New returns a machine for a program. The caller adds its libraries.
+func New(program *ir.Program) *Machine {
+	m := &Machine{
+		Program: program, Logic: logic.New(), Guard: logic.True, live: logic.True, limit: rootSteps,
+		Libraries: map[string]Library{"": builtins{}},
+		region:    new(region), frame: new(frame), failure: &Unknown{NonZero: true},
+		targets: map[string]*target{}, globals: map[string]*global{}, reached: map[*ir.Decl]bool{}, floated: map[string]int32{},
+	}
+	m.exposure.renew()
+	return m
+}
+
+// Now returns the current moment. Each call gives a later one.
+func (m *Machine) Now() Moment {
+	m.seq++
+	return Moment{m.Guard, m.seq, m.thread}
+}
+
+// Reached reports whether a function has run.
+func (m *Machine) Reached(d *ir.Decl) bool { return m.reached[d] }
+
+// Failure returns an error that is not nil.
+func (m *Machine) Failure() Value { return m.failure }
+
+// Decide reports whether g holds on all of the current paths, or on none.
+func (m *Machine) Decide(g logic.Guard) (holds, decided bool) {
+	switch m.Logic.And(m.Guard, g) {
+	case logic.False:
+		return false, true
+	case m.Guard:
+		return true, true
+	}
+	return false, false
+}
+
+// Under runs f on the current paths where g holds.
+func (m *Machine) Under(g logic.Guard, f func()) {
+	before := m.Guard
+	m.Guard = m.Logic.And(before, g)
+	entered := m.Guard
+	if entered != logic.False {
+		f()
+	}
+	if m.Guard == entered {
+		m.Guard = before
+	} else {
+		m.Guard = m.Logic.Or(m.Guard, m.Logic.And(before, g.Not()))
+	}
+}
+
+// Exit ends the process on the current paths where g holds.
+func (m *Machine) Exit(g logic.Guard) {
+	ended := m.Logic.And(m.Guard, g)
+	m.live = m.Logic.And(m.live, ended.Not())
+	m.frame.live = m.Logic.And(m.frame.live, ended.Not())
+	m.Guard = m.Logic.And(m.Guard, g.Not())
+}
+
+func (m *Machine) spent() bool { return m.steps+m.Logic.Size() > m.limit }
+
+// budget lets f take at most the given number of steps more.
+func (m *Machine) budget(steps int, f func()) {
+	limit := m.limit
+	m.limit = min(m.steps+m.Logic.Size()+steps, packageSteps)
+	f()
+	m.limit = limit
+}
+
+func (m *Machine) here(pos ir.Pos) ir.Loc { return ir.Loc{Decl: m.frame.decl, Pos: pos} }
+
+func (m *Machine) subst(t *ir.Type) *ir.Type {
+	if len(m.frame.types) == 0 {
+		return t
+	}
+	return t.Subst(m.frame.types)
+}
+
+// splitSymbol parts a symbol into its import path and the rest.
+func splitSymbol(sym string) (path, name string) {
+	slash := strings.LastIndexByte(sym, '/') + 1
+	dot := strings.IndexByte(sym[slash:], '.')
+	if dot < 0 {
+		return "", sym
+	}
+	return sym[:slash+dot], sym[slash+dot+1:]
+}

@@ -1,0 +1,133 @@
+package eval
+
+import (
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/logic"
+)
+
+// Init runs the initialisers of the package and of all that it imports.
+//
+// A package other than main cannot know what its importers, and their other imports, do to
+// package-level variables, so those that can change are loosened and exported ones published.
+func (m *Machine) Init() {
+	for _, step := range m.Program.Inits {
+		if step.Decl.Pkg == m.Program.Pkg {
+			m.publishGlobals(publicImports)
+		}
+		m.Trace = &Trace{At: step.Via}
+		m.budget(rootSteps, func() { m.run(step.Decl, step.Decl.Code(), nil, nil, nil) })
+		m.Guard, m.live, m.Trace = logic.True, logic.True, nil
+	}
+	m.publishGlobals(publicAll)
+}
+
+// Main runs the function main.
+func (m *Machine) Main(d *ir.Decl) {
+	m.Isolated(func() { m.Call(&Func{Sym: d.Sym}, 0) })
+}
+
+// Root runs a function that nothing was seen to call, with unknown arguments, and publishes its results.
+func (m *Machine) Root(d *ir.Decl) {
+	m.onNewThread(func() {
+		m.Isolated(func() {
+			m.Expose(Exposure{How: Published, Holder: d}, m.callBlindly(&Func{Sym: d.Sym}, false))
+		})
+	})
+}
+
+func (m *Machine) callBlindly(fn Value, lost bool) Value {
+	sig, _ := m.Signature(fn)
+	args := make([]Value, len(sig.Args)+1) // one more, in case there is a receiver
+	for i := range args {
+		args[i] = &Unknown{Lost: lost}
+	}
+	return m.Call(fn, len(sig.Results), args...)
+}
+
+func (m *Machine) onNewThread(f func()) {
+	thread := m.thread
+	m.threads++
+	m.thread = m.threads
+	f()
+	m.thread = thread
+}
+
+// Later runs f when the current Isolated call is otherwise done, on the paths that reach this point.
+func (m *Machine) Later(f func()) {
+	when, trace, thread := m.Guard, m.Trace, m.thread
+	m.later = append(m.later, func() {
+		m.Guard, m.Trace, m.thread = when, trace, thread
+		// What went wrong afterwards, and made a constructor give up, is of no interest.
+		if survivors := m.Logic.And(when, m.finished); survivors != logic.False {
+			m.Guard = survivors
+		}
+		f()
+	})
+}
+
+// float runs a function that unknown code may call, at a time and with arguments that are not known.
+func (m *Machine) float(fn Value) {
+	if declared, ok := fn.(*Func); ok {
+		if m.floated[declared.Sym] >= maxFloats {
+			m.Escape(declared.Recv)
+			return
+		}
+		m.floated[declared.Sym]++
+	}
+	if m.floating >= maxFloating {
+		return
+	}
+	depth := m.floating + 1
+	m.Later(func() {
+		m.onNewThread(func() {
+			outer := m.floating
+			m.floating = depth
+			m.Under(m.Logic.Atom(logic.Lost), func() {
+				m.Isolated(func() { m.Escape(m.callBlindly(fn, true)) })
+			})
+			m.floating = outer
+		})
+	})
+}
+
+// The bounds on functions that unknown code may call: how often one is evaluated,
+// and how many in a chain may each hand the next to unknown code.
+const (
+	maxFloats   = 4
+	maxFloating = 6
+)
+
+// Isolated runs f, which may or may not run and must not mislead what runs after it: whatever it
+// changes of older variables becomes unknown. Then it runs all that f left for Later.
+func (m *Machine) Isolated(f func()) {
+	guard, live, frameLive, trace, thread, later, finished := m.Guard, m.live, m.frame.live, m.Trace, m.thread, m.later, m.finished
+	m.later = nil
+	m.inRegion(func() {
+		m.budget(rootSteps, func() {
+			f()
+			m.finished = m.Guard
+			m.live = live
+			m.Drain()
+		})
+	}, func(before, after Value) Value {
+		return m.differing(before, after, func(before, _ Value) Value { return m.widen(before) })
+	})
+	m.Guard, m.live, m.frame.live, m.Trace, m.thread, m.later, m.finished = guard, live, frameLive, trace, thread, later, finished
+}
+
+// Drain runs all that was left for Later.
+func (m *Machine) Drain() {
+	guard, trace, thread := m.Guard, m.Trace, m.thread
+	for i := 0; i < len(m.later); i++ {
+		m.later[i]()
+	}
+	m.Guard, m.Trace, m.thread, m.later = guard, trace, thread, nil
+}
+
+// Quietly runs f, in which code that is skipped spares nothing.
+func (m *Machine) Quietly(f func()) {
+	quiet := m.exposure.quiet
+	m.exposure.quiet = true
+	f()
+	m.exposure.quiet = quiet
+}

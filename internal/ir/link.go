@@ -1,0 +1,176 @@
+package ir
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Unit is one lowered package.
+type Unit struct {
+	Pkg     *Package
+	Main    bool
+	Version string // of a library that opvet models; such a unit has no declarations
+	Decls   []*Decl
+	Imports []Import
+	// Clause is the package clause of the first file.
+	Clause Loc
+	// Uses lists the symbols of other packages that the package refers to and that touch a library.
+	Uses []string
+	// Hidden lists the identifiers of files that build constraints left out.
+	Hidden     []string
+	Directives []Directive
+}
+
+// Import is the first place where a package imports another.
+type Import struct {
+	Path string
+	At   Loc
+}
+
+// Directive is a comment that starts with "//opvet:".
+type Directive struct {
+	Text  string
+	At    Loc
+	Alone bool // nothing else is on its line
+}
+
+// Export is what a package hands to its importers: its exported declarations and initialisers,
+// with all that they reach in any package. Hosts disagree about the facts of indirect imports,
+// so an Export needs no other.
+type Export struct {
+	Path     string
+	Decls    []*Decl           // sorted by symbol
+	Inits    []string          // the InitDecls of the package and all that it imports, in order
+	Versions map[string]string // of the libraries that it imports, directly or not
+	// Foreign is set when third-party code that touches a library is linked in, carried or not.
+	Foreign bool
+}
+
+// Scope finds declarations in the exports of a package's direct imports.
+type Scope struct {
+	exports []*Export
+	found   map[string]*Decl
+}
+
+// NewScope returns the scope of exports. It is not safe for concurrent use.
+func NewScope(exports []*Export) *Scope {
+	exports = slices.SortedFunc(slices.Values(exports), func(a, b *Export) int { return strings.Compare(a.Path, b.Path) })
+	return &Scope{exports: exports, found: map[string]*Decl{}}
+}
+
+// Decl returns the declaration of sym, or nil.
+func (x *Scope) Decl(sym string) *Decl {
+	d, ok := x.found[sym]
+	if ok {
+		return d
+	}
+	for _, export := range x.exports {
+		i, ok := slices.BinarySearchFunc(export.Decls, sym, func(d *Decl, sym string) int { return strings.Compare(d.Sym, sym) })
+		if ok {
+			// A shape from the type's own package has positions, and is worth looking further for.
+			if d = export.Decls[i]; d.File != "" {
+				break
+			}
+		}
+	}
+	x.found[sym] = d
+	return d
+}
+
+// Init is one step of initialisation, with the import that brings it in.
+type Init struct {
+	Decl *Decl
+	Via  Loc
+}
+
+// Program is a unit together with all that it can reach.
+type Program struct {
+	*Unit
+	*Scope
+	Inits    []Init
+	Versions map[string]string
+	Foreign  bool
+}
+
+// Link joins a unit with the exports of its direct imports.
+func Link(unit *Unit, imports []*Export) *Program {
+	p := &Program{Unit: unit, Scope: NewScope(imports), Versions: map[string]string{}}
+	if unit.Version != "" {
+		p.Versions[unit.Pkg.Path] = unit.Version
+	}
+	for _, d := range unit.Decls {
+		p.found[d.Sym] = d
+	}
+	via := make(map[string]Loc, len(unit.Imports))
+	for _, imp := range unit.Imports {
+		via[imp.Path] = imp.At
+	}
+	seen := map[string]bool{}
+	for _, export := range p.exports {
+		maps.Copy(p.Versions, export.Versions)
+		p.Foreign = p.Foreign || export.Foreign
+		own := Scope{exports: []*Export{export}, found: p.found}
+		for _, sym := range export.Inits {
+			if !seen[sym] {
+				seen[sym] = true
+				p.Inits = append(p.Inits, Init{own.Decl(sym), via[export.Path]})
+			}
+		}
+	}
+	for _, d := range unit.Decls {
+		if d.Kind == InitDecl {
+			p.Inits = append(p.Inits, Init{Decl: d})
+		}
+		p.Foreign = p.Foreign || unit.Pkg.ThirdParty && d.Has(Touches)
+	}
+	return p
+}
+
+// Reach returns the declarations that roots need, roots included, sorted by symbol.
+func (p *Program) Reach(roots []*Decl) []*Decl {
+	var all []*Decl
+	seen := map[string]bool{}
+	add := func(d *Decl) {
+		if d != nil && !seen[d.Sym] {
+			seen[d.Sym] = true
+			all = append(all, d)
+		}
+	}
+	for _, d := range roots {
+		add(d)
+	}
+	for i := 0; i < len(all); i++ {
+		for _, sym := range all[i].Refs {
+			add(p.Decl(sym))
+		}
+	}
+	slices.SortFunc(all, func(a, b *Decl) int { return strings.Compare(a.Sym, b.Sym) })
+	return all
+}
+
+// Export returns what importers need of the program, or nil when that is nothing.
+func (p *Program) Export() *Export {
+	if p.Main {
+		return nil
+	}
+	export := &Export{Path: p.Pkg.Path, Versions: p.Versions, Foreign: p.Foreign}
+	var roots []*Decl
+	for _, step := range p.Inits {
+		export.Inits = append(export.Inits, step.Decl.Sym)
+		roots = append(roots, step.Decl)
+	}
+	for _, d := range p.Decls {
+		if d.Has(Exported) {
+			roots = append(roots, d)
+		}
+	}
+	export.Decls = p.Reach(roots)
+	if len(export.Decls) == 0 && len(export.Versions) == 0 && !export.Foreign {
+		return nil
+	}
+	return export
+}
+
+func itoa(n int32) string { return strconv.Itoa(int(n)) }

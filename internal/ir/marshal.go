@@ -1,0 +1,81 @@
+package ir
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// MarshalBinary encodes the export. Equal exports give equal bytes.
+func (e *Export) MarshalBinary() ([]byte, error) {
+	w := newWriter()
+	w.string(e.Path)
+	writeAll(w, e.Decls, w.decl)
+	writeAll(w, e.Inits, w.string)
+	writeAll(w, slices.Sorted(maps.Keys(e.Versions)), func(path string) {
+		w.string(path)
+		w.string(e.Versions[path])
+	})
+	w.bool(e.Foreign)
+	return w.buf, nil
+}
+
+// UnmarshalBinary decodes an export. The code of each declaration stays encoded until it is needed.
+func (e *Export) UnmarshalBinary(data []byte) error {
+	return decodeAll(data, func(r *declReader) {
+		*e = Export{Path: r.string(), Decls: readAll(r.reader, r.decl), Inits: readAll(r.reader, r.string), Versions: map[string]string{}}
+		for range r.int() {
+			path := r.string()
+			e.Versions[path] = r.string()
+		}
+		e.Foreign = r.bool()
+	})
+}
+
+func (w *writer) pkg(p *Package) {
+	w.string(p.Path)
+	w.string(p.Dir)
+	w.bool(p.ThirdParty)
+}
+
+func (w *writer) decl(d *Decl) {
+	w.string(d.Sym)
+	w.int(int(d.Kind))
+	w.int(int(d.Flags))
+	w.pkg(d.Pkg)
+	w.string(d.File)
+	w.pos(d.Pos)
+	writeAll(w, d.Refs, w.string)
+	w.bytes(d.Blob())
+}
+
+type declReader struct {
+	*reader
+	packages map[Package]*Package
+}
+
+func decodeAll(data []byte, read func(*declReader)) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("damaged facts: %v", cause)
+		}
+	}()
+	read(&declReader{&reader{buf: bytes.Clone(data)}, map[Package]*Package{}})
+	return nil
+}
+
+func (r *declReader) pkg() *Package {
+	p := Package{r.string(), r.string(), r.bool()}
+	if r.packages[p] == nil {
+		r.packages[p] = new(p)
+	}
+	return r.packages[p]
+}
+
+func (r *declReader) decl() *Decl {
+	return &Decl{
+		Sym: r.string(), Kind: DeclKind(r.int()), Flags: Flags(r.int()), Pkg: r.pkg(), File: r.string(), Pos: r.pos(),
+		Refs: readAll(r.reader, r.string), blob: r.bytes(),
+	}
+}

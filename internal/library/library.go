@@ -1,0 +1,47 @@
+// Package library names the packages that opvet models instead of following their code.
+package library
+
+import "strings"
+
+// The import paths of the modelled packages.
+const (
+	Flag        = "flag"
+	Pflag       = "github.com/spf13/pflag"
+	Cobra       = "github.com/spf13/cobra"
+	Viper       = "github.com/spf13/viper"
+	GoSDK       = "github.com/modelcontextprotocol/go-sdk/mcp"
+	MCPGo       = "github.com/mark3labs/mcp-go/mcp"
+	MCPGoServer = "github.com/mark3labs/mcp-go/server"
+	JSONSchema  = "github.com/google/jsonschema-go/jsonschema"
+	Invopop     = "github.com/invopop/jsonschema"
+)
+
+// Declares reports whether a package declares commands, flags, tools or schemas.
+// Code that uses such a package is followed, whatever its size.
+func Declares(path string) bool {
+	switch path {
+	case Flag, Pflag, Cobra, GoSDK, MCPGo, MCPGoServer, JSONSchema, Invopop:
+		return true
+	}
+	return false
+}
+
+// Modelled reports whether an adapter stands in for a package's code.
+func Modelled(path string) bool { return Declares(path) || path == Viper }
+
+// Standard reports whether an import path has the form of the standard library's.
+func Standard(path string) bool {
+	first, _, _ := strings.Cut(path, "/")
+	return !strings.Contains(first, ".")
+}
+
+// Computes reports whether a package only computes on its arguments: it is part of the standard
+// library, reads nothing from outside and keeps nothing that it is given.
+func Computes(path string) bool {
+	switch path {
+	case "bytes", "cmp", "encoding/json", "errors", "fmt", "log", "log/slog", "maps", "math", "path", "path/filepath",
+		"reflect", "regexp", "slices", "sort", "strconv", "strings", "sync", "unicode", "unicode/utf8":
+		return true
+	}
+	return false
+}

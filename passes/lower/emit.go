@@ -1,0 +1,159 @@
+package lower
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/opvet/opvet/internal/ir"
+)
+
+// emit lowers what importers, initialisation and the package's own roots can reach.
+func (p *pkg) emit() {
+	var queue []*item
+	need := func(it *item) {
+		if it != nil && !it.queued && p.followed(it) {
+			it.queued = true
+			queue = append(queue, it)
+		}
+	}
+	var variables, functions []*item
+	for _, it := range p.order {
+		switch {
+		case it.isInit() && p.followed(it):
+			functions = append(functions, it)
+		case p.initialisedForEffect(it):
+			variables = append(variables, it)
+		case !it.touches && !p.offered(it):
+			continue
+		}
+		need(it)
+	}
+	for i := 0; i < len(queue); i++ {
+		d := p.lowerItem(queue[i])
+		p.unit.Decls = append(p.unit.Decls, d)
+		for _, sym := range d.Refs {
+			need(p.bySym[sym])
+		}
+	}
+	if steps := append(variables, functions...); len(steps) > 0 {
+		p.unit.Decls = append(p.unit.Decls, p.initDecl(steps))
+	}
+	for _, it := range p.order {
+		if it.kind == ir.MethodsDecl && p.offered(it) && tagged(it.obj.Type()) {
+			p.shapes[p.shape(it.obj.Type().(*types.Named))].Flags |= ir.Exported
+		}
+	}
+	slices.Sort(p.unit.Uses)
+	p.unit.Uses = slices.Compact(p.unit.Uses)
+}
+
+// initialisedForEffect tells the variables that are initialised in order from those that can wait for their first use.
+func (p *pkg) initialisedForEffect(it *item) bool {
+	if it.kind != ir.VarDecl || it.value == nil {
+		return false
+	}
+	blank := it.obj != nil && it.obj.Name() == "_"
+	if blank && !it.acts && !p.hasCall(it.value) {
+		return false // an interface check
+	}
+	return it.touches || it.registers || blank && it.acts && !p.unit.Pkg.ThirdParty
+}
+
+// offered reports whether importers get to follow it. Third parties offer only what touches a library.
+func (p *pkg) offered(it *item) bool {
+	return it.obj != nil && it.obj.Exported() && !p.unit.Main && (it.touches || !p.unit.Pkg.ThirdParty)
+}
+
+func (p *pkg) lowerItem(it *item) *ir.Decl {
+	d := p.newDecl(it.sym, it.kind, it.at)
+	f := p.newFunction()
+	switch it.kind {
+	case ir.FuncDecl:
+		fn := it.obj.(*types.Func)
+		for param := range fn.Signature().TypeParams().TypeParams() {
+			p.typeParams[param] = int32(fn.Signature().RecvTypeParams().Len())
+		}
+		d.SetCode(f.define(fn.Signature(), it.fn.Body, it.at))
+		for result := range fn.Signature().Results().Variables() {
+			f.touchingMethods(result.Type()) // callers may not import the type's package
+		}
+		d.Flags = when(pointerReceiver(fn), ir.PtrRecv) | when(it.registers, ir.Registers) | when(len(it.users) > 1, ir.Shared)
+	case ir.VarDecl:
+		d.SetCode(f.initialiser(it))
+		d.Flags = p.variableFlags(it)
+	default:
+		d.SetCode(f.methodSet(it.obj.Type().(*types.Named)))
+	}
+	d.Flags |= when(it.touches, ir.Touches) | when(p.offered(it), ir.Exported) | when(len(it.users) == 0, ir.Unused)
+	slices.Sort(f.refs)
+	d.Refs = slices.Compact(f.refs)
+	return d
+}
+
+func when(cond bool, flag ir.Flags) ir.Flags {
+	if cond {
+		return flag
+	}
+	return 0
+}
+
+func (f *function) initialiser(it *item) *ir.Node {
+	var value *ir.Node
+	var before []*ir.Node
+	switch {
+	case it.tuple != nil:
+		f.refer(it.tuple.sym)
+		value = f.temporary()
+		targets := make([]*ir.Node, it.index+1)
+		targets[it.index] = defining(value)
+		before = append(before, assign(targets, &ir.Node{Op: ir.Global, S: it.tuple.sym}))
+		value = f.convert(value, f.Info.TypeOf(it.tuple.value).(*types.Tuple).At(it.index).Type(), it.obj.Type())
+	case it.obj == nil:
+		value = f.expr(it.value)
+	case it.value != nil:
+		value = f.value(it.value, it.obj.Type())
+	default:
+		value = f.zero(it.obj.Type(), it.at)
+	}
+	if it.obj != nil {
+		f.touchingMethods(it.obj.Type())
+	}
+	return f.finish(nil, nil, block(append(before, &ir.Node{Op: ir.Return, Kids: []*ir.Node{value}})...))
+}
+
+func (f *function) methodSet(named *types.Named) *ir.Node {
+	code := block()
+	for method := range named.Methods() {
+		if f.items[method] != nil {
+			code.Kids = append(code.Kids, &ir.Node{Op: ir.Invoke, S: method.Name()})
+			f.refer(f.symbol(method))
+		}
+	}
+	for _, field := range embedded(named) {
+		code.Kids = append(code.Kids, &ir.Node{Op: ir.Field, S: field.Name(), T: f.typ(field.Type())})
+		f.methods(field.Type())
+	}
+	if s, ok := named.Underlying().(*types.Struct); ok {
+		for field := range s.Fields() {
+			f.touchingMethods(field.Type())
+		}
+	}
+	return code
+}
+
+func (p *pkg) initDecl(steps []*item) *ir.Decl {
+	d := p.newDecl("init "+p.Pkg.Path(), ir.InitDecl, 0)
+	body := block()
+	for _, it := range steps {
+		step := &ir.Node{Op: ir.Global, S: it.sym}
+		if it.fn != nil {
+			step = &ir.Node{Op: ir.Call, Kids: []*ir.Node{{Op: ir.FuncRef, S: it.sym}}}
+		}
+		body.Kids = append(body.Kids, step)
+		d.Refs = append(d.Refs, it.sym)
+		d.Flags |= when(it.touches, ir.Touches)
+	}
+	slices.Sort(d.Refs)
+	d.SetCode(p.newFunction().finish(nil, nil, body))
+	return d
+}

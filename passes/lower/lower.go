@@ -1,0 +1,172 @@
+// Package lower turns a type-checked package into the declarations that the evaluator runs.
+//
+// Only code that can matter is lowered: what touches a modelled library, directly or through what
+// it refers to, and the small helpers that such code may call. All else is unknown to the evaluator.
+package lower
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/library"
+)
+
+// Source is a type-checked package.
+type Source struct {
+	Fset         *token.FileSet
+	Files        []*ast.File
+	Pkg          *types.Package
+	Info         *types.Info
+	Module       *analysis.Module
+	IgnoredFiles []string
+	ReadFile     func(string) ([]byte, error)
+	Tests        bool // whether _test.go files count
+}
+
+// Wanted reports whether a package is lowered at all: first-party packages are, and third-party
+// ones that import a library that declares commands or tools. Of a modelled library, only the
+// version is read.
+func Wanted(path string, module *analysis.Module, imports []string) bool {
+	if standard(path, module) {
+		return false
+	}
+	return !thirdParty(module) || library.Modelled(path) || slices.ContainsFunc(imports, library.Declares)
+}
+
+func standard(path string, module *analysis.Module) bool {
+	inModule := module != nil && module.Path != "" && module.Path != "std" && module.Path != "cmd"
+	return !inModule && library.Standard(path) && path != "command-line-arguments"
+}
+
+func thirdParty(module *analysis.Module) bool { return module != nil && module.Version != "" }
+
+// Package lowers a wanted package, given the exports of its direct imports.
+func Package(src Source, imports []*ir.Export) *ir.Unit {
+	unit := &ir.Unit{
+		Pkg:  &ir.Package{Path: src.Pkg.Path(), ThirdParty: thirdParty(src.Module)},
+		Main: src.Pkg.Name() == "main",
+	}
+	if library.Modelled(unit.Pkg.Path) {
+		if src.Module != nil {
+			unit.Version = src.Module.Version
+		}
+		return unit
+	}
+	p := &pkg{
+		Source: src, unit: unit, scope: ir.NewScope(imports),
+		items: map[types.Object]*item{}, bySym: map[string]*item{}, symbols: map[types.Object]string{},
+		types: map[types.Type]*ir.Type{}, libraryTypes: map[types.Type]bool{}, typeParams: map[*types.TypeParam]int32{},
+		shapes: map[string]*ir.Decl{},
+	}
+	p.Files = p.sourceFiles()
+	if len(p.Files) == 0 {
+		return unit
+	}
+	unit.Pkg.Dir = filepath.Dir(p.Fset.Position(p.Files[0].Package).Filename)
+	p.collect()
+	p.survey()
+	p.emit()
+	p.describeFiles()
+	return unit
+}
+
+// pkg is the state of lowering one package.
+type pkg struct {
+	Source
+	unit  *ir.Unit
+	scope *ir.Scope
+
+	order []*item // in source order
+	items map[types.Object]*item
+	bySym map[string]*item
+
+	symbols      map[types.Object]string
+	types        map[types.Type]*ir.Type
+	libraryTypes map[types.Type]bool
+	typeParams   map[*types.TypeParam]int32
+	shapes       map[string]*ir.Decl
+}
+
+// sourceFiles leaves out tests, unless they are asked for, and the files that cgo and
+// "go test" make up, which some hosts pass and others do not.
+func (p *pkg) sourceFiles() []*ast.File {
+	name := func(f *ast.File) string { return p.Fset.Position(f.Package).Filename }
+	files := slices.DeleteFunc(slices.Clone(p.Files), func(f *ast.File) bool {
+		name := name(f)
+		return !strings.HasSuffix(name, ".go") || strings.HasPrefix(filepath.Base(name), "_") ||
+			!p.Tests && strings.HasSuffix(name, "_test.go")
+	})
+	slices.SortStableFunc(files, func(a, b *ast.File) int { return strings.Compare(name(a), name(b)) })
+	return files
+}
+
+func (p *pkg) pos(at token.Pos) ir.Pos {
+	position := p.Fset.Position(at)
+	return ir.Pos{Line: int32(position.Line), Col: int32(max(position.Column, 1))}
+}
+
+func (p *pkg) newDecl(sym string, kind ir.DeclKind, at token.Pos) *ir.Decl {
+	d := &ir.Decl{Sym: sym, Kind: kind, Pkg: p.unit.Pkg}
+	if at.IsValid() {
+		name := p.Fset.Position(at).Filename
+		if d.File = filepath.Base(name); filepath.Dir(name) != p.unit.Pkg.Dir {
+			d.File, _ = filepath.Rel(p.unit.Pkg.Dir, name) // a //line directive; nowhere if it fails
+		}
+		d.Pos = p.pos(at)
+	}
+	return d
+}
+
+// symbol names a package-level object or a method.
+func (p *pkg) symbol(obj types.Object) string {
+	sym, ok := p.symbols[obj]
+	if ok {
+		return sym
+	}
+	sym = obj.Name()
+	if named := receiver(obj); named != nil {
+		sym = p.symbol(named.Obj()) + "." + sym
+	} else if obj.Pkg() != nil {
+		sym = obj.Pkg().Path() + "." + sym
+		if _, isType := obj.(*types.TypeName); isType && obj.Pkg() == p.Pkg && !topLevel(obj) {
+			at := p.Fset.Position(obj.Pos())
+			sym += ir.LocalMark + strings.ReplaceAll(filepath.Base(at.String()), ".", "_")
+		}
+	}
+	p.symbols[obj] = sym
+	return sym
+}
+
+func topLevel(obj types.Object) bool { return obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope() }
+
+// receiver returns the named type that obj is a method of, or nil.
+func receiver(obj types.Object) *types.Named {
+	fn, ok := obj.(*types.Func)
+	if !ok || fn.Signature().Recv() == nil {
+		return nil
+	}
+	return namedBase(fn.Signature().Recv().Type())
+}
+
+// namedBase returns the named type that t is or points to, or nil.
+func namedBase(t types.Type) *types.Named {
+	if ptr, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = ptr.Elem()
+	}
+	named, _ := types.Unalias(t).(*types.Named)
+	return named
+}
+
+func origin(obj types.Object) types.Object {
+	if fn, ok := obj.(*types.Func); ok {
+		return fn.Origin()
+	}
+	return obj
+}

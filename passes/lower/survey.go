@@ -1,0 +1,344 @@
+package lower
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/library"
+)
+
+// The bounds on helpers: functions that touch no library, but may compute what one is given.
+const (
+	maxHelperStatements = 40
+	maxHelperOpaque     = 3   // calls that cannot be followed
+	maxReaderStatements = 400 // of a function that may be handed a tool's arguments
+)
+
+// survey finds out which items touch a library, and which variables can change.
+func (p *pkg) survey() {
+	for _, it := range p.order {
+		switch {
+		case it.fn != nil:
+			it.touches = p.fromLibrary(it.obj.Type())
+			p.scan(it, it.fn.Body)
+			if named := receiver(it.obj); named != nil {
+				if owner := p.items[named.Obj()]; owner != nil {
+					it.users = append(it.users, owner)
+				}
+			}
+		case it.kind == ir.MethodsDecl:
+			for _, field := range embedded(it.obj.Type()) {
+				p.construct(it, field.Type())
+			}
+		case it.value != nil:
+			p.scan(it, it.value)
+		case it.tuple != nil:
+			it.tuple.users = append(it.tuple.users, it)
+		default:
+			p.construct(it, it.obj.Type())
+		}
+	}
+	p.spread(func(it *item) *bool { return &it.touches }, func(from, _ *item) bool { return !from.scalar() })
+	p.spread(func(it *item) *bool { return &it.registers }, func(from, to *item) bool {
+		return from.fn != nil && (to.fn == nil || to.fn.Type.Results == nil) && to.kind != ir.MethodsDecl
+	})
+}
+
+// spread hands a property from each item that has it to its users.
+func (p *pkg) spread(property func(*item) *bool, passes func(from, to *item) bool) {
+	work := slices.DeleteFunc(slices.Clone(p.order), func(it *item) bool { return !*property(it) })
+	for i := 0; i < len(work); i++ {
+		for _, user := range work[i].users {
+			if has := property(user); !*has && passes(work[i], user) {
+				*has = true
+				work = append(work, user)
+			}
+		}
+	}
+}
+
+// scalar reports whether it is a variable that can hold nothing of a library, as flag.Bool's result.
+func (it *item) scalar() bool { return it.kind == ir.VarDecl && it.obj != nil && scalar(it.obj.Type()) }
+
+func scalar(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Pointer:
+		_, ok := t.Elem().Underlying().(*types.Basic)
+		return ok
+	case *types.Basic:
+		return true
+	}
+	return false
+}
+
+func (p *pkg) scan(it *item, root ast.Node) {
+	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Ident:
+			if obj := p.Info.Uses[n]; obj != nil {
+				p.use(it, origin(obj), n, stack)
+			}
+		case *ast.CallExpr:
+			p.countCall(it, n)
+		case *ast.BlockStmt:
+		case ast.Stmt:
+			it.statements++
+		}
+		return true
+	})
+}
+
+func (p *pkg) use(it *item, obj types.Object, id *ast.Ident, stack []ast.Node) {
+	if _, isType := obj.(*types.TypeName); isType {
+		it.touches = it.touches || p.fromLibrary(obj.Type())
+		if _, inSignature := parentOf(id, stack).(*ast.Field); !inSignature {
+			p.construct(it, obj.Type())
+		}
+		return
+	}
+	if p.touching(obj) {
+		it.touches = true
+	}
+	if own := p.items[obj]; own != nil {
+		if own != it {
+			own.users = append(own.users, it)
+		}
+		if _, isVar := obj.(*types.Var); isVar {
+			p.noteMutation(it, own, id, stack)
+		}
+	} else if d := p.imported(obj); d != nil {
+		if d.Has(ir.Touches) {
+			p.unit.Uses = append(p.unit.Uses, d.Sym)
+		}
+		it.registers = it.registers || d.Has(ir.Registers) && (it.fn == nil || it.fn.Type.Results == nil)
+		it.acts = true
+	}
+}
+
+// parentOf returns what holds the possibly qualified, instantiated or starred name id.
+func parentOf(id *ast.Ident, stack []ast.Node) ast.Node {
+	for _, n := range slices.Backward(stack) {
+		switch n.(type) {
+		case *ast.SelectorExpr, *ast.StarExpr, *ast.IndexExpr, *ast.IndexListExpr, *ast.ArrayType:
+		default:
+			return n
+		}
+	}
+	return id
+}
+
+// touching reports whether a use of obj touches a library. Own items count once the survey is done.
+func (p *pkg) touching(obj types.Object) bool {
+	if _, isPkg := obj.(*types.PkgName); isPkg || obj.Pkg() == nil {
+		return false
+	}
+	if library.Declares(obj.Pkg().Path()) || p.fromLibrary(obj.Type()) {
+		return true
+	}
+	if _, isVar := obj.(*types.Var); isVar && scalar(obj.Type()) {
+		return false
+	}
+	if own := p.items[obj]; own != nil {
+		return own.touches
+	}
+	d := p.imported(obj)
+	return d != nil && d.Has(ir.Touches)
+}
+
+// imported returns the declaration of another package's function or variable, if it is carried.
+func (p *pkg) imported(obj types.Object) *ir.Decl {
+	if obj.Pkg() == nil || obj.Pkg() == p.Pkg {
+		return nil
+	}
+	if _, isFunc := obj.(*types.Func); isFunc || topLevel(obj) {
+		return p.scope.Decl(p.symbol(obj))
+	}
+	return nil
+}
+
+// construct notes that it may make a value of type t, whose methods can then run through any interface.
+func (p *pkg) construct(it *item, t types.Type) {
+	named := namedBase(t)
+	if named == nil {
+		return
+	}
+	if own := p.items[named.Obj()]; own != nil {
+		own.users = append(own.users, it)
+	} else if d := p.scope.Decl(ir.MethodsOf(p.symbol(named.Obj()))); d != nil && d.Has(ir.Touches) {
+		it.touches = true
+	}
+}
+
+func (p *pkg) countCall(it *item, call *ast.CallExpr) {
+	fn := p.staticCallee(call.Fun)
+	switch {
+	case fn == nil || fn.Pkg() == nil:
+	case p.items[fn] != nil:
+		it.acts = true
+	case !library.Computes(fn.Pkg().Path()) && p.imported(fn) == nil:
+		it.opaque++
+	}
+}
+
+// staticCallee returns the function or method, perhaps of an interface, that fun names.
+func (p *pkg) staticCallee(fun ast.Expr) *types.Func {
+	if id := calleeName(fun); id != nil {
+		if fn, ok := p.Info.Uses[id].(*types.Func); ok {
+			return fn.Origin()
+		}
+	}
+	return nil
+}
+
+func calleeName(fun ast.Expr) *ast.Ident {
+	switch fun := ast.Unparen(fun).(type) {
+	case *ast.Ident:
+		return fun
+	case *ast.SelectorExpr:
+		return fun.Sel
+	case *ast.IndexExpr:
+		return calleeName(fun.X)
+	case *ast.IndexListExpr:
+		return calleeName(fun.X)
+	}
+	return nil
+}
+
+// noteMutation records it as a mutator of the variable v if this use assigns to v or aliases it.
+func (p *pkg) noteMutation(it, v *item, id *ast.Ident, stack []ast.Node) {
+	var operand ast.Expr = id
+	assigns, aliases := false, false
+walk:
+	for _, parent := range slices.Backward(stack) {
+		switch parent := parent.(type) {
+		case *ast.ParenExpr, *ast.StarExpr:
+		case *ast.IndexExpr:
+			if parent.X != operand {
+				return
+			}
+		case *ast.SelectorExpr:
+			if method, ok := p.Info.Uses[parent.Sel].(*types.Func); ok {
+				aliases = pointerReceiver(method) || p.mutableThrough(operand)
+				break walk
+			}
+		case *ast.AssignStmt:
+			assigns, aliases = slices.Contains(parent.Lhs, operand), p.mutableThrough(operand)
+			break walk
+		case *ast.IncDecStmt:
+			assigns = true
+			break walk
+		case *ast.RangeStmt:
+			assigns = parent.X != operand
+			break walk
+		case *ast.UnaryExpr:
+			aliases = parent.Op == token.AND
+			break walk
+		case *ast.BinaryExpr:
+			return
+		default:
+			aliases = p.mutableThrough(operand)
+			break walk
+		}
+		operand = parent.(ast.Expr)
+	}
+	if !assigns && !aliases {
+		return
+	}
+	it.acts = true
+	it.registers = it.registers || assigns && registry(v.obj.Type())
+	v.mutators = append(v.mutators, it)
+	inClosure := slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
+	v.late = v.late || inClosure || it.fn != nil && !it.isInit()
+}
+
+func (p *pkg) mutableThrough(e ast.Expr) bool {
+	t := p.Info.TypeOf(e)
+	if t == nil {
+		return false
+	}
+	switch t.Underlying().(type) {
+	case *types.Map, *types.Pointer, *types.Interface:
+		return true
+	}
+	return false
+}
+
+func pointerReceiver(fn *types.Func) bool {
+	recv := fn.Signature().Recv()
+	if recv == nil {
+		return false
+	}
+	_, ok := types.Unalias(recv.Type()).(*types.Pointer)
+	return ok
+}
+
+// registry reports whether t is a table that other code may add commands or tools to.
+func registry(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Slice:
+		return !scalar(t.Elem())
+	case *types.Map:
+		return !scalar(t.Elem())
+	}
+	return false
+}
+
+// followed reports whether the evaluator gets to see it.
+func (p *pkg) followed(it *item) bool {
+	switch {
+	case it.touches || it.registers || it.fn == nil:
+		return true
+	case it.isInit():
+		return it.acts && !p.unit.Pkg.ThirdParty
+	}
+	sig := it.obj.Type().(*types.Signature)
+	if mayReadArguments(sig) {
+		return it.statements <= maxReaderStatements
+	}
+	return it.statements <= maxHelperStatements && it.opaque <= maxHelperOpaque && !takesContext(sig)
+}
+
+func mayReadArguments(sig *types.Signature) bool {
+	for param := range sig.Params().Variables() {
+		if named := namedBase(param.Type()); named != nil && named.Obj().Name() == "RawMessage" {
+			return true
+		}
+		t := param.Type()
+		if m, ok := t.Underlying().(*types.Map); ok {
+			t = m.Elem()
+		}
+		if iface, ok := t.Underlying().(*types.Interface); ok && iface.NumMethods() == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// takesContext tells functions that do I/O from those that compute.
+func takesContext(sig *types.Signature) bool {
+	if sig.Params().Len() == 0 {
+		return false
+	}
+	named := namedBase(sig.Params().At(0).Type())
+	return named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == "context"
+}
+
+// variableFlags says how far the evaluator can trust what it saw stored in a variable.
+func (p *pkg) variableFlags(it *item) ir.Flags {
+	if _, isConst := it.obj.(*types.Const); isConst || it.obj == nil {
+		return ir.Constant
+	}
+	t := it.obj.Type()
+	unseen := slices.ContainsFunc(it.mutators, func(m *item) bool { return !p.followed(m) })
+	open := it.obj.Exported() && !p.unit.Main
+	switch {
+	case !it.late && !unseen && !open:
+		return 0
+	case p.fromLibrary(t), registry(t) && !unseen, !it.late && !unseen && !scalar(t):
+		return ir.Mutable
+	}
+	return ir.Mutable | ir.Volatile
+}

@@ -1,0 +1,274 @@
+package lower
+
+import (
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/library"
+)
+
+// fromLibrary reports whether t mentions a library's type, other than inside a named struct or interface.
+func (p *pkg) fromLibrary(t types.Type) bool {
+	if _, isBasic := t.(*types.Basic); isBasic {
+		return false
+	}
+	is, ok := p.libraryTypes[t]
+	if ok {
+		return is
+	}
+	p.libraryTypes[t] = false // for types that refer to themselves
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		is = t.Obj().Pkg() != nil && library.Declares(t.Obj().Pkg().Path()) || p.fromLibrary(t.Underlying())
+	case *types.Signature:
+		is = p.fromLibrary(t.Params()) || p.fromLibrary(t.Results())
+	case *types.Tuple:
+		for v := range t.Variables() {
+			is = is || p.fromLibrary(v.Type())
+		}
+	case interface{ Elem() types.Type }:
+		is = p.fromLibrary(t.Elem())
+	}
+	p.libraryTypes[t] = is
+	return is
+}
+
+var basicKinds = map[types.BasicKind]reflect.Kind{
+	types.Bool: reflect.Bool, types.String: reflect.String, types.UnsafePointer: reflect.UnsafePointer,
+	types.Int: reflect.Int, types.Int8: reflect.Int8, types.Int16: reflect.Int16, types.Int32: reflect.Int32, types.Int64: reflect.Int64,
+	types.Uint: reflect.Uint, types.Uint8: reflect.Uint8, types.Uint16: reflect.Uint16, types.Uint32: reflect.Uint32,
+	types.Uint64: reflect.Uint64, types.Uintptr: reflect.Uintptr, types.Float32: reflect.Float32, types.Float64: reflect.Float64,
+	types.Complex64: reflect.Complex64, types.Complex128: reflect.Complex128,
+}
+
+func kindOf(t types.Type) reflect.Kind {
+	if t == nil {
+		return reflect.Invalid
+	}
+	if _, isParam := types.Unalias(t).(*types.TypeParam); isParam {
+		return reflect.Invalid
+	}
+	switch t := types.Default(t).Underlying().(type) {
+	case *types.Basic:
+		return basicKinds[t.Kind()]
+	case *types.Pointer:
+		return reflect.Pointer
+	case *types.Slice:
+		return reflect.Slice
+	case *types.Array:
+		return reflect.Array
+	case *types.Map:
+		return reflect.Map
+	case *types.Chan:
+		return reflect.Chan
+	case *types.Struct:
+		return reflect.Struct
+	case *types.Signature:
+		return reflect.Func
+	case *types.Interface:
+		return reflect.Interface
+	}
+	return reflect.Invalid
+}
+
+// core is the underlying type of t, or of the first type that a type parameter permits.
+func core(t types.Type) types.Type {
+	if t == nil {
+		return types.Typ[types.Invalid]
+	}
+	if iface, ok := t.Underlying().(*types.Interface); ok && !iface.IsMethodSet() {
+		for embedded := range iface.EmbeddedTypes() {
+			if union, ok := embedded.(*types.Union); ok {
+				embedded = union.Term(0).Type()
+			}
+			if c := core(embedded); !types.IsInterface(c) {
+				return c
+			}
+		}
+	}
+	return t.Underlying()
+}
+
+// zeroType is as much of t as its zero value needs.
+func (p *pkg) zeroType(t types.Type) *ir.Type {
+	if kind := kindOf(t); kind != reflect.Struct && kind != reflect.Invalid {
+		return ir.Basic(kind)
+	}
+	return p.typ(t)
+}
+
+func (p *pkg) typ(t types.Type) *ir.Type {
+	out := p.types[t]
+	if out != nil {
+		return out
+	}
+	out = &ir.Type{Kind: kindOf(t)}
+	all := func(tuple *types.Tuple) (list []*ir.Type) {
+		for v := range tuple.Variables() {
+			list = append(list, p.typ(v.Type()))
+		}
+		return list
+	}
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		out.Name = p.symbol(t.Obj())
+		out.Args = p.typeList(t.TypeArgs())
+	case *types.TypeParam:
+		out.N = p.typeParams[t] + int32(t.Index()) + 1
+	case *types.Map:
+		out.Key, out.Elem = p.typ(t.Key()), p.typ(t.Elem())
+	case *types.Array:
+		out.N, out.Elem = int32(t.Len()), p.typ(t.Elem())
+	case interface{ Elem() types.Type }:
+		out.Elem = p.typ(t.Elem())
+	case *types.Signature:
+		out.Args, out.Results = all(t.Params()), all(t.Results())
+	case *types.Interface:
+		out.N = int32(t.NumMethods())
+	case *types.Struct:
+		for i := range t.NumFields() {
+			if f := t.Field(i); f.Exported() || f.Embedded() {
+				field := ir.StructField{Name: f.Name(), Type: p.typ(f.Type()), Tag: reflect.StructTag(t.Tag(i)), Embedded: f.Embedded()}
+				if f.Pkg() == p.Pkg { // hosts disagree about positions in other packages
+					field.Pos = p.pos(f.Pos())
+				}
+				out.Fields = append(out.Fields, field)
+			}
+		}
+	default:
+		out = ir.Basic(out.Kind)
+	}
+	p.types[t] = out
+	return out
+}
+
+func (p *pkg) typeList(list *types.TypeList) (out []*ir.Type) {
+	for t := range list.Types() {
+		out = append(out, p.typ(t))
+	}
+	return out
+}
+
+func embedded(t types.Type) (fields []*types.Var) {
+	if s, ok := t.Underlying().(*types.Struct); ok {
+		fields = slices.DeleteFunc(slices.Collect(s.Fields()), func(f *types.Var) bool { return !f.Embedded() })
+	}
+	return fields
+}
+
+// tagged reports whether t is a struct with tags, which another package may hand to a reflector.
+func tagged(t types.Type) bool {
+	if s, ok := t.Underlying().(*types.Struct); ok {
+		for i := range s.NumFields() {
+			if s.Tag(i) != "" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// shape returns the symbol of named's structure, declaring it unless an import has.
+func (p *pkg) shape(named *types.Named) string {
+	named = named.Origin()
+	sym := ir.ShapeOf(p.symbol(named.Obj()))
+	if p.shapes[sym] != nil || p.scope.Decl(sym) != nil {
+		return sym
+	}
+	at := token.NoPos
+	if named.Obj().Pkg() == p.Pkg {
+		at = named.Obj().Pos()
+	}
+	code := &ir.Node{Op: ir.Block, T: p.typ(named.Underlying())}
+	if named.NumMethods() > 0 || len(embedded(named)) > 0 {
+		byValue := types.NewMethodSet(named)
+		for sel := range types.NewMethodSet(types.NewPointer(named)).Methods() {
+			if name := sel.Obj().Name(); encoderMethod(name) {
+				method := &ir.Node{Op: ir.Invoke, S: name}
+				if byValue.Lookup(nil, name) == nil {
+					method.N = 1
+				}
+				code.Kids = append(code.Kids, method)
+			}
+		}
+	}
+	d := p.newDecl(sym, ir.ShapeDecl, at)
+	d.SetCode(code)
+	p.shapes[sym] = d
+	p.unit.Decls = append(p.unit.Decls, d)
+	return sym
+}
+
+func encoderMethod(name string) bool {
+	return strings.HasPrefix(name, "Marshal") || strings.HasPrefix(name, "Unmarshal") || strings.HasPrefix(name, "JSONSchema") ||
+		name == "EnumDescriptor" || name == "GetFieldDocString"
+}
+
+// inspected notes that a library may reflect on t: the function needs the shape of all that t reaches.
+func (f *function) inspected(t types.Type) {
+	if t == nil || f.seen[t] {
+		return
+	}
+	f.seen[t] = true
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		for arg := range t.TypeArgs().Types() {
+			f.inspected(arg)
+		}
+		if t.Obj().Pkg() != nil && !types.IsInterface(t) && !library.Declares(t.Obj().Pkg().Path()) {
+			f.refer(f.shape(t))
+			f.inspected(t.Origin().Underlying())
+			if method, _, _ := types.LookupFieldOrMethod(t, false, nil, "JSONSchema"); method != nil {
+				f.methods(t)
+			}
+		}
+	case *types.Map:
+		f.inspected(t.Key())
+		f.inspected(t.Elem())
+	case interface{ Elem() types.Type }:
+		f.inspected(t.Elem())
+	case *types.Signature:
+		f.inspected(t.Params())
+		f.inspected(t.Results())
+	case *types.Tuple:
+		for v := range t.Variables() {
+			f.inspected(v.Type())
+		}
+	case *types.Struct:
+		for i := range t.NumFields() {
+			if field := t.Field(i); (field.Exported() || field.Embedded()) && reflect.StructTag(t.Tag(i)).Get("json") != "-" {
+				f.inspected(field.Type())
+			}
+		}
+	}
+}
+
+// methods notes that t's methods may be called through an interface.
+func (f *function) methods(t types.Type) {
+	if named := namedBase(t); named != nil {
+		sym := ir.MethodsOf(f.symbol(named.Obj()))
+		f.refer(sym)
+		if f.touchingSymbol(sym) {
+			f.touched++
+		}
+	}
+}
+
+// touchingMethods is methods for the types that have a method that touches a library.
+func (f *function) touchingMethods(t types.Type) {
+	if named := namedBase(t); named != nil && f.touchingSymbol(ir.MethodsOf(f.symbol(named.Obj()))) {
+		f.methods(t)
+	}
+}
+
+func (p *pkg) touchingSymbol(sym string) bool {
+	if it := p.bySym[sym]; it != nil {
+		return it.touches
+	}
+	d := p.scope.Decl(sym)
+	return d != nil && d.Has(ir.Touches)
+}
