@@ -118,3 +118,6 @@ func builtinCopy(c *Call) Value {
 	dst.shuffled = dst.shuffled || src.shuffled
 	return nil
 }
+
+// Len returns the length of v.
+func (m *Machine) Len(v Value) Value { return m.Call(&Func{Sym: "len"}, 1, v) }

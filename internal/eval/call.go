@@ -32,7 +32,7 @@ func Split(f Intrinsic, indexes ...int) Intrinsic {
 					for j := range one.Args {
 						one.Args[j] = c.Narrow(one.Args[j])
 					}
-					return one.orUnknown(Split(f, indexes...)(&one))
+					return one.OrUnknown(Split(f, indexes...)(&one))
 				})
 			}
 		}
@@ -40,7 +40,8 @@ func Split(f Intrinsic, indexes ...int) Intrinsic {
 	}
 }
 
-func (c *Call) orUnknown(result Value) Value {
+// OrUnknown returns result, or unknown results if that is nil.
+func (c *Call) OrUnknown(result Value) Value {
 	if result != nil {
 		return result
 	}
@@ -49,6 +50,9 @@ func (c *Call) orUnknown(result Value) Value {
 
 // Free returns results that can really be anything.
 func (c *Call) Free() Value { return unknownResults(c.Results, false) }
+
+// Lost returns results that the evaluator cannot tell.
+func (c *Call) Lost() Value { return unknownResults(c.Results, true) }
 
 func unknownResults(n int, lost bool) Value {
 	if n <= 1 {
@@ -128,9 +132,9 @@ func (m *Machine) callAt(n *ir.Node, callee Value, args []Value) Value {
 	if m.Guard == logic.False {
 		return Lost()
 	}
-	trace := &Trace{At: m.here(n.Pos), Parent: m.Trace}
+	trace := &ir.Trace{At: m.here(n.Pos), Parent: m.Trace}
 	if fn, ok := callee.(*Func); ok {
-		trace.Callee = fn.Sym
+		trace.Callee, trace.Library = fn.Sym, m.resolve(fn.Sym).intrinsic != nil
 	}
 	for _, sym := range [...]string{trace.Callee, n.S} {
 		if i, ok := m.Passthrough[sym]; ok && i < len(args) {
@@ -150,7 +154,7 @@ func (m *Machine) Call(fn Value, results int, args ...Value) Value {
 		return m.Each(fn, func(fn Value) Value { return m.Call(fn, results, args...) })
 	case *Native:
 		c := &Call{m, args, nil, results}
-		return c.orUnknown(fn.Run(c))
+		return c.OrUnknown(fn.Run(c))
 	case *Closure:
 		if m.mayEnter(fn.code, args) {
 			return m.run(fn.decl, fn.code, fn.types, fn.captured, args)
@@ -164,7 +168,7 @@ func (m *Machine) Call(fn Value, results int, args ...Value) Value {
 		switch t := m.resolve(fn.Sym); {
 		case t.intrinsic != nil:
 			c := &Call{m, args, fn.Types, results}
-			return c.orUnknown(t.intrinsic(c))
+			return c.OrUnknown(t.intrinsic(c))
 		case t.decl == nil:
 			if path, _ := splitSymbol(fn.Sym); library.Standard(path) && !library.Computes(path) && path != "" {
 				m.Escape(args...)
@@ -295,4 +299,12 @@ func (m *Machine) Signature(fn Value) (sig *ir.Type, touches bool) {
 		}
 	}
 	return nil, false
+}
+
+// Code returns where the function literal fn is written, or nowhere for other values.
+func Code(fn Value) ir.Loc {
+	if c, ok := fn.(*Closure); ok {
+		return ir.Loc{Decl: c.decl, Pos: c.code.Pos}
+	}
+	return ir.Loc{}
 }

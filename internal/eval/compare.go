@@ -195,7 +195,12 @@ func (m *Machine) arithmetic(n *ir.Node, a, b Value) Value {
 	x, xKnown := a.(*Const)
 	y, yKnown := b.(*Const)
 	if !xKnown || !yKnown {
+		prefix := x
+		if u, ok := a.(*Unknown); ok {
+			prefix = u.Prefix
+		}
 		return &Unknown{
+			Prefix:  prefix,
 			Lost:    !xKnown && isLost(a) || !yKnown && isLost(b),
 			NonZero: xKnown && !x.Number && x.Text != "" || yKnown && !y.Number && y.Text != "",
 		}

@@ -30,6 +30,12 @@ type Exposure struct {
 // Exposer is a host value that wants to know when other code can reach it.
 type Exposer interface{ Expose(Exposure) }
 
+// Changer is a Tag of a struct whose fields count.
+type Changer interface {
+	// Changed returns what is known of s after unknown code has had a pointer to it.
+	Changed(s *Struct) *Struct
+}
+
 // exposureState lets an exposure skip what an earlier one has seen, until any of that changes.
 type exposureState struct {
 	last   uint32
@@ -138,6 +144,8 @@ func (w *exposer) pointer(p *Ptr, change, direct bool) {
 			w.visit(v, change)
 		} else if w.fields(s, p, change && (knows || !fromLibrary(s))); fromLibrary(s) && knows && s.Tag == nil {
 			return w.loosenFields(s, true)
+		} else if changer, ok := s.Tag.(Changer); ok && knows {
+			return changer.Changed(s)
 		}
 		return w.loosen(v, w.How == Escaped)
 	})

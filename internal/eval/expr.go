@@ -28,7 +28,7 @@ func (m *Machine) eval(n *ir.Node) Value {
 	case ir.Local:
 		return m.Narrow(m.local(n.N).value)
 	case ir.Global:
-		return m.Narrow(m.global(n.S).value)
+		return m.Variable(n.S)
 	case ir.FuncRef:
 		return m.funcRef(n)
 	case ir.Invoke:

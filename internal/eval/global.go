@@ -21,6 +21,9 @@ const (
 	publicAll
 )
 
+// Variable returns the value of a package-level variable.
+func (m *Machine) Variable(sym string) Value { return m.Narrow(m.global(sym).value) }
+
 // global returns a package-level variable, initialising it on first use.
 func (m *Machine) global(sym string) *Cell {
 	g := m.globals[sym]

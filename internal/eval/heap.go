@@ -2,6 +2,7 @@ package eval
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/logic"
@@ -47,8 +48,14 @@ func (m *Machine) NewCell(v Value) *Cell { return &Cell{value: v, born: m.Guard,
 // NewPtr returns a pointer to a new variable.
 func (m *Machine) NewPtr(v Value) *Ptr { return &Ptr{Cell: m.NewCell(v)} }
 
+// Permanent returns a pointer to a new variable that has been there all along.
+func Permanent(v Value) *Ptr { return &Ptr{Cell: &Cell{value: v, born: logic.True, region: permanent}} }
+
+// permanent is the region of cells whose changes no region revises.
+const permanent = -1
+
 func (m *Machine) write(c *Cell, v Value) {
-	if c.region != m.region.id && m.region.id != 0 {
+	if c.region != m.region.id && m.region.id != 0 && c.region != permanent {
 		m.region.trail = append(m.region.trail, change{c, c.value, c.region})
 		c.region = m.region.id
 	}
@@ -144,6 +151,16 @@ func (m *Machine) Field(v Value, name string, t *ir.Type) Value {
 // Store assigns v to what the pointer p points to, on the current paths.
 func (m *Machine) Store(p, v Value) {
 	m.store(p, v, nil, ir.Loc{})
+}
+
+// StoreField assigns v, which is written at at, to a field of the struct that p points to.
+func (m *Machine) StoreField(p Value, path []string, v Value, at ir.Loc) {
+	m.Do(m.pointer(p, at), func(p Value) {
+		if ptr, ok := p.(*Ptr); ok {
+			p = &Ptr{ptr.Cell, slices.Concat(ptr.Path, path)}
+		}
+		m.store(p, v, nil, at)
+	})
 }
 
 // store is Store; types holds those of the innermost fields on the way, where they are known.
@@ -250,4 +267,42 @@ func (m *Machine) typed(v Value, t *ir.Type) Value {
 		return m.Each(v, func(v Value) Value { return m.typed(v, t) })
 	}
 	return v
+}
+
+// Object calls f with each struct of a library that the pointer v may point to. One that has no
+// tag of type T gets the one that adopt makes; known is clear when the struct came from unknown code.
+func Object[T Tag](m *Machine, v Value, t *ir.Type, adopt func(known bool) T, f func(T, *Ptr) Value) Value {
+	return m.Each(m.pointer(Unbox(v), ir.Loc{}), func(p Value) Value {
+		ptr, ok := p.(*Ptr)
+		if !ok {
+			return nil
+		}
+		return m.Each(m.Load(ptr), func(v Value) Value {
+			s, isStruct := v.(*Struct)
+			if isStruct {
+				if tag, ok := s.Tag.(T); ok {
+					return f(tag, ptr)
+				}
+			} else if s = new(Struct); v != (Nil{}) {
+				if s.Rest, ok = v.(*Unknown); !ok {
+					s.Rest = Lost()
+				}
+			}
+			tag := adopt(s.Rest == nil)
+			m.Retag(ptr, &Struct{Type: t, Fields: s.Fields, Rest: s.Rest, At: s.At}, tag)
+			return f(tag, ptr)
+		})
+	})
+}
+
+// Retag makes ptr point to s under a new identity.
+func (m *Machine) Retag(ptr *Ptr, s *Struct, tag Tag) {
+	tagged := *s
+	tagged.Tag = tag
+	m.write(ptr.Cell, m.update(ptr.Cell.value, ptr.Path, nil, ir.Loc{}, func(old Value) Value {
+		if _, ok := old.(*Choice); ok {
+			return m.Join(Alt{m.Guard, &tagged}, Alt{m.Guard.Not(), old})
+		}
+		return &tagged
+	}))
 }

@@ -23,7 +23,7 @@ func (m *Machine) loosen(v Value, forget bool) Value {
 		if v.sticky || !forget {
 			return v
 		}
-		return &Unknown{Lost: v.Lost, StandIn: v.StandIn}
+		return &Unknown{Lost: v.Lost}
 	case *Slice:
 		open := *v
 		open.Open = true

@@ -49,31 +49,15 @@ type Tag interface {
 	Read(field string)
 }
 
-// Trace is the chain of calls that led to a point, innermost first.
-type Trace struct {
-	At     ir.Loc
-	Callee string // the symbol called at At, where it is known
-	Parent *Trace
-}
-
-// Moment is a point of the evaluation.
-type Moment struct {
-	When logic.Guard
-	Seq  int32
-	// Thread tells apart code whose order is not known: roots, and functions that unknown code calls.
-	Thread int32
-}
-
-// MayPrecede reports whether a can come before b.
-func (a Moment) MayPrecede(b Moment) bool { return a.Seq < b.Seq || a.Thread != b.Thread }
-
 // Machine evaluates the code of one package. It is not safe for concurrent use.
 type Machine struct {
 	Program *ir.Program
 	Logic   *logic.Table
 	// Guard is the condition under which the current code runs.
 	Guard logic.Guard
-	Trace *Trace
+	// Given is the guard under which the current root or callback began.
+	Given logic.Guard
+	Trace *ir.Trace
 	// Libraries holds the adapters by import path; that of the builtins is "".
 	Libraries map[string]Library
 	// Passthrough gives, for a function or a function type, the index of the argument that it returns.
@@ -108,7 +92,7 @@ type Machine struct {
 // New returns a machine for a program. The caller adds its libraries.
 func New(program *ir.Program) *Machine {
 	m := &Machine{
-		Program: program, Logic: logic.New(), Guard: logic.True, live: logic.True, limit: rootSteps,
+		Program: program, Logic: logic.New(), Guard: logic.True, Given: logic.True, live: logic.True, limit: rootSteps,
 		Libraries: map[string]Library{"": builtins{}},
 		region:    new(region), frame: new(frame), failure: &Unknown{NonZero: true},
 		targets: map[string]*target{}, globals: map[string]*global{}, reached: map[*ir.Decl]bool{}, floated: map[string]int32{},
@@ -118,9 +102,9 @@ func New(program *ir.Program) *Machine {
 }
 
 // Now returns the current moment. Each call gives a later one.
-func (m *Machine) Now() Moment {
+func (m *Machine) Now() logic.Moment {
 	m.seq++
-	return Moment{m.Guard, m.seq, m.thread}
+	return logic.Moment{When: m.Guard, Seq: m.seq, Thread: m.thread}
 }
 
 // Reached reports whether a function has run.

@@ -31,6 +31,17 @@ type Indexer interface {
 	Put(key, v Value)
 }
 
+// Keyer is a host value that can be a map's key.
+type Keyer interface{ MapKey() *Const }
+
+func constantKey(key Value) (*Const, bool) {
+	if keyer, ok := key.(Keyer); ok {
+		return keyer.MapKey(), true
+	}
+	k, ok := Unbox(key).(*Const)
+	return k, ok
+}
+
 // NewMap returns an empty map.
 func (m *Machine) NewMap() *Map { return &Map{born: m.Guard, region: m.region.id} }
 
@@ -77,7 +88,7 @@ func (m *Machine) Put(target, key, v Value) {
 }
 
 func (m *Machine) put(mp *Map, key, v Value) {
-	k, known := Unbox(key).(*Const)
+	k, known := constantKey(key)
 	stored := v
 	if v == nil {
 		stored = absent{}
@@ -111,7 +122,7 @@ func (m *Machine) Lookup(from, key, zero Value, at ir.Loc) (Value, logic.Guard) 
 }
 
 func (m *Machine) lookup(from, key, zero Value, at ir.Loc) (Value, logic.Guard) {
-	k, known := Unbox(key).(*Const)
+	k, known := constantKey(key)
 	switch from := from.(type) {
 	case Nil:
 		return zero, logic.False

@@ -14,7 +14,7 @@ func (m *Machine) Init() {
 		if step.Decl.Pkg == m.Program.Pkg {
 			m.publishGlobals(publicImports)
 		}
-		m.Trace = &Trace{At: step.Via}
+		m.Trace = &ir.Trace{At: step.Via}
 		m.budget(rootSteps, func() { m.run(step.Decl, step.Decl.Code(), nil, nil, nil) })
 		m.Guard, m.live, m.Trace = logic.True, logic.True, nil
 	}
@@ -29,9 +29,7 @@ func (m *Machine) Main(d *ir.Decl) {
 // Root runs a function that nothing was seen to call, with unknown arguments, and publishes its results.
 func (m *Machine) Root(d *ir.Decl) {
 	m.onNewThread(func() {
-		m.Isolated(func() {
-			m.Expose(Exposure{How: Published, Holder: d}, m.callBlindly(&Func{Sym: d.Sym}, false))
-		})
+		m.Expose(Exposure{How: Published, Holder: d}, m.callBlindly(&Func{Sym: d.Sym}, false))
 	})
 }
 
@@ -44,11 +42,12 @@ func (m *Machine) callBlindly(fn Value, lost bool) Value {
 	return m.Call(fn, len(sig.Results), args...)
 }
 
+// onNewThread runs f as code that may never run, and whose order among other code is not known.
 func (m *Machine) onNewThread(f func()) {
 	thread := m.thread
 	m.threads++
 	m.thread = m.threads
-	f()
+	m.Under(m.Logic.Atom(logic.Lost), func() { m.Isolated(f) })
 	m.thread = thread
 }
 
@@ -79,14 +78,10 @@ func (m *Machine) float(fn Value) {
 	}
 	depth := m.floating + 1
 	m.Later(func() {
-		m.onNewThread(func() {
-			outer := m.floating
-			m.floating = depth
-			m.Under(m.Logic.Atom(logic.Lost), func() {
-				m.Isolated(func() { m.Escape(m.callBlindly(fn, true)) })
-			})
-			m.floating = outer
-		})
+		outer := m.floating
+		m.floating = depth
+		m.onNewThread(func() { m.Escape(m.callBlindly(fn, true)) })
+		m.floating = outer
 	})
 }
 
@@ -101,7 +96,8 @@ const (
 // changes of older variables becomes unknown. Then it runs all that f left for Later.
 func (m *Machine) Isolated(f func()) {
 	guard, live, frameLive, trace, thread, later, finished := m.Guard, m.live, m.frame.live, m.Trace, m.thread, m.later, m.finished
-	m.later = nil
+	given := m.Given
+	m.later, m.Given = nil, guard
 	m.inRegion(func() {
 		m.budget(rootSteps, func() {
 			f()
@@ -113,6 +109,7 @@ func (m *Machine) Isolated(f func()) {
 		return m.differing(before, after, func(before, _ Value) Value { return m.widen(before) })
 	})
 	m.Guard, m.live, m.frame.live, m.Trace, m.thread, m.later, m.finished = guard, live, frameLive, trace, thread, later, finished
+	m.Given = given
 }
 
 // Drain runs all that was left for Later.
@@ -130,4 +127,18 @@ func (m *Machine) Quietly(f func()) {
 	m.exposure.quiet = true
 	f()
 	m.exposure.quiet = quiet
+}
+
+// Float runs each of the given functions as unknown code would, without letting anything else escape.
+func (m *Machine) Float(values ...Value) {
+	for _, v := range values {
+		m.Do(v, func(v Value) {
+			switch v := Unbox(v).(type) {
+			case *Closure, *Func:
+				m.Escape(v)
+			case *Slice:
+				m.Items(v, func(item Value) { m.Float(item) })
+			}
+		})
+	}
 }

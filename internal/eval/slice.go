@@ -73,8 +73,9 @@ func (m *Machine) Append(s *Slice, v Value) *Slice {
 func (m *Machine) Concat(a, b Value) *Slice {
 	out := *m.AsSlice(a)
 	s := &out
-	open := m.Items(b, func(v Value) { s = m.Append(s, v) })
-	s.Open = s.Open || open
+	tail := m.AsSlice(b)
+	m.Items(tail, func(v Value) { s = m.Append(s, v) })
+	s.Open, s.shuffled = s.Open || tail.Open, s.shuffled || tail.shuffled
 	return s
 }
 
@@ -238,4 +239,18 @@ func (m *Machine) reslice(v, low, high Value) Value {
 		m.Escape(v)
 	}
 	return unknownFrom(v)
+}
+
+// Reorder lets order rearrange the items of s, if they are known, and reports whether it did.
+func (m *Machine) Reorder(s *Slice, order func([]Value) bool) bool {
+	items, exact := m.present(s)
+	values, _ := m.Exact(s)
+	if !exact || !order(values) {
+		return false
+	}
+	for i, it := range items {
+		m.Store(&Ptr{Cell: it.cell}, values[i])
+	}
+	s.shuffled = false
+	return true
 }

@@ -100,8 +100,8 @@ type Unknown struct {
 	// Lost is set when the value may well be fixed, but the evaluator has lost track of it.
 	Lost    bool
 	NonZero bool
-	// StandIn is an adapter's model of the object behind an unknown pointer.
-	StandIn Value
+	// Prefix is how a string is known to begin, or nil.
+	Prefix *Const
 
 	sticky bool // the command line may overwrite the variable at any time
 	equals map[string]logic.Guard

@@ -116,3 +116,12 @@ func (l Loc) Key() string {
 	}
 	return l.Decl.Pkg.Path + "/" + l.Decl.File + ":" + itoa(l.Line) + ":" + itoa(l.Col)
 }
+
+// Trace is the chain of calls that led to a point, innermost first.
+type Trace struct {
+	At     Loc
+	Callee string // the symbol called at At, where it is known
+	// Library is set when an adapter stands in for the callee.
+	Library bool
+	Parent  *Trace
+}

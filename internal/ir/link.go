@@ -31,9 +31,9 @@ type Import struct {
 
 // Directive is a comment that starts with "//opvet:".
 type Directive struct {
-	Text  string
-	At    Loc
-	Alone bool // nothing else is on its line
+	Text   string
+	At     Loc
+	Target int32 // the line that it applies to
 }
 
 // Export is what a package hands to its importers: its exported declarations and initialisers,

@@ -70,3 +70,14 @@ func (t *Table) support(g Guard) map[int32]bool {
 	})
 	return atoms
 }
+
+// Moment is a point of the evaluation.
+type Moment struct {
+	When Guard
+	Seq  int32
+	// Thread tells apart code whose order is not known: roots, and functions that unknown code calls.
+	Thread int32
+}
+
+// MayPrecede reports whether a can come before b.
+func (a Moment) MayPrecede(b Moment) bool { return a.Seq < b.Seq || a.Thread != b.Thread }

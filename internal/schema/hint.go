@@ -4,32 +4,23 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/spelling"
 )
 
 // Hint returns `; did you mean "key"?` for the key of an object that word most likely misspells, or "".
 func Hint(word string, object *jsonv.Node) string {
 	const most = 500 // keys, so that a huge document full of faults is still refused quickly
-	best, least := "", min(len(word)/3, 2)+1
+	var keys []string
 	for _, m := range object.Fields()[:min(len(object.Fields()), most)] {
-		if len(m.Key) > 100 || len(word) > 100 {
-			continue
-		}
-		if d := levenshtein.ComputeDistance(fold(word), fold(m.Key)); d < least {
-			best, least = m.Key, d
-		}
+		keys = append(keys, m.Key)
 	}
+	best := spelling.Nearest(word, keys)
 	if best == "" {
 		return ""
 	}
 	return fmt.Sprintf("; did you mean %q?", best)
 }
-
-var separators = strings.NewReplacer("_", "", "-", "")
-
-func fold(name string) string { return strings.ToLower(separators.Replace(name)) }
 
 // typeWord returns the JSON Schema type that a word from another language stands for, or "".
 func typeWord(word string) string {

@@ -118,7 +118,9 @@ func (f *function) initialiser(it *item) *ir.Node {
 	if it.obj != nil {
 		f.touchingMethods(it.obj.Type())
 	}
-	return f.finish(nil, nil, block(append(before, &ir.Node{Op: ir.Return, Kids: []*ir.Node{value}})...))
+	fn := f.finish(nil, nil, block(append(before, node(ir.Return, value))...))
+	fn.Flags, fn.Pos = when(it.touches, ir.Touches), f.pos(it.at)
+	return fn
 }
 
 func (f *function) methodSet(named *types.Named) *ir.Node {

@@ -40,8 +40,8 @@ func (f *function) convert(n *ir.Node, from, to types.Type) *ir.Node {
 	if from == nil || kindOf(to) != reflect.Interface || kindOf(from) == reflect.Interface || from == types.Typ[types.UntypedNil] {
 		return n
 	}
-	if to.Underlying().(*types.Interface).NumMethods() > 0 {
-		f.methods(from)
+	if to.Underlying().(*types.Interface).NumMethods() > 0 || kindOf(from) == reflect.String {
+		f.methods(from) // of a string, so that it is known whether it formats itself
 	}
 	return &ir.Node{Op: ir.Box, T: f.typ(types.Default(from)), Kids: []*ir.Node{n}}
 }

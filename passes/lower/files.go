@@ -29,7 +29,7 @@ func (p *pkg) describeFiles() {
 			for _, comment := range group.List {
 				if strings.HasPrefix(comment.Text, "//opvet:") {
 					p.unit.Directives = append(p.unit.Directives, ir.Directive{
-						Text: comment.Text, At: ir.Loc{Decl: holder, Pos: p.pos(comment.Pos())}, Alone: p.alone(file, comment),
+						Text: comment.Text, At: ir.Loc{Decl: holder, Pos: p.pos(comment.Pos())}, Target: p.target(file, group, comment),
 					})
 				}
 			}
@@ -38,6 +38,14 @@ func (p *pkg) describeFiles() {
 	if !p.unit.Pkg.ThirdParty && slices.ContainsFunc(p.order, func(it *item) bool { return it.touches }) {
 		p.unit.Hidden = p.hiddenNames()
 	}
+}
+
+// target returns the line that a directive applies to: its own, or the one after its group of comments.
+func (p *pkg) target(file *ast.File, group *ast.CommentGroup, comment *ast.Comment) int32 {
+	if p.alone(file, comment) {
+		return p.pos(group.End()).Line + 1
+	}
+	return p.pos(comment.Pos()).Line
 }
 
 // alone reports whether no code precedes the comment on its line.

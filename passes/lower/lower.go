@@ -65,7 +65,7 @@ func Package(src Source, imports []*ir.Export) *ir.Unit {
 		types: map[types.Type]*ir.Type{}, libraryTypes: map[types.Type]bool{}, typeParams: map[*types.TypeParam]int32{},
 		shapes: map[string]*ir.Decl{},
 	}
-	p.Files = p.sourceFiles()
+	p.Files = sourceFiles(p.Fset, p.Files, p.Tests)
 	if len(p.Files) == 0 {
 		return unit
 	}
@@ -96,12 +96,12 @@ type pkg struct {
 
 // sourceFiles leaves out tests, unless they are asked for, and the files that cgo and
 // "go test" make up, which some hosts pass and others do not.
-func (p *pkg) sourceFiles() []*ast.File {
-	name := func(f *ast.File) string { return p.Fset.Position(f.Package).Filename }
-	files := slices.DeleteFunc(slices.Clone(p.Files), func(f *ast.File) bool {
+func sourceFiles(fset *token.FileSet, all []*ast.File, tests bool) []*ast.File {
+	name := func(f *ast.File) string { return fset.Position(f.Package).Filename }
+	files := slices.DeleteFunc(slices.Clone(all), func(f *ast.File) bool {
 		name := name(f)
 		return !strings.HasSuffix(name, ".go") || strings.HasPrefix(filepath.Base(name), "_") ||
-			!p.Tests && strings.HasSuffix(name, "_test.go")
+			!tests && strings.HasSuffix(name, "_test.go")
 	})
 	slices.SortStableFunc(files, func(a, b *ast.File) int { return strings.Compare(name(a), name(b)) })
 	return files

@@ -1,0 +1,79 @@
+// Package analyzers is opvet as one go/analysis analyzer.
+//
+// The passes below it lower each package to facts and evaluate it to a model; the rules in the
+// folders here read that model. Hosts drop the diagnostics of required analyzers, so the rules
+// return theirs and Analyzer reports them.
+package analyzers
+
+import (
+	"cmp"
+	"go/token"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/passes/lower"
+	"github.com/opvet/opvet/passes/surface"
+)
+
+// Analyzer reports the findings that one package and its imports prove.
+var Analyzer = &analysis.Analyzer{
+	Name:      "opvet",
+	Doc:       "check the MCP tools, commands and flags that a program declares",
+	URL:       "https://github.com/opvet/opvet",
+	Requires:  []*analysis.Analyzer{lower.Analyzer, surface.Analyzer},
+	FactTypes: []analysis.Fact{new(Settled)},
+	Run:       run,
+}
+
+func init() {
+	Analyzer.Flags.BoolVar(&lower.Tests, "tests", false, "analyse _test.go files too")
+}
+
+func run(pass *analysis.Pass) (any, error) {
+	lowered := pass.ResultOf[lower.Analyzer].(*lower.Result)
+	if lowered.Program == nil {
+		return nil, nil
+	}
+	var below []*Settled
+	for _, imported := range pass.Pkg.Imports() {
+		if settled := new(Settled); pass.ImportPackageFact(imported, settled) {
+			below = append(below, settled)
+		}
+	}
+	settled, result := judge(pass.ResultOf[surface.Analyzer].(*model.Model), below, lowered.Settings)
+	if settled != nil {
+		pass.ExportPackageFact(settled)
+	}
+	at := newPositions(pass)
+	// Some hosts swallow an error, so one in the settings is a diagnostic.
+	if err := cmp.Or(lowered.SettingsError, lowered.Settings.Validate(Rules())); err != nil && lowered.Program.Clause.Valid() {
+		pass.Report(analysis.Diagnostic{Pos: at.pos(lowered.Program.Clause.Position()), Category: "settings", Message: err.Error()})
+	}
+	for _, f := range result.Findings {
+		pass.Report(at.diagnostic(f))
+	}
+	return nil, nil
+}
+
+func (p *positions) diagnostic(f finding.Finding) analysis.Diagnostic {
+	d := analysis.Diagnostic{
+		Pos: p.pos(f.Position), Category: f.Code, Message: f.Code + " " + f.Message,
+		URL: rule.Info{Code: f.Code, Name: f.Rule}.URL(),
+	}
+	d.End = p.end(d.Pos)
+	for _, related := range f.Related {
+		d.Related = append(d.Related, analysis.RelatedInformation{Pos: p.pos(related.Position), Message: related.Message})
+	}
+	if f.Fix != nil {
+		fix := analysis.SuggestedFix{Message: f.Fix.Message}
+		for _, edit := range f.Fix.Edits {
+			start := p.pos(edit.Position)
+			fix.TextEdits = append(fix.TextEdits, analysis.TextEdit{Pos: start, End: start + token.Pos(len(edit.Old)), NewText: []byte(edit.New)})
+		}
+		d.SuggestedFixes = []analysis.SuggestedFix{fix}
+	}
+	return d
+}

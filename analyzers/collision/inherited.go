@@ -1,0 +1,140 @@
+package collision
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/logic"
+	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/rule"
+)
+
+var inheritedShorthand = &check.Rule{
+	Info: rule.Info{
+		Code: "OP303", Name: "inherited-shorthand", Severity: finding.Error,
+		Summary: "a shorthand meets that of a flag that the command inherits",
+		Doc: "cobra merges inherited flags into a command only when that command runs, so the program starts, its other commands work, and this one panics.\n\n" +
+			"A flag with the same long name replaces the inherited one and frees its shorthand. The flags of `pflag.CommandLine` are inherited by every command.",
+		Bad: `func main() {
+	root := &cobra.Command{Use: "app"}
+	root.PersistentFlags().StringP("config", "c", "", "settings file")
+	deploy := &cobra.Command{Use: "deploy"}
+	deploy.Flags().StringP("cluster", "c", "", "target")
+	root.AddCommand(deploy)
+	_ = root.Execute()
+}`,
+		Good: `func main() {
+	root := &cobra.Command{Use: "app"}
+	root.PersistentFlags().StringP("config", "c", "", "settings file")
+	deploy := &cobra.Command{Use: "deploy"}
+	deploy.Flags().String("cluster", "", "target")
+	root.AddCommand(deploy)
+	_ = root.Execute()
+}`,
+	},
+	Run: func(p *check.Pass) {
+		for _, c := range p.Commands {
+			own := map[string][]model.Entry{}
+			for _, set := range []*model.FlagSet{c.Local, c.Persistent} {
+				for _, entry := range set.Entries {
+					if entry.Short.Given() && (set == c.Local && entry.Merged == nil || !replaced(p, c, set, entry)) {
+						own[entry.Short.Text] = append(own[entry.Short.Text], entry)
+					}
+				}
+			}
+			if len(own) > 0 && c.Dialect.ShorthandClash != "" {
+				ancestral(p, c, func(above inherited) { meet(p, c, own[above.Short.Text], above) })
+			}
+		}
+	},
+}
+
+func meet(p *check.Pass, c *model.Command, own []model.Entry, above inherited) {
+	d := c.Dialect
+	for _, entry := range own {
+		if !entry.Name.Known || !above.Name.Known || entry.Key == above.Key || replaced(p, c, above.set, above.Entry) {
+			continue
+		}
+		if !p.Logic.Together(p.Logic.And(entry.When, above.linked), above.When) {
+			continue
+		}
+		from, context := "the global flag set", []check.Party(nil)
+		if above.link != nil {
+			from, context = fmt.Sprintf("%q", above.set.Owner.Path()), []check.Party{{Role: "added to its parent here", Place: above.link.Place}}
+		}
+		message := fmt.Sprintf("-%s of %q is also the shorthand of %s, inherited from %s (%s); "+d.ShorthandClash,
+			entry.Short.Text, c.Path(), long(d, above.Name), from, check.Where(above.Short.Place), c.Path())
+		clash(p, message, entry, above.Entry, entry.Short, above.Short, context...)
+	}
+}
+
+var reservedFlag = &check.Rule{
+	Info: rule.Info{
+		Code: "OP304", Name: "reserved-flag", Severity: finding.Error,
+		Summary: "a flag meets one that the library adds by itself",
+		Doc: "cobra adds `--help` with the shorthand `-h` to a command that has no `--help`, and panics if `-h` is taken. " +
+			"It reads `--help`, and `--version` on a command with a `Version`, as booleans.\n\n" +
+			"To use `-h` for something else, define `--help` without a shorthand, as a persistent flag of the root.",
+		Bad: `func main() {
+	cmd := &cobra.Command{Use: "connect"}
+	cmd.Flags().StringP("host", "h", "", "server name")
+	_ = cmd.Execute()
+}`,
+		Good: `func main() {
+	cmd := &cobra.Command{Use: "connect"}
+	cmd.PersistentFlags().Bool("help", false, "show help")
+	cmd.Flags().StringP("host", "h", "", "server name")
+	_ = cmd.Execute()
+}`,
+	},
+	Run: func(p *check.Pass) {
+		end := logic.Moment{Seq: 1<<31 - 1}
+		for _, c := range p.Commands {
+			views, closure := p.Resolve(model.Scope{Running: c, At: end})
+			for _, reserved := range c.Reserved {
+				named := p.Find(views, reserved.Name, logic.True)
+				if len(named) > 0 {
+					retyped(p, c, reserved, named[0])
+				}
+				if reserved.Taken != "" && (!reserved.Yields || len(named) == 0 && closure != model.Open) {
+					taken(p, c, reserved, views)
+				}
+			}
+		}
+	},
+}
+
+func retyped(p *check.Pass, c *model.Command, reserved model.Reserved, entry model.Entry) {
+	d := c.Dialect
+	if reserved.Retyped == "" || reserved.Type != "" && (entry.Type == "" || entry.Type == reserved.Type) || !p.Logic.Together(entry.When, c.When) {
+		return
+	}
+	why := "is one that " + d.Library + " adds by itself"
+	if reserved.Type != "" {
+		why = fmt.Sprintf("is of type %s, but %s reads it as a %s", entry.Type, d.Library, reserved.Type)
+	}
+	p.Report(check.Report{
+		Message: fmt.Sprintf("%s%s %s; "+reserved.Retyped, d.Dashes, reserved.Name, why, c.Path()),
+		Parties: []check.Party{{Role: "defined here", Place: entry.Name.Place}},
+	})
+}
+
+func taken(p *check.Pass, c *model.Command, reserved model.Reserved, views []model.View) {
+	d := c.Dialect
+	for _, view := range views {
+		i := slices.IndexFunc(view.Set.Entries, func(entry model.Entry) bool {
+			return entry.Short.Is(reserved.Short) && entry.Name.Known && entry.Key != reserved.Name &&
+				!replaced(p, c, view.Set, entry) && p.Logic.Together(entry.When, c.When)
+		})
+		if i >= 0 {
+			entry := view.Set.Entries[i]
+			p.Report(check.Report{
+				Message: fmt.Sprintf("-%s of %s is also the shorthand of the %s%s that %s adds; "+reserved.Taken,
+					reserved.Short, long(d, entry.Name), d.Dashes, reserved.Name, d.Library, c.Path()),
+				Parties: []check.Party{{Role: "defined here", Place: entry.Short.Place}},
+			})
+		}
+	}
+}

@@ -1,0 +1,190 @@
+package collision
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/logic"
+	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/internal/spelling"
+)
+
+var flagUnknown = &check.Rule{
+	Info: rule.Info{
+		Code: "OP306", Name: "flag-unknown", Severity: finding.Error,
+		Summary: "a flag is read, marked or bound by a name that is not defined there and then",
+		Doc: "Getters and markers return an error that is often dropped, `Changed` is false, and `Lookup` returns nil. " +
+			"Before a command runs, its `Flags()` holds neither its persistent flags nor those of its parents.\n\n" +
+			"Nothing is reported for a set that may hold flags that opvet cannot see, for a lookup whose failure is handled, " +
+			"or for shared code that reads a flag which only some of its commands have.",
+		Bad: `func main() {
+	cmd := &cobra.Command{Use: "upload"}
+	cmd.Flags().String("bucket", "", "destination")
+	_ = cmd.MarkFlagRequired("buckett")
+	_ = cmd.Execute()
+}`,
+		Good: `func main() {
+	cmd := &cobra.Command{Use: "upload"}
+	cmd.Flags().String("bucket", "", "destination")
+	_ = cmd.MarkFlagRequired("bucket")
+	_ = cmd.Execute()
+}`,
+	},
+	Run: func(p *check.Pass) {
+		// A place that may find its flag for one command is shared code, and may go without for another.
+		served := map[ir.Loc]bool{}
+		var missing []*model.FlagRead
+		for _, read := range p.FlagReads {
+			views, closure := p.Resolve(read.Scope)
+			switch found := p.Find(views, read.Key, read.At.When); {
+			case len(found) > 0 || slices.Contains(read.Dialect.Automatic, read.Key):
+				served[read.Name.At] = true
+			case closure == model.Open:
+				served[read.Name.At] = served[read.Name.At] || !read.Blind
+			case p.Logic.Proves(read.Proof, read.Given):
+				missing = append(missing, read)
+			}
+		}
+		for _, read := range missing {
+			unknownFlag(p, read, served[read.Name.At])
+		}
+	},
+}
+
+func unknownFlag(p *check.Pass, read *model.FlagRead, served bool) {
+	views, closure := p.Resolve(read.Scope)
+	d, set := read.Dialect, views[0].Set
+	hint, other, rename := explain(p, read, views)
+	foreign := read.Name.At.Valid() && read.Name.At.Decl.Pkg.ThirdParty
+	switch {
+	case closure != model.Closed && hint == "": // main will tell
+		return
+	case read.Strict:
+	case served || foreign:
+		return
+	case (read.Probed || read.Shared) && rename == "":
+		return
+	}
+	report := check.Report{
+		Message: fmt.Sprintf("%s%s is not a flag%s%s; %s", d.Dashes, read.Name.Text, cmp.Or(of(set), " here"), hint, read.Effect), Subject: read.Key,
+		Parties: []check.Party{{Role: "read here", Place: read.Name.Place}},
+		Context: []check.Party{{Role: "defined here", Place: other}},
+	}
+	if !served {
+		report.Fix = check.Rename(read.Name, rename)
+	}
+	p.Report(report)
+}
+
+// explain says what the program most likely meant: a clause for the message, the flag's place, and its name if that is another.
+func explain(p *check.Pass, read *model.FlagRead, views []model.View) (hint string, at model.Place, rename string) {
+	var names []string
+	places := map[string]model.Place{}
+	for _, view := range views {
+		for _, entry := range view.Set.Entries {
+			switch {
+			case !entry.Name.Known:
+			case entry.Key == read.Key && !entry.MayPrecede(view.At):
+				return ", since it is defined only later", entry.Name.Place, ""
+			case entry.Short.Is(read.Key):
+				return fmt.Sprintf(", but the shorthand of %s", long(read.Dialect, entry.Name)), entry.Name.Place, entry.Name.Text
+			case entry.Key != read.Key && entry.MayPrecede(view.At):
+				names, places[entry.Key] = append(names, entry.Key), entry.Name.Place
+			}
+		}
+	}
+	if owner := views[0].Set.Owner; owner != nil {
+		for _, c := range owner.Lineage() {
+			if found := c.Persistent.Named(read.Key); len(found) > 0 && c == owner {
+				return " yet, since its persistent flags are merged only when it runs", found[0].Name.Place, ""
+			} else if len(found) > 0 {
+				return fmt.Sprintf(" yet, since it inherits that from %q only later", c.Path()), found[0].Name.Place, ""
+			}
+			if found := c.Local.Named(read.Key); len(found) > 0 && c.Local != views[0].Set {
+				return fmt.Sprintf(", but a local flag of %q", c.Path()), found[0].Name.Place, ""
+			}
+		}
+	}
+	if near := spelling.Nearest(read.Key, names); near != "" {
+		return fmt.Sprintf(" (did you mean %s%s?)", read.Dialect.Dashes, near), places[near], near
+	}
+	return "", model.Place{}, ""
+}
+
+var flagType = &check.Rule{
+	Info: rule.Info{
+		Code: "OP307", Name: "flag-type", Severity: finding.Error,
+		Summary: "a flag is read with the getter of another type",
+		Doc:     "A getter converts nothing. `GetStringSlice` refuses even a `StringArray` flag, although both hold a `[]string`. A flag with a `Value` of its own has the type that its `Type` method names.",
+		Bad: `func main() {
+	cmd := &cobra.Command{Use: "tag", RunE: func(cmd *cobra.Command, _ []string) error {
+		_, err := cmd.Flags().GetStringSlice("label")
+		return err
+	}}
+	cmd.Flags().StringArray("label", nil, "label to add")
+	_ = cmd.Execute()
+}`,
+		Good: `func main() {
+	cmd := &cobra.Command{Use: "tag", RunE: func(cmd *cobra.Command, _ []string) error {
+		_, err := cmd.Flags().GetStringArray("label")
+		return err
+	}}
+	cmd.Flags().StringArray("label", nil, "label to add")
+	_ = cmd.Execute()
+}`,
+	},
+	Run: func(p *check.Pass) {
+		suited := map[ir.Loc]bool{}
+		var wrong []mistyped
+		for _, read := range p.FlagReads {
+			views, _ := p.Resolve(read.Scope)
+			found := p.Find(views, read.Key, read.At.When)
+			if i := slices.IndexFunc(found, func(entry model.Entry) bool { return p.Logic.Implies(read.At.When, entry.When) }); i >= 0 {
+				found = found[:i+1] // it hides those further up
+			}
+			switch {
+			case read.Wants == "" || len(found) == 0:
+			case slices.ContainsFunc(found, func(entry model.Entry) bool { return entry.Type == "" || entry.Type == read.Wants }):
+				suited[read.Name.At] = true
+			case !read.Probed && p.Logic.Proves(read.Proof, read.Given) && p.Logic.And(read.Proof, found[0].When) != logic.False:
+				wrong = append(wrong, mistyped{read, found[0]})
+			}
+		}
+		for _, w := range wrong {
+			if w.read.Strict || !suited[w.read.Name.At] {
+				w.report(p, !suited[w.read.Name.At])
+			}
+		}
+	},
+}
+
+type mistyped struct {
+	read  *model.FlagRead
+	entry model.Entry
+}
+
+func (w mistyped) report(p *check.Pass, fixable bool) {
+	read := w.read
+	report := check.Report{
+		Message: fmt.Sprintf("%s is of type %s (%s), not %s; %s", long(read.Dialect, read.Name), w.entry.Type, check.Where(w.entry.Name.Place), read.Wants, read.Mistyped),
+		Subject: read.Key + read.Wants,
+		Parties: []check.Party{{Role: "read here", Place: read.Name.Place}, {Role: "defined here", Place: w.entry.Name.Place}},
+	}
+	if getter := read.Getter(w.entry.Type); getter != "" {
+		report.Message += "; use " + getter
+		// Only these pairs give the same Go type, so that the code still compiles.
+		sameType := func(flagType string) string {
+			return strings.NewReplacer("stringArray", "stringSlice", "count", "int", "bytesBase64", "bytesHex").Replace(flagType)
+		}
+		if site := read.Name.Site(); fixable && sameType(w.entry.Type) == sameType(read.Wants) && site.Decl == read.Name.At.Decl && site.Line == read.Name.At.Line {
+			report.Fix = &finding.Fix{Message: "use " + getter, Edits: []finding.Edit{{Position: site.Position(), Old: read.Via, New: getter}}}
+		}
+	}
+	p.Report(report)
+}

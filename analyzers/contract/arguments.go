@@ -1,0 +1,218 @@
+package contract
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/internal/schema"
+	"github.com/opvet/opvet/internal/spelling"
+)
+
+// handlerTool is an example that registers an mcp-go tool with one property, and a handler with the given first lines.
+func handlerTool(property, read string) string {
+	return `func main() {
+	s := server.NewMCPServer("demo", "1.0.0")
+	s.AddTool(mcp.NewTool("search", ` + property + `),
+		func(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			` + read + `
+			return mcp.NewToolResultText(fmt.Sprint(value)), nil
+		})
+}`
+}
+
+// eachArguments calls f for each object that a handler reads from.
+func eachArguments(p *check.Pass, f func(*model.Tool, *model.Arguments)) {
+	for _, t := range p.Tools {
+		for _, args := range t.Arguments {
+			f(t, args)
+		}
+	}
+}
+
+// declared is the place of a property, or else of its tool.
+func declared(p *check.Pass, t *model.Tool, property *jsonv.Node) model.Place {
+	if at := p.Origins[property]; at.Valid() {
+		return model.Place{At: at}
+	}
+	return t.Name.Place
+}
+
+var argUndeclared = &check.Rule{
+	Info: rule.Info{
+		Code: "OP209", Name: "arg-undeclared", Severity: finding.Error,
+		Summary: "a handler reads an argument that its schema lacks",
+		Doc: "No client knows to send it, so the handler always sees a default, or always fails.\n\n" +
+			"These are no fault, unless a declared argument that nothing reads has nearly the same name: a shared helper that reads an optional argument for only some of its tools, " +
+			"and a lookup whose absence is handled. Nor is a second spelling that is read when the declared one is absent, a name that begins with `_`, or any name under a schema that allows additional properties in so many words.",
+		Bad:  handlerTool(`mcp.WithNumber("per_page")`, `value := req.GetInt("perPage", 30)`),
+		Good: handlerTool(`mcp.WithNumber("per_page")`, `value := req.GetInt("per_page", 30)`),
+	},
+	Run: func(p *check.Pass) {
+		// A place that reads a declared argument for one tool is shared code.
+		served := map[ir.Loc]bool{}
+		eachArguments(p, func(_ *model.Tool, args *model.Arguments) {
+			for _, read := range args.Reads {
+				served[read.Name.At] = served[read.Name.At] || read.Type != nil || !closed(args.Schema)
+			}
+		})
+		eachArguments(p, func(t *model.Tool, args *model.Arguments) {
+			if closed(args.Schema) && !args.Altered {
+				undeclared(p, t, args, served)
+			}
+		})
+	},
+}
+
+// closed reports whether an object's schema lists all that clients are told to send.
+func closed(s *jsonv.Node) bool {
+	properties, more := s.Get("properties"), s.Get("additionalProperties")
+	supplies := func(keyword string) bool { return s.Get(keyword) != nil }
+	return s.Is(jsonv.Object) && !s.Open && (properties.Is(jsonv.Object) && !properties.Open || properties == nil && more.IsFalse()) &&
+		(more == nil || more.IsFalse()) && !slices.ContainsFunc([]string{"$ref", "patternProperties", "allOf", "anyOf", "oneOf", "then", "else"}, supplies)
+}
+
+func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[ir.Loc]bool) {
+	var unread []string
+	for _, member := range args.Schema.Get("properties").Fields() {
+		if !slices.ContainsFunc(args.Reads, func(read *model.ArgRead) bool { return read.Name.Text == member.Key }) {
+			unread = append(unread, member.Key)
+		}
+	}
+	reads := slices.Clone(args.Reads)
+	slices.SortStableFunc(reads, func(a, b *model.ArgRead) int { return int(b.Need) - int(a.Need) })
+	reported := map[string]bool{}
+	for _, read := range reads {
+		name := read.Name.Text
+		if read.Type != nil || !read.Proven || reported[name] {
+			continue
+		}
+		near, shared := spelling.Nearest(name, unread), read.Shared || served[read.Name.At]
+		if (shared || args.Escaped) && spelling.Fold(near) != spelling.Fold(name) {
+			near = ""
+		}
+		effect := "no client knows to send it"
+		switch {
+		case read.Need == model.Demanded:
+			effect = "a call that follows the schema always fails"
+		case near != "":
+			effect = fmt.Sprintf("%q, which it declares, is never read", args.Path+near)
+		case shared || read.Fallback || read.Need == model.Probed || strings.HasPrefix(name, "_"):
+			continue
+		case read.Need == model.Decoded && (len(unread) == 0 || args.Escaped):
+			continue
+		}
+		if near != "" && read.Need == model.Demanded {
+			effect += fmt.Sprintf(" (did you mean %q?)", near)
+		}
+		reported[name] = true
+		report := check.Report{
+			Message: fmt.Sprintf("%s reads the argument %q, which its schema lacks; %s", t.Label(), args.Path+name, effect), Subject: t.Name.Text + " " + name,
+			Parties: []check.Party{
+				{Role: "read here", Place: read.Name.Place},
+				{Role: "the schema", Place: declared(p, t, args.Schema.At("properties", near))},
+			},
+		}
+		if !shared {
+			report.Fix = check.Rename(read.Name, near)
+		} else {
+			// The helper is right for its other tools, so this tool is the one to change.
+			report.Message = fmt.Sprintf("%s reads the argument %q (%s), which its schema lacks; %s", t.Label(), args.Path+name, check.Where(read.Name.Place), effect)
+			slices.Reverse(report.Parties)
+		}
+		p.Report(report)
+	}
+}
+
+var argType = &check.Rule{
+	Info: rule.Info{
+		Code: "OP210", Name: "arg-type", Severity: finding.Error,
+		Summary: "a handler reads an argument as a type that it cannot arrive as",
+		Doc: "`GetString` converts nothing, and gives its default for a number, a boolean or an array. In a `map[string]any`, every number is a `float64` and every array a `[]any`.\n\n" +
+			"A handler that tries several types is fine if one of them fits.",
+		Bad:  handlerTool(`mcp.WithBoolean("all")`, `value := req.GetString("all", "false")`),
+		Good: handlerTool(`mcp.WithBoolean("all")`, `value := req.GetBool("all", false)`),
+	},
+	Run: func(p *check.Pass) {
+		eachArguments(p, func(t *model.Tool, args *model.Arguments) {
+			taken := map[string]bool{}
+			for _, read := range args.Reads {
+				fits := func(use model.ArgUse) bool { return model.Fits(read.Type, use.Accepts) }
+				taken[read.Name.Text] = taken[read.Name.Text] || read.Escaped || slices.ContainsFunc(read.Uses, fits)
+			}
+			for _, read := range args.Reads {
+				i := slices.IndexFunc(read.Uses, func(use model.ArgUse) bool {
+					return !model.Fits(read.Type, use.Accepts) && (use.Panics || !taken[read.Name.Text])
+				})
+				if i >= 0 && read.Type != nil && read.Proven && !args.Altered {
+					taken[read.Name.Text] = true
+					mistyped(p, t, args, read, read.Uses[i])
+				}
+			}
+		})
+	},
+}
+
+var decodedAs = map[string]string{
+	"string": "a string", "integer": "a float64", "number": "a float64", "boolean": "a bool", "array": "a []any", "object": "a map[string]any",
+}
+
+func mistyped(p *check.Pass, t *model.Tool, args *model.Arguments, read *model.ArgRead, use model.ArgUse) {
+	types := slices.DeleteFunc(schema.Types(read.Type), func(name string) bool { return name == "null" })
+	message := fmt.Sprintf("%s reads the argument %q %s, but ", t.Label(), args.Path+read.Name.Text, use.Via)
+	switch {
+	case len(types) == 0:
+		message += "no JSON value is decoded as that; " + use.Effect
+	case len(use.Accepts) == 0:
+		message += fmt.Sprintf("it arrives as %s; %s", decodedAs[types[0]], use.Effect)
+	default:
+		message += fmt.Sprintf("its schema says %s; %s", strings.Join(types, " or "), use.Effect)
+		if use.Instead != nil && use.Instead(types[0]) != "" {
+			message += "; use " + use.Instead(types[0])
+		}
+	}
+	p.Report(check.Report{
+		Message: message, Subject: read.Name.Text,
+		Parties: []check.Party{{Role: "read here", Place: read.Name.Place}, {Role: "declared here", Place: declared(p, t, read.Type)}},
+		Context: []check.Party{{Role: "converted here", Place: use.Place}},
+	})
+}
+
+var argRequired = &check.Rule{
+	Info: rule.Info{
+		Code: "OP211", Name: "arg-required", Severity: finding.Error,
+		Summary: "a handler always demands what its schema calls optional",
+		Doc: "Every call that leaves the argument out fails or panics, although the schema allows it. Only the go-sdk's generic `AddTool` applies a schema's `default`.\n\n" +
+			"An argument that is needed only for some values of another is no fault.",
+		Bad:  handlerTool(`mcp.WithString("query")`, `value := req.GetArguments()["query"].(string)`),
+		Good: handlerTool(`mcp.WithString("query", mcp.Required())`, `value := req.GetArguments()["query"].(string)`),
+	},
+	Run: func(p *check.Pass) {
+		eachArguments(p, func(t *model.Tool, args *model.Arguments) {
+			required := args.Schema.Get("required")
+			if required != nil && !required.Known() || !closed(args.Schema) && args.Schema.Get("additionalProperties") == nil || args.Altered {
+				return
+			}
+			for _, read := range args.Reads {
+				name, hasDefault := read.Name.Text, read.Type.Get("default") != nil
+				if read.Need != model.Demanded || read.Type == nil || slices.Contains(required.Strings(), name) || t.Defaults && (hasDefault || !read.Type.Known()) {
+					continue
+				}
+				message := fmt.Sprintf("%s always demands the argument %q, which its schema calls optional; a call without it fails", t.Label(), name)
+				if hasDefault {
+					message += ", since nothing applies the default"
+				}
+				p.Report(check.Report{
+					Message: message, Subject: name,
+					Parties: []check.Party{{Role: "demanded here", Place: read.Name.Place}, {Role: "declared here", Place: declared(p, t, read.Type)}},
+				})
+			}
+		})
+	},
+}

@@ -1,0 +1,130 @@
+// Package orphan holds the rules about what is declared and never put on a surface.
+package orphan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/rule"
+)
+
+// Rules are the package's rules.
+var Rules = []*check.Rule{toolOrphan, commandOrphan}
+
+const exportedDoc = "An exported constructor or variable is reported only by `opvet` itself, when it is run on the whole module, " +
+	"no package of the module refers to it, and either it is internal or the module's own programs use most of its like."
+
+var toolOrphan = &check.Rule{
+	Info: rule.Info{
+		Code: "OP102", Name: "tool-orphan", Severity: finding.Warning,
+		Summary: "an MCP tool is never registered",
+		Doc:     "A tool that no server is given is missing from `tools/list`, and a call of it fails. Register it or delete it.\n\n" + exportedDoc,
+		Bad: `func pingTool() *mcp.Tool { return &mcp.Tool{Name: "ping"} }
+func stopTool() *mcp.Tool { return &mcp.Tool{Name: "stop"} }
+
+func main() {
+	s := mcp.NewServer(&mcp.Implementation{Name: "demo"}, nil)
+	mcp.AddTool[any, any](s, pingTool(), nil)
+}`,
+		Good: `func pingTool() *mcp.Tool { return &mcp.Tool{Name: "ping"} }
+func stopTool() *mcp.Tool { return &mcp.Tool{Name: "stop"} }
+
+func main() {
+	s := mcp.NewServer(&mcp.Implementation{Name: "demo"}, nil)
+	mcp.AddTool[any, any](s, pingTool(), nil)
+	mcp.AddTool[any, any](s, stopTool(), nil)
+}`,
+	},
+	Run: func(p *check.Pass) {
+		// Without a handler or a server in sight, a tool value may be a client's data.
+		served := slices.ContainsFunc(p.Tools, func(t *model.Tool) bool { return t.Complete })
+		var all []candidate
+		for _, t := range p.Tools {
+			all = append(all, candidate{t.Name, *t.Claim, t.Complete || served || len(t.Holders) > 0})
+		}
+		report(p, all, "tool %q is never registered with a server; calling it fails")
+	},
+}
+
+var commandOrphan = &check.Rule{
+	Info: rule.Info{
+		Code: "OP103", Name: "command-orphan", Severity: finding.Warning,
+		Summary: "a command is never added to a parent nor executed",
+		Doc:     "Nobody can run a command that is in no tree. Add it to its parent or delete it.\n\n" + exportedDoc,
+		Bad: `var rootCmd = &cobra.Command{Use: "app"}
+var syncCmd = &cobra.Command{Use: "sync"}
+
+func main() {
+	_ = rootCmd.Execute()
+}`,
+		Good: `var rootCmd = &cobra.Command{Use: "app"}
+var syncCmd = &cobra.Command{Use: "sync"}
+
+func main() {
+	rootCmd.AddCommand(syncCmd)
+	_ = rootCmd.Execute()
+}`,
+	},
+	Run: func(p *check.Pass) {
+		var all []candidate
+		for _, c := range p.Commands {
+			all = append(all, candidate{c.Name, c.Claim, true})
+		}
+		report(p, all, "command %q is never added to a parent nor executed; nobody can run it")
+	},
+}
+
+// candidate is one evaluation of the declaration of a tool or a command.
+type candidate struct {
+	name model.Name
+	model.Claim
+	eligible bool
+}
+
+// report reports each declaration none of whose evaluations is put to use.
+func report(p *check.Pass, all []candidate, format string) {
+	type key struct {
+		at   ir.Loc
+		name string
+	}
+	claims := map[key]*model.Claim{}
+	for _, c := range all {
+		k := key{c.name.At, c.name.Text}
+		if claims[k] == nil {
+			claims[k] = new(model.Claim)
+		}
+		claims[k].Claimed = claims[k].Claimed || c.Claimed
+		claims[k].Holders = append(claims[k].Holders, c.Holders...)
+	}
+	for _, c := range all {
+		claim := claims[key{c.name.At, c.name.Text}]
+		if !c.eligible || !c.name.Given() || !p.Own(c.name.At) || claim.Claimed || slices.ContainsFunc(claim.Holders, func(d *ir.Decl) bool { return used(p, d) }) {
+			continue
+		}
+		if hidden(p, c.name.At.Decl) {
+			continue
+		}
+		p.Report(check.Report{
+			Message: fmt.Sprintf(format, c.name.Text), Subject: c.name.Text,
+			Parties:    []check.Party{{Place: model.Place{At: c.name.At}}},
+			UnlessUsed: slices.DeleteFunc(slices.Clone(claim.Holders), func(d *ir.Decl) bool { return !d.Has(ir.Exported) }),
+		})
+	}
+}
+
+// used reports whether code that the evaluation has not seen may take something from its holder.
+func used(p *check.Pass, holder *ir.Decl) bool {
+	isMethod := strings.Contains(holder.Name(), ".")
+	return holder.Pkg != p.Program.Pkg || holder.Kind == ir.FuncDecl && (isMethod || !holder.Has(ir.Unused)) || hidden(p, holder)
+}
+
+// hidden reports whether a file for another platform or build tag mentions d.
+func hidden(p *check.Pass, d *ir.Decl) bool {
+	_, found := slices.BinarySearch(p.Program.Hidden, d.Name())
+	return found && d.Name() != "main"
+}

@@ -1,0 +1,59 @@
+package analyzers
+
+import (
+	"go/ast"
+	"go/token"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/opvet/opvet/internal/finding"
+)
+
+// positions turns the positions of findings into those of a pass's file set.
+type positions struct {
+	pass  *analysis.Pass
+	files map[string]*token.File
+}
+
+func newPositions(pass *analysis.Pass) *positions {
+	p := &positions{pass, map[string]*token.File{}}
+	for _, file := range pass.Files {
+		tokens := pass.Fset.File(file.FileStart)
+		p.files[tokens.Name()] = tokens
+	}
+	return p
+}
+
+func (p *positions) pos(at finding.Position) token.Pos {
+	if file := p.files[at.File]; file != nil && at.Line <= file.LineCount() {
+		return min(file.LineStart(at.Line)+token.Pos(at.Column-1), token.Pos(file.Base()+file.Size()))
+	}
+	// The file belongs to another package, which not every host has parsed, or cgo has rewritten it.
+	// A made-up file with just enough lines and columns gives the same position in all of them.
+	lines := make([]int, at.Line)
+	for i := range lines {
+		lines[i] = i
+	}
+	file := p.pass.Fset.AddFile(at.File, -1, at.Line+at.Column)
+	file.SetLines(lines)
+	return file.LineStart(at.Line) + token.Pos(at.Column-1)
+}
+
+// end returns the end of the literal or name that starts at pos, or NoPos.
+func (p *positions) end(pos token.Pos) (end token.Pos) {
+	for _, file := range p.pass.Files {
+		ast.Inspect(file, func(n ast.Node) bool {
+			if n == nil || pos < n.Pos() || n.End() <= pos {
+				return false
+			}
+			switch n.(type) {
+			case *ast.BasicLit, *ast.Ident, *ast.SelectorExpr:
+				if n.Pos() == pos && !end.IsValid() {
+					end = n.End()
+				}
+			}
+			return true
+		})
+	}
+	return end
+}

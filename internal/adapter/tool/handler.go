@@ -1,0 +1,120 @@
+package tool
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/logic"
+	"github.com/opvet/opvet/internal/model"
+)
+
+// Refusal is the result of a library's function that makes a result with IsError set.
+var Refusal eval.Value = &refusal{}
+
+type refusal struct {
+	eval.Host
+	_ byte // so that its address is its own
+}
+
+// invocation is one evaluation of a handler.
+type invocation struct {
+	*Tracker
+	tool  *model.Tool
+	entry logic.Guard
+	trace *ir.Trace
+	sound bool // the schema has no fault that would explain a mismatch
+	reads []*read
+}
+
+// handle evaluates a tool's handler once, on arguments that record how they are read.
+func (k *Tracker) handle(t *model.Tool, dialect Dialect, handler eval.Value, typed *ir.Type, sound bool) {
+	parsed, serving := k.Parsed, k.serving
+	k.Parsed, k.serving = true, t
+	k.Under(k.Logic.Atom(logic.Free), func() {
+		k.Isolated(func() {
+			call := &invocation{Tracker: k, tool: t, entry: k.Guard, trace: k.Trace, sound: sound}
+			args := call.arguments("", t.Input)
+			var name eval.Value = eval.Lost()
+			if t.Name.Known {
+				name = eval.String(t.Name.Text)
+			}
+			request := dialect.Request(name, args)
+			var results eval.Value
+			k.Quietly(func() {
+				results = k.Each(handler, func(handler eval.Value) eval.Value { return call.run(dialect, handler, request, args, typed) })
+			})
+			k.Expose(eval.Exposure{How: eval.Spared}, results)
+			call.conclude(k.Logic.And(k.Guard, k.failed(results).Not()))
+		})
+	})
+	k.Parsed, k.serving = parsed, serving
+}
+
+func (c *invocation) run(dialect Dialect, handler, request eval.Value, args *Arguments, typed *ir.Type) eval.Value {
+	if typed != nil {
+		results := c.Call(handler, 3, eval.Free(), request, args.DecodeAs(typed.Args[2], c.tool.AnyCase))
+		return eval.Tuple{eval.Part(results, 0), eval.Part(results, 2)}
+	}
+	sig, _ := c.Signature(handler)
+	if sig == nil {
+		return c.Call(handler, 2, eval.Free(), request)
+	}
+	params := make([]eval.Value, len(sig.Args))
+	for i, param := range sig.Args {
+		if params[i] = eval.Free(); dialect.IsRequest(param) {
+			params[i] = request
+		}
+	}
+	if slices.ContainsFunc(sig.Args, dialect.IsRequest) {
+		return c.Call(handler, len(sig.Results), params...)
+	}
+	return c.Call(c.Call(handler, 1, params...), 2, eval.Free(), request)
+}
+
+// failed returns when a handler's results surely are an error.
+func (k *Tracker) failed(results eval.Value) logic.Guard {
+	tuple, ok := results.(eval.Tuple)
+	if !ok {
+		return logic.False
+	}
+	refused := k.Holds(k.Narrow(tuple[0]), func(v eval.Value) logic.Guard {
+		if ptr, ok := v.(*eval.Ptr); ok {
+			return k.Truth(k.Field(k.Load(ptr), "IsError", ir.Basic(reflect.Bool)))
+		}
+		return logic.Of(v == Refusal)
+	})
+	return k.Logic.Or(refused, k.Equal(k.Narrow(tuple[len(tuple)-1]), eval.Nil{}).Not())
+}
+
+// conclude works out how much the handler needs each argument, given when it succeeds.
+func (c *invocation) conclude(success logic.Guard) {
+	demanded := map[*key]bool{}
+	for _, r := range c.reads {
+		r.Proven = c.Logic.Proves(r.when, c.entry)
+		if r.Need != model.Decoded && r.of.Path == "" && !demanded[r.key] && success != logic.False &&
+			c.Logic.Implies(success, r.key.present) && c.Logic.Implies(success, r.when) {
+			r.Need, demanded[r.key] = model.Demanded, true
+		}
+	}
+	for _, r := range c.reads {
+		if r.key.schema != nil || r.Need == model.Decoded {
+			continue
+		}
+		// One of two spellings is read only where the other is absent.
+		r.Fallback = slices.ContainsFunc(c.reads, func(other *read) bool {
+			return other.key.schema != nil &&
+				(c.onlyWithout(r, other.key, success) || c.onlyWithout(other, r.key, success))
+		})
+	}
+}
+
+// onlyWithout reports whether the argument k decides, other than by making the call fail, if r happens.
+func (c *invocation) onlyWithout(r *read, k *key, success logic.Guard) bool {
+	if !c.Logic.Depends(r.when, k.present) {
+		return false
+	}
+	without := c.Logic.And(success, k.present.Not())
+	return without != logic.False && c.Logic.Implies(without, r.when) && !c.Logic.Implies(success, r.when)
+}

@@ -1,0 +1,103 @@
+// Package surface evaluates a lowered package, and returns the model of its commands, flags and tools.
+package surface
+
+import (
+	"reflect"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/opvet/opvet/internal/adapter"
+	"github.com/opvet/opvet/internal/adapter/cobra"
+	"github.com/opvet/opvet/internal/adapter/flags"
+	"github.com/opvet/opvet/internal/adapter/gosdk"
+	"github.com/opvet/opvet/internal/adapter/mcpgo"
+	"github.com/opvet/opvet/internal/adapter/reflector"
+	"github.com/opvet/opvet/internal/adapter/stdlib"
+	"github.com/opvet/opvet/internal/adapter/tool"
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/settings"
+	"github.com/opvet/opvet/passes/lower"
+)
+
+// Analyzer gives the model of a package, or nil for one that is not wanted.
+var Analyzer = &analysis.Analyzer{
+	Name:       "opvetsurface",
+	Doc:        "evaluate the code that declares MCP tools, commands and flags",
+	Requires:   []*analysis.Analyzer{lower.Analyzer},
+	ResultType: reflect.TypeFor[*model.Model](),
+	Run: func(pass *analysis.Pass) (any, error) {
+		lowered := pass.ResultOf[lower.Analyzer].(*lower.Result)
+		if lowered.Program == nil {
+			return (*model.Model)(nil), nil
+		}
+		return Evaluate(lowered.Program, lowered.Settings), nil
+	},
+}
+
+// install adds the model of every library. A new library is a line here and one in package library.
+func install(env *adapter.Env) {
+	stdlib.Install(env)
+	reflector.Install(env)
+	cobra.Install(env, flags.Install(env))
+	tools := tool.NewTracker(env)
+	gosdk.Install(tools)
+	mcpgo.Install(tools)
+}
+
+// Evaluate runs a package's initialisers, its main, and then each function that touches a library
+// and has not run by then, so that a library's mistakes show in its own files.
+func Evaluate(program *ir.Program, s *settings.Settings) *model.Model {
+	roots := rootsOf(program)
+	touches := func(step ir.Init) bool {
+		return step.Decl.Has(ir.Touches) && (program.Main || step.Decl.Pkg == program.Pkg)
+	}
+	if len(roots) == 0 && !slices.ContainsFunc(program.Inits, touches) {
+		return &model.Model{Program: program}
+	}
+	env := adapter.NewEnv(program)
+	install(env)
+	env.Passthrough = map[string]int{}
+	for _, p := range s.Passthrough {
+		env.Passthrough[p.Func] = p.Argument - 1
+	}
+	env.InProgram = program.Main
+	env.Init()
+	if main := program.Decl(program.Pkg.Path + ".main"); program.Main && main != nil {
+		env.Main(main)
+	}
+	env.InProgram = false
+	for _, d := range roots {
+		if !env.Reached(d) {
+			env.Root(d)
+		}
+	}
+	env.Drain()
+	env.Model.Exhausted = env.Exhausted
+	return env.Model
+}
+
+// rootsOf lists the package's functions that touch a library, callers before those that they refer to.
+func rootsOf(program *ir.Program) []*ir.Decl {
+	var order []*ir.Decl
+	seen := map[*ir.Decl]bool{}
+	var visit func(*ir.Decl)
+	visit = func(d *ir.Decl) {
+		if d == nil || d.Pkg != program.Pkg || seen[d] || !d.Has(ir.Touches) {
+			return
+		}
+		seen[d] = true
+		for _, sym := range d.Refs {
+			visit(program.Decl(sym))
+		}
+		if d.Kind == ir.FuncDecl {
+			order = append(order, d)
+		}
+	}
+	for _, d := range slices.Backward(program.Decls) {
+		visit(d)
+	}
+	slices.Reverse(order)
+	return order
+}
