@@ -42,6 +42,9 @@ func Main() int {
 }
 
 func execute(args []string) error {
+	if served, err := serveChecker(args); served {
+		return err
+	}
 	root := newRoot()
 	root.SetArgs(doubleDashes(root, args))
 	return root.Execute()
@@ -58,8 +61,12 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
+	addLint(root)
 	root.AddCommand(
+		newExplainCommand(),
+		newInspectCommand(),
 		newManifestCommand(),
+		newVetCommand(),
 		newVersionCommand(),
 	)
 	return root

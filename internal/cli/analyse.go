@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/opvet/opvet/analyzers"
+	"github.com/opvet/opvet/internal/driver"
+	"github.com/opvet/opvet/internal/driver/golist"
+	"github.com/opvet/opvet/internal/settings"
+)
+
+var stages = driver.Stages[analyzers.Unit, analyzers.Fact, analyzers.Result]{
+	Wanted: analyzers.Wanted,
+	Lower: func(src driver.Source, imports []*analyzers.Fact) *analyzers.Unit {
+		return analyzers.Lower(analyzers.Source(src), imports)
+	},
+	Check:    analyzers.Check,
+	Validate: func(s *settings.Settings) error { return s.Validate(analyzers.Rules()) },
+}
+
+// analyse loads and analyses the packages of q, with progress on a terminal.
+//
+// If only some of them could be analysed, it returns both their report and an error. A command
+// may show that report, but must end with the error.
+func analyse(cmd *cobra.Command, q golist.Query) (*analyzers.Report, error) {
+	cfg := driver.Config{Query: q}
+	if w := cmd.ErrOrStderr(); takesEscapes(w) {
+		var p progress
+		cfg.Progress = p.update
+		defer p.show(w, time.Second)()
+	}
+	outcome, err := driver.Run(cmd.Context(), cfg, stages)
+	if err != nil {
+		return nil, err
+	}
+	return analyzers.Merge(outcome.Results, outcome.WholeModule), outcome.Incomplete
+}
+
+// loadFlags are the flags that choose which files of a package are read.
+type loadFlags struct {
+	tags  string
+	tests bool
+}
+
+func (f *loadFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.tags, "tags", "", "build `tags`, separated by commas")
+	cmd.Flags().BoolVar(&f.tests, "tests", false, "also analyse _test.go files")
+}
+
+// query combines the patterns with the flags and, where those are silent, the working folder's settings.
+func (f *loadFlags) query(cmd *cobra.Command, patterns []string) (golist.Query, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return golist.Query{}, err
+	}
+	s, err := settings.Find(dir)
+	if err != nil {
+		return golist.Query{}, err
+	}
+	q := golist.Query{Dir: dir, Patterns: patterns, Tags: strings.Fields(strings.ReplaceAll(f.tags, ",", " ")), Tests: s.Tests}
+	if cmd.Flags().Changed("tests") {
+		q.Tests = f.tests
+	}
+	return q, stages.Validate(s)
+}
