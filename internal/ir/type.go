@@ -58,7 +58,7 @@ func (t *Type) Subst(args []*Type) *Type {
 	if !t.generic() {
 		return t
 	}
-	if t.Kind == reflect.Invalid {
+	if t.Kind == reflect.Invalid && t.N > 0 {
 		if int(t.N) <= len(args) {
 			return args[t.N-1]
 		}

@@ -73,3 +73,6 @@ func appendString(b []byte, s string) []byte {
 	b, _ = jsontext.AppendQuote(b, s) // its one error is invalid UTF-8, which becomes U+FFFD as in encoding/json
 	return b
 }
+
+// MarshalJSON implements json.Marshaler with [Node.Compact].
+func (n *Node) MarshalJSON() ([]byte, error) { return n.Compact(), nil }

@@ -2,6 +2,7 @@
 package rule
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/opvet/opvet/internal/finding"
@@ -28,3 +29,12 @@ func (r Info) URL() string {
 
 // Is reports whether word is the rule's code or its name.
 func (r Info) Is(word string) bool { return strings.EqualFold(word, r.Code) || word == r.Name }
+
+// Page is the rule's section of diagnostics.md.
+func (r Info) Page() string {
+	page := fmt.Sprintf("## %s %s\n\n%s%s: %s.\n\n%s\n", r.Code, r.Name, strings.ToUpper(string(r.Severity[:1])), r.Severity[1:], r.Summary, r.Doc)
+	if r.Bad != "" {
+		page += fmt.Sprintf("\nBad:\n\n```go\n%s\n```\n\nGood:\n\n```go\n%s\n```\n", r.Bad, r.Good)
+	}
+	return page
+}

@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/opvet/opvet/internal/inspect"
+)
+
+func newInspectCommand() *cobra.Command {
+	var load loadFlags
+	var format string
+	formats := strings.Join(slices.Sorted(maps.Keys(inspect.Formats)), ", ")
+	cmd := &cobra.Command{
+		Use:   "inspect [packages]",
+		Short: "List the operations, commands and flags, and what stayed unknown",
+		RunE: func(cmd *cobra.Command, patterns []string) error {
+			write := inspect.Formats[format]
+			if write == nil {
+				return fmt.Errorf("unknown format %q; the formats are %s", format, formats)
+			}
+			q, err := load.query(cmd, patterns)
+			if err != nil {
+				return err
+			}
+			result, incomplete := analyse(cmd, q)
+			if result == nil {
+				return incomplete
+			}
+			err = write(cmd.OutOrStdout(), inspect.NewPage(result.Surface, result.Findings, q.Dir))
+			if format == "text" {
+				fmt.Fprintln(cmd.ErrOrStderr(), result.Surface.Summary())
+			}
+			return errors.Join(incomplete, err)
+		},
+	}
+	load.register(cmd)
+	cmd.Flags().StringVar(&format, "format", "text", "output `format`: "+formats)
+	return cmd
+}
