@@ -247,7 +247,7 @@ func (m *Machine) exhaust() {
 func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured []*Cell, args []Value) Value {
 	caller, entry, limit := m.frame, m.Guard, m.limit
 	if !code.Has(ir.Touches) && !decl.Has(ir.Touches|ir.Registers) && !slices.ContainsFunc(args, structured) {
-		m.limit = min(limit, m.steps+m.Logic.Size()+helperSteps)
+		m.limit = min(limit, m.steps+m.Logic.Work()+helperSteps)
 	}
 	f := &frame{caller: caller, decl: decl, code: code, types: types, slots: make([]*Cell, code.N), depth: caller.depth + 1, entry: entry, live: entry}
 	m.frame = f
@@ -270,15 +270,16 @@ func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured [
 	if m.live == live {
 		m.Guard = entry
 	} else {
-		m.Guard = m.Logic.And(entry, m.live)
-		caller.live = m.Logic.And(caller.live, m.Logic.Or(entry.Not(), m.live))
+		ended := m.Logic.Simplify(m.live.Not(), entry, logic.Failure)
+		m.Guard = m.Logic.And(entry, ended.Not())
+		caller.live = m.Logic.And(caller.live, m.Logic.And(entry, ended).Not())
 	}
 	for _, d := range slices.Backward(f.defers) {
 		f.live = entry
 		m.Under(d.when, func() { d.run() })
 	}
 	m.frame, m.limit = caller, limit
-	result := m.Join(f.returns...)
+	result := m.simplify(m.Join(f.returns...), entry)
 	if result == nil {
 		return Lost()
 	}

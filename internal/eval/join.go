@@ -84,6 +84,27 @@ func (m *Machine) joinTuples(alts []Alt, n int) Tuple {
 	return out
 }
 
+// simplify returns a value that is v wherever given holds, with guards that do not repeat given.
+func (m *Machine) simplify(v Value, given logic.Guard) Value {
+	switch v := v.(type) {
+	case Bool:
+		return Bool(m.Logic.Simplify(logic.Guard(v), given, logic.Lost))
+	case Tuple:
+		out := make(Tuple, len(v))
+		for i, part := range v {
+			out[i] = m.simplify(part, given)
+		}
+		return out
+	case *Choice:
+		out := &Choice{make([]Alt, len(v.Alts))}
+		for i, alt := range v.Alts {
+			out.Alts[i] = Alt{m.Logic.Restrict(alt.When, given), alt.Value}
+		}
+		return out
+	}
+	return v
+}
+
 // Part returns result i of a call with several.
 func Part(results Value, i int) Value {
 	if tuple, ok := results.(Tuple); ok && i < len(tuple) {

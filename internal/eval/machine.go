@@ -115,19 +115,20 @@ func (m *Machine) Failure() Value { return m.failure }
 
 // Decide reports whether g holds on all of the current paths, or on none.
 func (m *Machine) Decide(g logic.Guard) (holds, decided bool) {
-	switch m.Logic.And(m.Guard, g) {
-	case logic.False:
+	if !m.Logic.Compatible(m.Guard, g) {
 		return false, true
-	case m.Guard:
-		return true, true
 	}
-	return false, false
+	holds = m.Logic.Implies(m.Guard, g)
+	return holds, holds
 }
 
 // Under runs f on the current paths where g holds.
 func (m *Machine) Under(g logic.Guard, f func()) {
 	before := m.Guard
-	m.Guard = m.Logic.And(before, g)
+	if g != logic.True {
+		g = m.Logic.Simplify(g, before, logic.Lost)
+		m.Guard = m.Logic.And(before, g)
+	}
 	entered := m.Guard
 	if entered != logic.False {
 		f()
@@ -147,12 +148,12 @@ func (m *Machine) Exit(g logic.Guard) {
 	m.Guard = m.Logic.And(m.Guard, g.Not())
 }
 
-func (m *Machine) spent() bool { return m.steps+m.Logic.Size() > m.limit }
+func (m *Machine) spent() bool { return m.steps+m.Logic.Work() > m.limit }
 
 // budget lets f take at most the given number of steps more.
 func (m *Machine) budget(steps int, f func()) {
 	limit := m.limit
-	m.limit = min(m.steps+m.Logic.Size()+steps, packageSteps)
+	m.limit = min(m.steps+m.Logic.Work()+steps, packageSteps)
 	f()
 	m.limit = limit
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/opvet/opvet/internal/ir"
@@ -57,7 +58,11 @@ func (m *Machine) exec(n *ir.Node) {
 	case ir.Assign:
 		m.assign(n)
 	case ir.If:
-		m.branch(m.Truth(m.eval(n.Kids[0])), n.Kids[1], n.Kids[2])
+		cond, kind := m.Truth(m.eval(n.Kids[0])), logic.Lost
+		if n.Kids[0].Has(ir.OfError) && token.Token(n.Kids[0].N) == token.NEQ {
+			kind = logic.Failure
+		}
+		m.branch(m.Logic.Simplify(cond, m.Guard, kind), n.Kids[1], n.Kids[2])
 	case ir.Loop:
 		m.loop(n)
 	case ir.Range:

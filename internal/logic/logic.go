@@ -2,6 +2,8 @@
 // diagrams: equal conditions are equal Guards, so implication is cheap and exact.
 package logic
 
+import "slices"
+
 // Guard is a condition over the atoms of one Table.
 type Guard uint32
 
@@ -34,8 +36,8 @@ const (
 	Failure
 )
 
-// maxWork bounds one operation. Past it, the result is a Lost atom, which proves nothing.
-const maxWork = 1 << 15
+// maxWork bounds one operation. Past it, a Lost atom takes the place of an operand, which proves nothing.
+const maxWork = 1 << 10
 
 // Newer atoms sit above older ones, so narrowing a path by a new condition adds one node.
 type node struct {
@@ -43,20 +45,34 @@ type node struct {
 	lo, hi Guard
 }
 
-type cached struct{ a, b, and Guard }
+type operation uint32
+
+const (
+	opAnd operation = iota + 1
+	opMeet
+	opRestrict
+)
+
+type cached struct {
+	op           operation
+	a, b, result Guard
+}
 
 // Table holds the guards of one evaluation. It is not safe for concurrent use.
 type Table struct {
-	nodes  []node
-	unique map[node]Guard
-	kinds  []Kind
-	cache  []cached
-	work   int
+	nodes    []node
+	unique   []Guard // open addressing; False marks a free slot
+	kinds    []Kind
+	cache    []cached
+	standIns map[Guard]Guard
+	work     int // done so far
+	limit    int // of work, for the current operation
 }
 
 // New returns an empty table.
 func New() *Table {
-	return &Table{nodes: []node{{atom: -1}}, unique: map[node]Guard{}, cache: make([]cached, 1<<8)}
+	const initial = 1 << 7
+	return &Table{nodes: []node{{atom: -1}}, unique: make([]Guard, initial), cache: make([]cached, initial), standIns: map[Guard]Guard{}}
 }
 
 // Atom returns a new condition, independent of all others.
@@ -65,8 +81,20 @@ func (t *Table) Atom(kind Kind) Guard {
 	return t.node(int32(len(t.kinds)-1), False, True)
 }
 
-// Size is the number of nodes made so far.
-func (t *Table) Size() int { return len(t.nodes) }
+// Work counts the steps of all operations so far.
+func (t *Table) Work() int { return t.work }
+
+func hash(x uint32, a, b Guard) int {
+	return int((uint64(a)<<32 | uint64(b) + uint64(x)*0xC2B2AE3D27D4EB4F) * 0x9E3779B97F4A7C15 >> 36)
+}
+
+func (t *Table) slot(n node) *Guard {
+	for i := hash(uint32(n.atom), n.lo, n.hi); ; i++ {
+		if slot := &t.unique[i&(len(t.unique)-1)]; *slot == False || t.nodes[*slot>>1] == n {
+			return slot
+		}
+	}
+}
 
 func (t *Table) node(atom int32, lo, hi Guard) Guard {
 	if lo == hi {
@@ -74,13 +102,19 @@ func (t *Table) node(atom int32, lo, hi Guard) Guard {
 	}
 	negate := lo & 1
 	n := node{atom, lo ^ negate, hi ^ negate}
-	g, ok := t.unique[n]
-	if !ok {
-		g = Guard(len(t.nodes) << 1)
-		t.nodes = append(t.nodes, n)
-		t.unique[n] = g
-		if len(t.nodes) > len(t.cache) && len(t.cache) < 1<<18 {
-			t.cache = make([]cached, 4*len(t.cache))
+	slot := t.slot(n)
+	if *slot != False {
+		return *slot ^ negate
+	}
+	g := Guard(len(t.nodes) << 1)
+	*slot, t.nodes = g, append(t.nodes, n)
+	if 2*len(t.nodes) > len(t.unique) {
+		t.unique = make([]Guard, 4*len(t.unique))
+		for i, n := range t.nodes[1:] {
+			*t.slot(n) = Guard(i+1) << 1
+		}
+		if size := min(len(t.unique)/2, 1<<16); size > len(t.cache) {
+			t.cache = make([]cached, size)
 		}
 	}
 	return g ^ negate
@@ -96,41 +130,88 @@ func (t *Table) split(g Guard, atom int32) (lo, hi Guard) {
 	return n.lo ^ g&1, n.hi ^ g&1
 }
 
-// And returns the condition that both hold.
-func (t *Table) And(a, b Guard) Guard {
-	t.work = 0
-	g := t.and(a, b)
-	if t.work > maxWork {
-		return t.Atom(Lost)
-	}
-	return g
+// bounded runs an operation, and reports whether it ended within its bound.
+func (t *Table) bounded(op operation, a, b Guard) (Guard, bool) {
+	t.limit = t.work + maxWork
+	g := t.apply(op, a, b)
+	return g, t.work <= t.limit
 }
 
-func (t *Table) and(a, b Guard) Guard {
-	if a > b {
-		a, b = b, a
+// apply gives a and b for opAnd; whether both can hold, as True or False, for opMeet;
+// and for opRestrict a small condition that is a wherever b holds.
+func (t *Table) apply(op operation, a, b Guard) Guard {
+	if op == opRestrict {
+		switch {
+		case a <= True || b <= True:
+			return a
+		case a>>1 == b>>1:
+			return Of(a == b)
+		}
+	} else {
+		switch a, b = min(a, b), max(a, b); {
+		case a == False || a == b.Not():
+			return False
+		case (a == True || a == b) && op == opAnd:
+			return b
+		case a == True || a == b:
+			return True
+		}
 	}
-	switch {
-	case a == False || a == b.Not():
-		return False
-	case a == True || a == b:
-		return b
+	at := hash(uint32(op), a, b)
+	if c := t.cache[at&(len(t.cache)-1)]; c.op == op && c.a == a && c.b == b {
+		return c.result
 	}
-	hash := int((uint64(a)<<32 | uint64(b)) * 0x9E3779B97F4A7C15 >> 40)
-	if c := t.cache[hash&(len(t.cache)-1)]; c.a == a && c.b == b {
-		return c.and
-	}
-	if t.work++; t.work > maxWork {
+	if t.work++; t.work > t.limit {
 		return False
 	}
 	atom := max(t.top(a), t.top(b))
 	alo, ahi := t.split(a, atom)
 	blo, bhi := t.split(b, atom)
-	g := t.node(atom, t.and(alo, blo), t.and(ahi, bhi))
-	if t.work <= maxWork {
-		t.cache[hash&(len(t.cache)-1)] = cached{a, b, g}
+	var g Guard
+	switch {
+	case op == opMeet:
+		if g = t.apply(op, alo, blo); g == False {
+			g = t.apply(op, ahi, bhi)
+		}
+	case op == opRestrict && alo == ahi:
+		g = t.apply(op, a, t.apply(opAnd, blo.Not(), bhi.Not()).Not())
+	case op == opRestrict && blo == False:
+		g = t.apply(op, ahi, bhi)
+	case op == opRestrict && bhi == False:
+		g = t.apply(op, alo, blo)
+	default:
+		lo, hi := t.apply(op, alo, blo), t.apply(op, ahi, bhi)
+		if t.work <= t.limit {
+			g = t.node(atom, lo, hi)
+		}
+	}
+	if t.work <= t.limit {
+		t.cache[at&(len(t.cache)-1)] = cached{op, a, b, g}
 	}
 	return g
+}
+
+// And returns the condition that both hold. If that is too large, it is b that is given up.
+func (t *Table) And(a, b Guard) Guard {
+	if a == True {
+		return b
+	}
+	g, ok := t.bounded(opAnd, a, b)
+	if !ok {
+		if g, ok = t.bounded(opAnd, a, t.standIn(b, Lost)); !ok {
+			g, _ = t.bounded(opAnd, a, t.Atom(Lost))
+		}
+	}
+	return g
+}
+
+// standIn returns the atom that takes the place of g. That of its negation is its negation.
+func (t *Table) standIn(g Guard, kind Kind) Guard {
+	if _, ok := t.standIns[g]; !ok {
+		t.standIns[g] = t.Atom(kind)
+		t.standIns[g.Not()] = t.standIns[g].Not()
+	}
+	return t.standIns[g]
 }
 
 // Or returns the condition that either holds.
@@ -141,8 +222,48 @@ func (t *Table) If(cond, yes, no Guard) Guard {
 	return t.Or(t.And(cond, yes), t.And(cond.Not(), no))
 }
 
-// Implies reports whether b holds wherever a does.
-func (t *Table) Implies(a, b Guard) bool { return t.And(a, b.Not()) == False }
+// Implies reports whether b surely holds wherever a does.
+func (t *Table) Implies(a, b Guard) bool { return !t.Compatible(a, b.Not()) }
 
-// Compatible reports whether both can hold at once.
-func (t *Table) Compatible(a, b Guard) bool { return t.And(a, b) != False }
+// Compatible reports whether both may hold at once.
+func (t *Table) Compatible(a, b Guard) bool {
+	g, ok := t.bounded(opMeet, a, b)
+	return g == True || !ok
+}
+
+// Restrict returns a condition that is g wherever given holds, and is most often smaller.
+func (t *Table) Restrict(g, given Guard) Guard {
+	if restricted, ok := t.bounded(opRestrict, g, given); ok {
+		return restricted
+	}
+	return g
+}
+
+// maxCondition bounds the nodes of a condition that paths are narrowed by.
+const maxCondition = 24
+
+// Simplify returns a small condition that is g wherever given holds. If there is none, an atom of
+// the given kind stands in for it: a path that is narrowed by many large conditions grows exponentially.
+func (t *Table) Simplify(g, given Guard, kind Kind) Guard {
+	if t.within(g, 3) {
+		return g
+	}
+	if g = t.Restrict(g, given); t.within(g, maxCondition) {
+		return g
+	}
+	return t.standIn(g, kind)
+}
+
+// within reports whether g has at most limit nodes.
+func (t *Table) within(g Guard, limit int) bool {
+	var buffer [maxCondition + 2]Guard
+	seen := append(buffer[:0], g>>1)
+	for i := 0; i < len(seen) && len(seen) <= limit; i++ {
+		for _, next := range [...]Guard{t.nodes[seen[i]].lo >> 1, t.nodes[seen[i]].hi >> 1} {
+			if next != 0 && !slices.Contains(seen, next) {
+				seen = append(seen, next)
+			}
+		}
+	}
+	return len(seen) <= limit
+}
