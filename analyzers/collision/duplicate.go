@@ -55,6 +55,7 @@ func spellingOf(entry model.Entry, key string) model.Name {
 func interchangeable(kept, lost model.Entry) bool {
 	return kept.Same(lost.Flag) || kept.Name.At == lost.Name.At || lost.Target == model.UnknownTarget ||
 		kept.Target != 0 && kept.Target == lost.Target ||
+		lost.Target == 0 && kept.Name.At.Decl != lost.Name.At.Decl || // a helper's flag, refined, and still found by its name
 		lost.Name.At.Valid() && lost.Name.At.Decl.Pkg.ThirdParty // to be overridden is all that the program can do to it
 }
 

@@ -132,7 +132,7 @@ func (m *Machine) callAt(n *ir.Node, callee Value, args []Value) Value {
 	if m.Guard == logic.False {
 		return Lost()
 	}
-	trace := &ir.Trace{At: m.here(n.Pos), Parent: m.Trace}
+	trace := &ir.Trace{At: m.here(n.Pos), Discarded: n.Has(ir.Discarded), Parent: m.Trace}
 	if fn, ok := callee.(*Func); ok {
 		trace.Callee, trace.Library = fn.Sym, m.resolve(fn.Sym).intrinsic != nil
 	}
@@ -156,7 +156,7 @@ func (m *Machine) Call(fn Value, results int, args ...Value) Value {
 		c := &Call{m, args, nil, results}
 		return c.OrUnknown(fn.Run(c))
 	case *Closure:
-		if m.mayEnter(fn.code, args) {
+		if m.mayEnter(fn.decl, fn.code, args) {
 			return m.run(fn.decl, fn.code, fn.types, fn.captured, args)
 		}
 		m.abandon(fn.decl, fn.code)
@@ -174,7 +174,7 @@ func (m *Machine) Call(fn Value, results int, args ...Value) Value {
 				m.Escape(args...)
 				return unknownResults(results, false)
 			}
-		case m.mayEnter(t.decl.Code(), args):
+		case m.mayEnter(t.decl, t.decl.Code(), args):
 			m.reached[t.decl] = true
 			return m.run(t.decl, t.decl.Code(), fn.Types, nil, args)
 		default:
@@ -188,67 +188,9 @@ func (m *Machine) Call(fn Value, results int, args ...Value) Value {
 	return unknownResults(results, slices.ContainsFunc(args, isLost))
 }
 
-// mayEnter decides whether to follow a call. Recursion goes on only while it works through something known.
-func (m *Machine) mayEnter(code *ir.Node, args []Value) bool {
-	if code.Body() == nil || m.spent() || m.frame.depth >= maxDepth {
-		return false
-	}
-	active, unsure := 0, 0
-	for f := m.frame; f != nil; f = f.caller {
-		if f.code == code {
-			if active++; f.entry != m.Guard {
-				unsure++
-			}
-		}
-	}
-	if active == 0 {
-		return true
-	}
-	return active < maxRecursion && (unsure == 0 || slices.ContainsFunc(args, structured))
-}
-
-func structured(v Value) bool {
-	switch v := Unbox(v).(type) {
-	case *Ptr:
-		return !v.Cell.foreign
-	case *Struct, *Slice, *Map, *Closure:
-		return true
-	}
-	return false
-}
-
-// abandon gives up on a call of code that may do anything to the variables that it reaches.
-func (m *Machine) abandon(d *ir.Decl, code *ir.Node) {
-	if !code.Has(ir.Touches) || !m.spent() && m.frame.depth < maxDepth {
-		return
-	}
-	m.exhaust()
-	if key := "abandoned " + d.Sym; m.floated[key] != m.region.id+1 {
-		m.floated[key] = m.region.id + 1
-		for _, needed := range m.Program.Reach([]*ir.Decl{d}) {
-			if g := m.globals[needed.Sym]; g != nil {
-				m.Escape(&Ptr{Cell: g.cell})
-			}
-		}
-	}
-}
-
-// exhaust records that a budget has cut short code that touches a library.
-func (m *Machine) exhaust() {
-	f := m.frame
-	if f.code == nil || !f.code.Has(ir.Touches) {
-		return
-	}
-	if at := (ir.Loc{Decl: f.decl, Pos: f.code.Pos}); !slices.Contains(m.Exhausted, at) {
-		m.Exhausted = append(m.Exhausted, at)
-	}
-}
-
 func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured []*Cell, args []Value) Value {
-	caller, entry, limit := m.frame, m.Guard, m.limit
-	if !code.Has(ir.Touches) && !decl.Has(ir.Touches|ir.Registers) && !slices.ContainsFunc(args, structured) {
-		m.limit = min(limit, m.steps+m.Logic.Work()+helperSteps)
-	}
+	caller, entry := m.frame, m.Guard
+	defer m.ration(matters(decl, code, args))()
 	f := &frame{caller: caller, decl: decl, code: code, types: types, slots: make([]*Cell, code.N), depth: caller.depth + 1, entry: entry, live: entry}
 	m.frame = f
 	for i, capture := range code.Captures() {
@@ -278,7 +220,7 @@ func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured [
 		f.live = entry
 		m.Under(d.when, func() { d.run() })
 	}
-	m.frame, m.limit = caller, limit
+	m.frame = caller
 	result := m.simplify(m.Join(f.returns...), entry)
 	if result == nil {
 		return Lost()

@@ -182,9 +182,7 @@ func (w *exposer) function(fn Value, change bool) {
 			w.visit(v, change)
 		}
 	case *Func:
-		if _, touches := w.Signature(fn); touches && w.calls() {
-			w.float(fn)
-		} else if fn.Recv != nil {
+		if _, touches := w.Signature(fn); !touches || !w.calls() || !w.float(fn) {
 			w.visit(fn.Recv, change)
 		}
 	case *Closure:
@@ -195,7 +193,7 @@ func (w *exposer) function(fn Value, change bool) {
 				return
 			}
 			fn.escaped = w.region.id + 1
-			w.float(fn)
+			followed = w.float(fn)
 		}
 		for i, capture := range fn.code.Captures() {
 			cell := fn.captured[i]

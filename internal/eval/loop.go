@@ -88,7 +88,7 @@ func (m *Machine) rangeOver(n *ir.Node, operand Value) {
 		if m.spent() {
 			m.Escape(v)
 			unknownTurns()
-		} else if m.Entries(v, func(key *Const, value Value) { turn(key, value) }) {
+		} else if m.Entries(v, func(key *Const, value Value) { m.credit(value); turn(key, value) }) {
 			unknownTurns()
 		}
 	case *Closure, *Func:
@@ -123,7 +123,7 @@ func (m *Machine) rangeOver(n *ir.Node, operand Value) {
 func (m *Machine) rangeOverSlice(s *Slice, turn func(key, value Value), unknownTurns func()) {
 	index, counted := 0, !s.Open && !s.shuffled
 	for slot, it := range s.items {
-		if m.spent() {
+		if m.credit(it.cell.value); m.spent() {
 			m.exhaust()
 			m.Escape(s)
 			unknownTurns()

@@ -13,16 +13,6 @@ import (
 	"github.com/opvet/opvet/internal/logic"
 )
 
-// The budgets count steps, never time, so that every machine gets the same result.
-// Past one, calls are no longer followed and loops no longer unrolled.
-const (
-	packageSteps = 40_000_000
-	rootSteps    = 10_000_000
-	helperSteps  = 200_000 // for one call of code that touches no library
-	maxDepth     = 200
-	maxRecursion = 10
-)
-
 // Library stands in for the code of one package.
 type Library interface {
 	// Func returns the model of "Name" or "Type.Name", or nil when the function is unknown code.
@@ -84,6 +74,7 @@ type Machine struct {
 	exposure  exposureState
 
 	steps, limit int
+	helper       allowance
 	seq          int32
 	thread       int32
 	threads      int32
@@ -146,16 +137,6 @@ func (m *Machine) Exit(g logic.Guard) {
 	m.live = m.Logic.And(m.live, ended.Not())
 	m.frame.live = m.Logic.And(m.frame.live, ended.Not())
 	m.Guard = m.Logic.And(m.Guard, g.Not())
-}
-
-func (m *Machine) spent() bool { return m.steps+m.Logic.Work() > m.limit }
-
-// budget lets f take at most the given number of steps more.
-func (m *Machine) budget(steps int, f func()) {
-	limit := m.limit
-	m.limit = min(m.steps+m.Logic.Work()+steps, packageSteps)
-	f()
-	m.limit = limit
 }
 
 func (m *Machine) here(pos ir.Pos) ir.Loc { return ir.Loc{Decl: m.frame.decl, Pos: pos} }

@@ -65,16 +65,15 @@ func (m *Machine) Later(f func()) {
 }
 
 // float runs a function that unknown code may call, at a time and with arguments that are not known.
-func (m *Machine) float(fn Value) {
+// It reports false when it has done that often enough.
+func (m *Machine) float(fn Value) bool {
 	if declared, ok := fn.(*Func); ok {
-		if m.floated[declared.Sym] >= maxFloats {
-			m.Escape(declared.Recv)
-			return
+		if m.floated[declared.Sym]++; m.floated[declared.Sym] > maxFloats {
+			return false
 		}
-		m.floated[declared.Sym]++
 	}
 	if m.floating >= maxFloating {
-		return
+		return false
 	}
 	depth := m.floating + 1
 	m.Later(func() {
@@ -83,6 +82,7 @@ func (m *Machine) float(fn Value) {
 		m.onNewThread(func() { m.Escape(m.callBlindly(fn, true)) })
 		m.floating = outer
 	})
+	return true
 }
 
 // The bounds on functions that unknown code may call: how often one is evaluated,

@@ -123,5 +123,7 @@ type Trace struct {
 	Callee string // the symbol called at At, where it is known
 	// Library is set when an adapter stands in for the callee.
 	Library bool
-	Parent  *Trace
+	// Discarded is set when the results are dropped.
+	Discarded bool
+	Parent    *Trace
 }

@@ -57,14 +57,15 @@ type Flags uint32
 
 // Flags of nodes.
 const (
-	Define  Flags = 1 << iota // a Local that makes a new variable; a capture that the closure assigns
-	CommaOK                   // a Lookup or Assert with two results
-	Literal                   // a String written as the plain quoted literal of its value
-	Raw                       // a String written as a raw literal
-	OfError                   // a Binary that compares errors
-	Counted                   // a Range over an integer
-	Yields                    // a Range over a function
-	Touches                   // code that uses a library that opvet models, itself or through what it refers to
+	Define    Flags = 1 << iota // a Local that makes a new variable; a capture that the closure assigns
+	CommaOK                     // a Lookup or Assert with two results
+	Literal                     // a String written as the plain quoted literal of its value
+	Raw                         // a String written as a raw literal
+	OfError                     // a Binary that compares errors
+	Counted                     // a Range over an integer
+	Yields                      // a Range over a function
+	Discarded                   // a Call whose results are dropped
+	Touches                     // code that uses a library that opvet models, itself or through what it refers to
 )
 
 // Node is an expression or a statement.

@@ -81,6 +81,9 @@ func (t *Table) Atom(kind Kind) Guard {
 	return t.node(int32(len(t.kinds)-1), False, True)
 }
 
+// Atoms counts the atoms made so far.
+func (t *Table) Atoms() int { return len(t.kinds) }
+
 // Work counts the steps of all operations so far.
 func (t *Table) Work() int { return t.work }
 

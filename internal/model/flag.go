@@ -34,7 +34,7 @@ type Flag struct {
 	Default  *jsonv.Node // nil for the type's zero value
 	Usage    Name
 	Required bool
-	// Target identifies the variable that the flag sets. It is 0 for one of its own.
+	// Target identifies the variable that the flag sets. It is 0 when the program keeps none.
 	Target int
 	// Standard is the flag of the standard package that this one wraps, or nil.
 	Standard *Flag

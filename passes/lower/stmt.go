@@ -40,7 +40,9 @@ func (f *function) stmt(s ast.Stmt, name string) *ir.Node {
 	case *ast.BlockStmt:
 		return f.block(s.List)
 	case *ast.ExprStmt:
-		return f.expr(s.X)
+		n := f.expr(s.X)
+		n.Flags |= ir.Discarded
+		return n
 	case *ast.GoStmt:
 		return f.expr(s.Call)
 	case *ast.DeferStmt:

@@ -98,6 +98,8 @@ func (s *Set) define(f form, args []eval.Value, first int) eval.Value {
 		if f.word != "" {
 			l.Bind(args[0])
 		}
+	} else if !l.Trace.Discarded {
+		flag.Target = l.targetOf(l.NewPtr(eval.Nil{}))
 	}
 	s.add(flag, nil)
 	if value != nil || f.gets {

@@ -1,0 +1,150 @@
+package eval
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/opvet/opvet/internal/ir"
+)
+
+// The budgets count steps, never time, so that every machine gets the same result.
+// Past one, calls are no longer followed and loops no longer unrolled.
+const (
+	packageSteps = 40_000_000
+	rootSteps    = 10_000_000
+	maxDepth     = 200
+	maxRecursion = 10
+)
+
+// A helper is worth following while it works on what is known. So it is rationed in doubts,
+// the conditions that it cannot decide, and gets more of them for each row of a table.
+const (
+	helperSteps  = 200_000
+	helperDoubts = 16
+	rowSteps     = 2_000
+	rowDoubts    = 8
+)
+
+// allowance is the step and the atom at which the helper that is running must wind up.
+type allowance struct {
+	rationed      bool
+	steps, doubts int
+}
+
+func (m *Machine) overdrawn() bool { return m.steps+m.Logic.Work() > m.limit }
+
+func (m *Machine) spent() bool {
+	return m.overdrawn() || m.helper.rationed && (m.steps > m.helper.steps || m.Logic.Atoms() > m.helper.doubts)
+}
+
+// budget lets f take at most the given number of steps more.
+func (m *Machine) budget(steps int, f func()) {
+	limit := m.limit
+	m.limit = min(m.steps+m.Logic.Work()+steps, packageSteps)
+	defer m.ration(true)()
+	f()
+	m.limit = limit
+}
+
+// ration sets the allowance for a call, and returns the function that ends it.
+// Code that matters is not rationed, nor charged to the helper that calls it.
+func (m *Machine) ration(matters bool) func() {
+	outer, steps, atoms := m.helper, m.steps, m.Logic.Atoms()
+	if matters {
+		m.helper = allowance{}
+	} else if !outer.rationed {
+		m.helper = allowance{true, steps + helperSteps, atoms + helperDoubts}
+	}
+	return func() {
+		if matters || !outer.rationed {
+			m.helper = allowance{outer.rationed, outer.steps + m.steps - steps, outer.doubts + m.Logic.Atoms() - atoms}
+		}
+	}
+}
+
+// credit extends a helper's allowance for one row of a table.
+func (m *Machine) credit(row Value) {
+	if structured(row) {
+		m.helper.steps += rowSteps
+		m.helper.doubts += rowDoubts
+	} else if _, known := Unbox(row).(*Const); known {
+		m.helper.doubts++
+	}
+}
+
+// matters reports whether a call touches a library, fills a registry, or is given an adapter's value.
+func matters(decl *ir.Decl, code *ir.Node, args []Value) bool {
+	return code.Has(ir.Touches) || decl.Has(ir.Registers) || decl.Kind != ir.FuncDecl && code.T == nil ||
+		slices.ContainsFunc(args, func(v Value) bool { _, watched := Unbox(v).(Exposer); return watched })
+}
+
+// futile reports whether a helper would only compute something plain from what is not known.
+func futile(code *ir.Node, args []Value) bool {
+	unknown := func(v Value) bool { _, ok := Unbox(v).(*Unknown); return ok }
+	plain := func(t *ir.Type) bool {
+		return t.Kind > reflect.Invalid && t.Kind < reflect.Array || t.Kind == reflect.String
+	}
+	all := func(results []*ir.Type) bool {
+		return len(results) > 0 && !slices.ContainsFunc(results, func(t *ir.Type) bool { return !plain(t) })
+	}
+	return len(args) > 0 && len(code.Captures()) == 0 && all(code.T.Results) && !slices.ContainsFunc(args, func(v Value) bool { return !unknown(v) })
+}
+
+// mayEnter decides whether to follow a call. Recursion goes on only while it works through something known.
+func (m *Machine) mayEnter(decl *ir.Decl, code *ir.Node, args []Value) bool {
+	if code.Body() == nil || m.overdrawn() || m.frame.depth >= maxDepth {
+		return false
+	}
+	if !matters(decl, code, args) && (m.spent() || futile(code, args)) {
+		return false
+	}
+	active, unsure := 0, 0
+	for f := m.frame; f != nil; f = f.caller {
+		if f.code == code {
+			if active++; f.entry != m.Guard {
+				unsure++
+			}
+		}
+	}
+	if active == 0 {
+		return true
+	}
+	return active < maxRecursion && (unsure == 0 || slices.ContainsFunc(args, structured))
+}
+
+func structured(v Value) bool {
+	switch v := Unbox(v).(type) {
+	case *Ptr:
+		return !v.Cell.foreign
+	case *Struct, *Slice, *Map, *Closure:
+		return true
+	}
+	return false
+}
+
+// abandon gives up on a call of code that may do anything to the variables that it reaches.
+func (m *Machine) abandon(d *ir.Decl, code *ir.Node) {
+	if !code.Has(ir.Touches) || !m.overdrawn() && m.frame.depth < maxDepth {
+		return
+	}
+	m.exhaust()
+	if key := "abandoned " + d.Sym; m.floated[key] != m.region.id+1 {
+		m.floated[key] = m.region.id + 1
+		for _, needed := range m.Program.Reach([]*ir.Decl{d}) {
+			if g := m.globals[needed.Sym]; g != nil {
+				m.Escape(&Ptr{Cell: g.cell})
+			}
+		}
+	}
+}
+
+// exhaust records that a budget has cut short code that touches a library.
+func (m *Machine) exhaust() {
+	f := m.frame
+	if f.code == nil || !f.code.Has(ir.Touches) || !m.overdrawn() && f.depth < maxDepth {
+		return
+	}
+	if at := (ir.Loc{Decl: f.decl, Pos: f.code.Pos}); !slices.Contains(m.Exhausted, at) {
+		m.Exhausted = append(m.Exhausted, at)
+	}
+}
