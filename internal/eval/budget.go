@@ -19,9 +19,9 @@ const (
 // A helper is worth following while it works on what is known. So it is rationed in doubts,
 // the conditions that it cannot decide, and gets more of them for each row of a table.
 const (
-	helperSteps  = 200_000
+	helperSteps  = 20_000
 	helperDoubts = 16
-	rowSteps     = 2_000
+	rowSteps     = 500
 	rowDoubts    = 8
 )
 
@@ -31,16 +31,18 @@ type allowance struct {
 	steps, doubts int
 }
 
-func (m *Machine) overdrawn() bool { return m.steps+m.Logic.Work() > m.limit }
+func (m *Machine) used() int { return m.steps + m.Logic.Work() }
+
+func (m *Machine) overdrawn() bool { return m.used() > m.limit }
 
 func (m *Machine) spent() bool {
-	return m.overdrawn() || m.helper.rationed && (m.steps > m.helper.steps || m.Logic.Atoms() > m.helper.doubts)
+	return m.overdrawn() || m.helper.rationed && (m.used() > m.helper.steps || m.Logic.Atoms() > m.helper.doubts)
 }
 
 // budget lets f take at most the given number of steps more.
 func (m *Machine) budget(steps int, f func()) {
 	limit := m.limit
-	m.limit = min(m.steps+m.Logic.Work()+steps, packageSteps)
+	m.limit = min(m.used()+steps, packageSteps)
 	defer m.ration(true)()
 	f()
 	m.limit = limit
@@ -49,7 +51,7 @@ func (m *Machine) budget(steps int, f func()) {
 // ration sets the allowance for a call, and returns the function that ends it.
 // Code that matters is not rationed, nor charged to the helper that calls it.
 func (m *Machine) ration(matters bool) func() {
-	outer, steps, atoms := m.helper, m.steps, m.Logic.Atoms()
+	outer, steps, atoms := m.helper, m.used(), m.Logic.Atoms()
 	if matters {
 		m.helper = allowance{}
 	} else if !outer.rationed {
@@ -57,8 +59,25 @@ func (m *Machine) ration(matters bool) func() {
 	}
 	return func() {
 		if matters || !outer.rationed {
-			m.helper = allowance{outer.rationed, outer.steps + m.steps - steps, outer.doubts + m.Logic.Atoms() - atoms}
+			m.helper = allowance{outer.rationed, outer.steps + m.used() - steps, outer.doubts + m.Logic.Atoms() - atoms}
 		}
+	}
+}
+
+// A loop that declares nothing, as one that writes a manual from the tools, gets this many steps and more for each row.
+const (
+	idleSteps    = 20_000
+	idleRowSteps = 800
+)
+
+// watchIdling returns the test of whether a loop over some rows has worked too long since an adapter last recorded anything.
+func (m *Machine) watchIdling(rows int) func() bool {
+	seq, since := m.seq, m.used()
+	return func() bool {
+		if m.seq != seq {
+			seq, since = m.seq, m.used()
+		}
+		return m.used()-since > idleSteps+rows*idleRowSteps
 	}
 }
 
@@ -68,6 +87,7 @@ func (m *Machine) credit(row Value) {
 		m.helper.steps += rowSteps
 		m.helper.doubts += rowDoubts
 	} else if _, known := Unbox(row).(*Const); known {
+		m.helper.steps += rowSteps / 10
 		m.helper.doubts++
 	}
 }

@@ -226,7 +226,7 @@ func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured [
 		return Lost()
 	}
 	if m.Returned != nil && code.Has(ir.Touches) {
-		m.Returned(result)
+		m.Returned(decl, result)
 	}
 	return result
 }

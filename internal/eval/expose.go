@@ -186,6 +186,9 @@ func (w *exposer) function(fn Value, change bool) {
 			w.visit(fn.Recv, change)
 		}
 	case *Closure:
+		if fn.adopted || w.Evaluated != nil && fn.decl.Pkg != w.Program.Pkg && w.Evaluated(fn.code.T) {
+			return
+		}
 		// A closure that touches a library is evaluated, which tells exactly what it does to what it holds.
 		followed := fn.code.Has(ir.Touches) && w.calls()
 		if followed {

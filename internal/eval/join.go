@@ -7,7 +7,10 @@ import (
 )
 
 // maxAlts bounds a Choice. Past it the value is lost, and all that it might have been escapes.
-const maxAlts = 64
+const (
+	maxAlts  = 64
+	maxTexts = 14 // of a choice among constants
+)
 
 // Join returns the value that is each alternative's under its guard.
 func (m *Machine) Join(alts ...Alt) Value {
@@ -46,7 +49,7 @@ func (m *Machine) Join(alts ...Alt) Value {
 }
 
 func (m *Machine) merge(alts []Alt) Value {
-	bools, lists, nils := 0, 0, 0
+	bools, lists, nils, texts := 0, 0, 0, 0
 	for _, alt := range alts {
 		switch alt.Value.(type) {
 		case Bool:
@@ -55,6 +58,8 @@ func (m *Machine) merge(alts []Alt) Value {
 			lists++
 		case Nil:
 			nils++
+		case *Const:
+			texts++
 		}
 	}
 	switch {
@@ -66,7 +71,7 @@ func (m *Machine) merge(alts []Alt) Value {
 		return Bool(m.Truth(&Choice{alts}))
 	case lists+nils == len(alts):
 		return m.joinSlices(alts)
-	case len(alts) > maxAlts:
+	case len(alts) > maxAlts || texts > maxTexts:
 		m.Escape(&Choice{alts})
 		return Lost()
 	}

@@ -85,10 +85,19 @@ func (m *Machine) rangeOver(n *ir.Node, operand Value) {
 			m.rangeOverSlice(v, turn, unknownTurns)
 		}
 	case *Map:
-		if m.spent() {
+		idle, cut := m.watchIdling(len(v.entries)), false
+		open := m.Entries(v, func(key *Const, value Value) {
+			if m.credit(value); cut || m.spent() || idle() {
+				cut = true
+			} else {
+				turn(key, value)
+			}
+		})
+		if cut {
+			m.exhaust()
 			m.Escape(v)
-			unknownTurns()
-		} else if m.Entries(v, func(key *Const, value Value) { m.credit(value); turn(key, value) }) {
+		}
+		if open || cut {
 			unknownTurns()
 		}
 	case *Closure, *Func:
@@ -122,8 +131,9 @@ func (m *Machine) rangeOver(n *ir.Node, operand Value) {
 
 func (m *Machine) rangeOverSlice(s *Slice, turn func(key, value Value), unknownTurns func()) {
 	index, counted := 0, !s.Open && !s.shuffled
+	idle := m.watchIdling(len(s.items))
 	for slot, it := range s.items {
-		if m.credit(it.cell.value); m.spent() {
+		if m.credit(it.cell.value); m.spent() || idle() {
 			m.exhaust()
 			m.Escape(s)
 			unknownTurns()

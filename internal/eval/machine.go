@@ -53,7 +53,10 @@ type Machine struct {
 	// Passthrough gives, for a function or a function type, the index of the argument that it returns.
 	Passthrough map[string]int
 	// Returned, if set, sees the results of each function that touches a library.
-	Returned func(Value)
+	Returned func(from *ir.Decl, results Value)
+	// Evaluated, if set, tells the signatures of functions that an adapter evaluates by itself, so
+	// that one from another package need not be when it escapes.
+	Evaluated func(sig *ir.Type) bool
 	// Exhausted lists the places where a budget ran out.
 	Exhausted []ir.Loc
 

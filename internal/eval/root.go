@@ -53,7 +53,8 @@ func (m *Machine) onNewThread(f func()) {
 
 // Later runs f when the current Isolated call is otherwise done, on the paths that reach this point.
 func (m *Machine) Later(f func()) {
-	when, trace, thread := m.Guard, m.Trace, m.thread
+	now, trace := m.Now(), m.Trace
+	when, thread := now.When, now.Thread
 	m.later = append(m.later, func() {
 		m.Guard, m.Trace, m.thread = when, trace, thread
 		// What went wrong afterwards, and made a constructor give up, is of no interest.

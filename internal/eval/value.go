@@ -85,6 +85,7 @@ type Closure struct {
 	code     *ir.Node
 	types    []*ir.Type
 	captured []*Cell
+	adopted  bool
 	escaped  int32 // the region in which it last escaped, plus one
 }
 
@@ -194,6 +195,13 @@ func (s *Struct) With(field Field) *Struct {
 		out.Fields = append(out.Fields, field)
 	}
 	return &out
+}
+
+// Adopt tells that an adapter evaluates the function fn, so that it need not be when it escapes.
+func Adopt(fn Value) {
+	if c, ok := fn.(*Closure); ok {
+		c.adopted = true
+	}
 }
 
 // Same reports whether both point to the same place.

@@ -8,6 +8,7 @@ const (
 	Flag        = "flag"
 	Pflag       = "github.com/spf13/pflag"
 	Cobra       = "github.com/spf13/cobra"
+	CobraDoc    = Cobra + "/doc"
 	Viper       = "github.com/spf13/viper"
 	GoSDK       = "github.com/modelcontextprotocol/go-sdk/mcp"
 	MCPGo       = "github.com/mark3labs/mcp-go/mcp"
@@ -28,6 +29,16 @@ func Declares(path string) bool {
 
 // Modelled reports whether an adapter stands in for a package's code.
 func Modelled(path string) bool { return Declares(path) || path == Viper }
+
+// Beside reports whether a package belongs to the module of a modelled library, as its client or its doc generator does.
+func Beside(path string) bool {
+	for _, module := range []string{Cobra, "github.com/modelcontextprotocol/go-sdk", "github.com/mark3labs/mcp-go"} {
+		if strings.HasPrefix(path, module+"/") {
+			return true
+		}
+	}
+	return false
+}
 
 // Standard reports whether an import path has the form of the standard library's.
 func Standard(path string) bool {

@@ -37,7 +37,7 @@ const (
 )
 
 // maxWork bounds one operation. Past it, a Lost atom takes the place of an operand, which proves nothing.
-const maxWork = 1 << 10
+const maxWork = 160
 
 // Newer atoms sit above older ones, so narrowing a path by a new condition adds one node.
 type node struct {

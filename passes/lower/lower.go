@@ -37,7 +37,7 @@ func Wanted(path string, module *analysis.Module, imports []string) bool {
 	if standard(path, module) {
 		return false
 	}
-	return !thirdParty(module) || library.Modelled(path) || slices.ContainsFunc(imports, library.Declares)
+	return !thirdParty(module) || library.Modelled(path) || !library.Beside(path) && slices.ContainsFunc(imports, library.Declares)
 }
 
 func standard(path string, module *analysis.Module) bool {

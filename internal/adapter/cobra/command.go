@@ -43,7 +43,7 @@ type Library struct {
 // Install adds the model to an evaluation.
 func Install(env *adapter.Env, pflag *flags.Library) *Library {
 	l := &Library{Env: env, pflag: pflag, commands: map[*model.Command]*Command{}}
-	env.Libraries[library.Cobra] = l
+	env.Libraries[library.Cobra], env.Libraries[library.CobraDoc] = l, doc{}
 	return l
 }
 

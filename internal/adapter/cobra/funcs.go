@@ -163,3 +163,13 @@ func flagMethod(name string) method {
 	}
 	return nil
 }
+
+// doc is the package that writes manuals, which only reads commands.
+type doc struct{}
+
+func (doc) Func(string) eval.Intrinsic {
+	return func(c *eval.Call) eval.Value {
+		c.Expose(eval.Exposure{How: eval.Spared}, c.Args...)
+		return c.Free()
+	}
+}

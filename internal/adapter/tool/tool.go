@@ -27,14 +27,15 @@ type Dialect interface {
 // Tracker follows the tools of one evaluation.
 type Tracker struct {
 	*adapter.Env
-	unpaired int
-	serving  *model.Tool
-	checked  map[signature][]*model.Tool
+	unpaired  int
+	returning *ir.Decl // the function whose results are being scanned
+	serving   *model.Tool
+	checked   map[signature]bool
 }
 
 // NewTracker returns a tracker.
 func NewTracker(env *adapter.Env) *Tracker {
-	return &Tracker{Env: env, checked: map[signature][]*model.Tool{}}
+	return &Tracker{Env: env, checked: map[signature]bool{}}
 }
 
 // identity is the tag of a tool value and of its copies.
@@ -46,6 +47,8 @@ type identity struct {
 	reached bool
 
 	registered, paired bool
+	// pairedIn holds the packages that have returned it together with its handler.
+	pairedIn []*ir.Package
 	// sightings has the last state of each name that the value has had.
 	sightings []sighting
 }
@@ -64,7 +67,7 @@ func (k *Tracker) Tag(dialect Dialect, s *eval.Struct) eval.Tag {
 		id.sightings = []sighting{{value: s, when: k.Guard, trace: k.Trace}}
 	}
 	k.unpaired++
-	k.Returned = func(v eval.Value) { k.scan(v, 0) }
+	k.Returned, k.Evaluated = k.returned, func(sig *ir.Type) bool { return isHandler(dialect, sig) }
 	k.Later(id.finish)
 	return id
 }
@@ -95,11 +98,15 @@ func (id *identity) Changed(s *eval.Struct) *eval.Struct {
 
 func (id *identity) see(s *eval.Struct, handler eval.Value) {
 	k := id.tracker
-	if len(s.Fields) == 0 || id.registered {
+	if len(s.Fields) == 0 || id.registered || k.Guard == logic.False {
 		return
 	}
 	if handler != nil {
 		id.settle()
+		eval.Adopt(handler)
+		if k.returning != nil && !slices.Contains(id.pairedIn, k.returning.Pkg) {
+			id.pairedIn = append(id.pairedIn, k.returning.Pkg)
+		}
 	}
 	now, name := sighting{s, handler, k.Guard, k.Trace}, k.Name(k.Field(s, "Name", nil))
 	for i, before := range id.sightings {
@@ -121,6 +128,11 @@ func (id *identity) settle() {
 		id.paired = true
 		id.tracker.unpaired--
 	}
+}
+
+func (k *Tracker) returned(from *ir.Decl, results eval.Value) {
+	k.returning = from
+	k.scan(results, 0)
 }
 
 // scan looks through a function's results for tools, and for the handlers that travel with them.
@@ -171,15 +183,10 @@ func (k *Tracker) pair(parts []eval.Value, depth int) {
 }
 
 func (k *Tracker) onlyHandler(dialect Dialect, parts []eval.Value) (handler eval.Value) {
-	handles := func(sig *ir.Type) bool {
-		return sig != nil && len(sig.Args) >= 2 && slices.ContainsFunc(sig.Args, dialect.IsRequest)
-	}
 	for _, part := range parts {
 		part = eval.Unbox(k.Narrow(part))
 		sig, _ := k.Signature(part)
-		_, isNative := part.(*eval.Native)
-		// A function that makes the handler from its dependencies counts too.
-		if isNative || handles(sig) || sig != nil && len(sig.Results) == 1 && makesHandler(sig.Results[0], handles) {
+		if _, isNative := part.(*eval.Native); isNative || isHandler(dialect, sig) {
 			if handler != nil {
 				return nil
 			}
@@ -189,9 +196,14 @@ func (k *Tracker) onlyHandler(dialect Dialect, parts []eval.Value) (handler eval
 	return handler
 }
 
-func makesHandler(result *ir.Type, handles func(*ir.Type) bool) bool {
-	name := result.ShortName()
-	return handles(result) || name == "ToolHandler" || name == "ToolHandlerFunc"
+// isHandler reports whether sig is that of a handler, or of a function that makes one from its dependencies.
+func isHandler(dialect Dialect, sig *ir.Type) bool {
+	handles := func(sig *ir.Type) bool { return len(sig.Args) >= 2 && slices.ContainsFunc(sig.Args, dialect.IsRequest) }
+	if sig == nil || len(sig.Results) != 1 {
+		return sig != nil && handles(sig)
+	}
+	name := sig.Results[0].ShortName()
+	return handles(sig.Results[0]) || name == "ToolHandler" || name == "ToolHandlerFunc"
 }
 
 // finish declares a tool that was not seen to be registered.
@@ -247,7 +259,7 @@ func (k *Tracker) declare(id *identity, s *eval.Struct, handler eval.Value, type
 			Place: id.place, Claim: &id.claim, Reached: id.reached, Registered: registered, Complete: registered || handler != nil,
 			Name: k.Name(k.Field(s, "Name", nil)), Description: k.Name(k.Field(s, "Description", nil)),
 		}
-		if t.Name.Is("") && !registered {
+		if t.Name.Is("") && !registered || k.Guard == logic.False {
 			return
 		}
 		if t.Name.Trace = id.place.Trace; registered {
@@ -263,7 +275,7 @@ func (k *Tracker) declare(id *identity, s *eval.Struct, handler eval.Value, type
 		k.ReportFlaws(t.Output, use|adapter.AsOutput, t.Trace)
 		k.Model.Tools = append(k.Model.Tools, t)
 		tools = append(tools, declared{t, k.Now()})
-		if handler != nil && !k.repeats(t, handler) {
+		if handler != nil && !k.checkedBelow(id, t) && !k.repeats(t, handler) {
 			sound := faults == len(k.Model.Faults)
 			k.Later(func() { k.handle(t, id.dialect, handler, typed, sound) })
 		}
@@ -280,21 +292,35 @@ func (k *Tracker) variants(s *eval.Struct, fields []string, f func()) {
 	k.Do(k.Field(s, fields[0], nil), func(eval.Value) { k.variants(s, fields[1:], f) })
 }
 
+// checkedBelow reports whether the package that names a tool has seen it with its handler, and so has evaluated that.
+func (k *Tracker) checkedBelow(id *identity, t *model.Tool) bool {
+	if !t.Name.At.Valid() || t.Name.At.Decl.Pkg == k.Program.Pkg {
+		return false
+	}
+	path := t.Name.At.Decl.Pkg.Path
+	for trace := k.Trace; trace != nil && t.Registered; trace = trace.Parent {
+		if trace.At.Decl != nil && trace.At.Decl.Pkg.Path == path {
+			return true
+		}
+	}
+	return slices.ContainsFunc(id.pairedIn, func(pkg *ir.Package) bool { return pkg.Path == path })
+}
+
 // signature is what makes two declarations of a tool worth checking only once.
 type signature struct {
-	name     string
-	at, code ir.Loc
+	name, arguments string
+	at, code        ir.Loc
 }
 
 func (k *Tracker) repeats(t *model.Tool, handler eval.Value) bool {
-	key := signature{t.Name.Text, t.Name.At, eval.Code(handler)}
-	if slices.ContainsFunc(k.checked[key], func(other *model.Tool) bool {
-		return other.Input.Known() && t.Input.Known() && jsonv.Equal(other.Input, t.Input)
-	}) {
-		return true
+	var arguments []string
+	for _, property := range t.Input.Get("properties").Fields() {
+		arguments = append(arguments, property.Key, property.Value.Get("type").Str())
 	}
-	k.checked[key] = append(k.checked[key], t)
-	return false
+	key := signature{t.Name.Text, strings.Join(append(arguments, t.Input.Get("required").Strings()...), " "), t.Name.At, eval.Code(handler)}
+	repeats := k.checked[key]
+	k.checked[key] = true
+	return repeats
 }
 
 // Hints returns the JSON form of a library's struct of tool annotations.
