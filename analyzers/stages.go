@@ -106,6 +106,13 @@ func Lower(src Source, imports []*Fact) *Unit { return lower.Package(src, codeOf
 // Check is the stage that needs none. The fact is nil when importers need nothing.
 func Check(unit *Unit, imports []*Fact, s *settings.Settings) (*Fact, *Result) {
 	program := ir.Link(unit, codeOf(imports))
+	settled, result := examine(program, imports, s)
+	return newFact(program, settled), result
+}
+
+// examine is the costly part of Check. A cache skips it, so all that it reads must be in recallKey
+// or come from program.Decl.
+func examine(program *ir.Program, imports []*Fact, s *settings.Settings) (*Settled, *Result) {
 	var below []*Settled
 	for _, fact := range imports {
 		if fact != nil && fact.Settled != nil {
@@ -115,10 +122,14 @@ func Check(unit *Unit, imports []*Fact, s *settings.Settings) (*Fact, *Result) {
 	m := surface.Evaluate(program, s)
 	settled, result := judge(m, below, s)
 	result.Surface = inventory.Of(m)
+	return settled, result
+}
+
+func newFact(program *ir.Program, settled *Settled) *Fact {
 	if code := program.Export(); code != nil || settled != nil {
-		return &Fact{code, settled}, result
+		return &Fact{code, settled}
 	}
-	return nil, result
+	return nil
 }
 
 // judge runs the rules. It runs them all, and filters afterwards, so that facts do not depend on which are on.

@@ -49,6 +49,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GOPROXY", "off")
 			env.Setenv("GOFLAGS", "-buildvcs=false")
 			env.Setenv("OPVET", binary)
+			env.Setenv("OPVET_CACHE", filepath.Join(env.WorkDir, ".cache"))
 			return nil
 		},
 	})

@@ -3,19 +3,26 @@ package ir
 import (
 	"encoding/binary"
 	"reflect"
+	"slices"
 )
 
 // The encoding is a stream of unsigned varints. Strings and types are written once and then
 // referred to by number. It is not stable: every host keys stored facts by the binary that made them.
 
 type writer struct {
-	buf     []byte
-	strings map[string]int
-	types   map[*Type]int
-	line    int32
+	buf         []byte
+	strings     map[string]int
+	types       map[*Type]int
+	distinct    []*Type
+	line        int32
+	first, last int32 // the range of the lines written
+	rootless    bool  // leave out the folders of packages
 }
 
-func newWriter() *writer { return &writer{strings: map[string]int{}, types: map[*Type]int{}} }
+// newWriter returns a writer whose lines count from line.
+func newWriter(line int32) *writer {
+	return &writer{strings: map[string]int{}, types: map[*Type]int{}, line: line, first: line, last: line}
+}
 
 func (w *writer) int(n int) { w.buf = binary.AppendUvarint(w.buf, uint64(n)) }
 
@@ -43,9 +50,13 @@ func (w *writer) string(s string) {
 }
 
 func (w *writer) pos(p Pos) {
+	if p == (Pos{}) {
+		w.int(0)
+		return
+	}
+	w.int(int(p.Col) + 1)
 	w.buf = binary.AppendVarint(w.buf, int64(p.Line-w.line))
-	w.line = p.Line
-	w.int(int(p.Col))
+	w.line, w.first, w.last = p.Line, min(w.first, p.Line), max(w.last, p.Line)
 }
 
 func writeAll[T any](w *writer, items []T, write func(T)) {
@@ -66,11 +77,17 @@ func (w *writer) typ(t *Type) {
 		w.int(noType)
 		return
 	}
-	if id, ok := w.types[t]; ok {
+	id, ok := w.types[t]
+	if !ok {
+		// Which equal types share a pointer depends on where the type checker got them from.
+		id = slices.IndexFunc(w.distinct, t.equal)
+	}
+	if id >= 0 {
+		w.types[t] = id
 		w.int(firstType + id)
 		return
 	}
-	w.types[t] = len(w.types)
+	w.types[t], w.distinct = len(w.distinct), append(w.distinct, t)
 	w.int(newType)
 	w.int(int(t.Kind))
 	w.string(t.Name)
@@ -86,6 +103,20 @@ func (w *writer) typ(t *Type) {
 		w.bool(f.Embedded)
 		w.pos(f.Pos)
 	})
+}
+
+// equal is Identical, with positions and embedding.
+func (t *Type) equal(u *Type) bool {
+	if t == nil || u == nil || t == u {
+		return t == u
+	}
+	return t.Kind == u.Kind && t.Name == u.Name && t.N == u.N && t.Elem.equal(u.Elem) && t.Key.equal(u.Key) &&
+		slices.EqualFunc(t.Args, u.Args, (*Type).equal) && slices.EqualFunc(t.Results, u.Results, (*Type).equal) &&
+		slices.EqualFunc(t.Fields, u.Fields, func(f, g StructField) bool {
+			same := f.Type.equal(g.Type)
+			f.Type = g.Type
+			return same && f == g
+		})
 }
 
 // Most nodes use few of their fields, so a mask says which ones follow.
@@ -132,10 +163,21 @@ func (w *writer) node(n *Node) {
 	}
 }
 
-func encodeCode(n *Node) []byte {
-	w := newWriter()
+// spanSize is the size of a blob's head: how far its lines reach above and below the declaration's own.
+const spanSize = 8
+
+// encodeCode gives the same bytes wherever in its file the declaration is.
+func encodeCode(n *Node, line int32) []byte {
+	w := newWriter(line)
+	w.buf = make([]byte, spanSize, 256)
 	w.node(n)
+	binary.LittleEndian.PutUint32(w.buf, uint32(line-w.first))
+	binary.LittleEndian.PutUint32(w.buf[spanSize/2:], uint32(w.last-line))
 	return w.buf
+}
+
+func spanOf(blob []byte, line int32) (first, last int32) {
+	return line - int32(binary.LittleEndian.Uint32(blob)), line + int32(binary.LittleEndian.Uint32(blob[spanSize/2:]))
 }
 
 // reader panics on a damaged stream; see decodeAll.
@@ -174,10 +216,14 @@ func (r *reader) string() string {
 }
 
 func (r *reader) pos() Pos {
+	col := r.int()
+	if col == 0 {
+		return Pos{}
+	}
 	delta, size := binary.Varint(r.buf)
 	r.buf = r.buf[size:]
 	r.line += int32(delta)
-	return Pos{r.line, int32(r.int())}
+	return Pos{r.line, int32(col - 1)}
 }
 
 func readAll[T any](r *reader, read func() T) []T {
@@ -239,4 +285,6 @@ func (r *reader) node() *Node {
 	return n
 }
 
-func decodeCode(blob []byte) *Node { return (&reader{buf: blob}).node() }
+func decodeCode(blob []byte, line int32) *Node {
+	return (&reader{buf: blob[spanSize:], line: line}).node()
+}

@@ -64,6 +64,7 @@ type Decl struct {
 	decode, encode sync.Once
 	code           *Node
 	blob           []byte
+	stamp          lazyStamp
 }
 
 // Has reports whether the declaration has flag f.
@@ -79,7 +80,7 @@ func (d *Decl) SetCode(code *Node) { d.code = code }
 func (d *Decl) Code() *Node {
 	d.decode.Do(func() {
 		if d.code == nil {
-			d.code = decodeCode(d.blob)
+			d.code = decodeCode(d.blob, d.Pos.Line)
 		}
 	})
 	return d.code
@@ -89,7 +90,7 @@ func (d *Decl) Code() *Node {
 func (d *Decl) Blob() []byte {
 	d.encode.Do(func() {
 		if d.blob == nil {
-			d.blob = encodeCode(d.code)
+			d.blob = encodeCode(d.code, d.Pos.Line)
 		}
 	})
 	return d.blob

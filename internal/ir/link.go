@@ -21,6 +21,8 @@ type Unit struct {
 	// Hidden lists the identifiers of files that build constraints left out.
 	Hidden     []string
 	Directives []Directive
+	// Assumes is all that lowering learnt from the imports' exports.
+	Assumes []Answer
 }
 
 // Import is the first place where a package imports another.
@@ -52,6 +54,7 @@ type Export struct {
 type Scope struct {
 	exports []*Export
 	found   map[string]*Decl
+	asked   map[string]bool // see Record
 }
 
 // NewScope returns the scope of exports. It is not safe for concurrent use.
@@ -62,6 +65,9 @@ func NewScope(exports []*Export) *Scope {
 
 // Decl returns the declaration of sym, or nil.
 func (x *Scope) Decl(sym string) *Decl {
+	if x.asked != nil {
+		x.asked[sym] = true
+	}
 	d, ok := x.found[sym]
 	if ok {
 		return d

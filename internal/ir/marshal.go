@@ -9,7 +9,7 @@ import (
 
 // MarshalBinary encodes the export. Equal exports give equal bytes.
 func (e *Export) MarshalBinary() ([]byte, error) {
-	w := newWriter()
+	w := newWriter(0)
 	w.string(e.Path)
 	writeAll(w, e.Decls, w.decl)
 	writeAll(w, e.Inits, w.string)
@@ -33,9 +33,17 @@ func (e *Export) UnmarshalBinary(data []byte) error {
 	})
 }
 
+// MarshalUnexported gives opvet's cache the code, which it cannot see among the fields.
+func (d *Decl) MarshalUnexported() []byte { return d.Blob() }
+
+// UnmarshalUnexported is the inverse of MarshalUnexported. It keeps data.
+func (d *Decl) UnmarshalUnexported(data []byte) { d.blob = data }
+
 func (w *writer) pkg(p *Package) {
 	w.string(p.Path)
-	w.string(p.Dir)
+	if !w.rootless {
+		w.string(p.Dir)
+	}
 	w.bool(p.ThirdParty)
 }
 

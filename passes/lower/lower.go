@@ -70,10 +70,12 @@ func Package(src Source, imports []*ir.Export) *ir.Unit {
 		return unit
 	}
 	unit.Pkg.Dir = filepath.Dir(p.Fset.Position(p.Files[0].Package).Filename)
+	p.scope.Record()
 	p.collect()
 	p.survey()
 	p.emit()
 	p.describeFiles()
+	unit.Assumes = p.scope.Answers()
 	return unit
 }
 

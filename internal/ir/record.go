@@ -1,0 +1,76 @@
+package ir
+
+import (
+	"crypto/sha256"
+	"maps"
+	"slices"
+	"sync"
+)
+
+// A cache may keep what was worked out from a Scope for as long as the declarations that were
+// asked for stay the same. This file says which those were, and what "the same" is.
+
+// Record makes the scope note each symbol that it is asked for from now on.
+func (x *Scope) Record() { x.asked = map[string]bool{} }
+
+// Recorded stops the recording, and returns its symbols in order.
+func (x *Scope) Recorded() []string {
+	asked := slices.Sorted(maps.Keys(x.asked))
+	x.asked = nil
+	return asked
+}
+
+// Answer is as much of another package's declaration as lowering may look at.
+type Answer struct {
+	Sym            string
+	Found, HasFile bool
+	Kind           DeclKind
+	Flags          Flags
+}
+
+func (x *Scope) answer(sym string) Answer {
+	d := x.Decl(sym)
+	if d == nil {
+		return Answer{Sym: sym}
+	}
+	return Answer{sym, true, d.File != "", d.Kind, d.Flags}
+}
+
+// Answers stops the recording, and returns what the scope said.
+func (x *Scope) Answers() (answers []Answer) {
+	for _, sym := range x.Recorded() {
+		answers = append(answers, x.answer(sym))
+	}
+	return answers
+}
+
+// Agrees reports whether the scope gives the same answers.
+func (x *Scope) Agrees(answers []Answer) bool {
+	return !slices.ContainsFunc(answers, func(a Answer) bool { return x.answer(a.Sym) != a })
+}
+
+// Stamp tells a declaration from another version of it.
+type Stamp struct {
+	// Sum covers all but the package's folder and the line that the declaration starts on.
+	Sum [16]byte
+	// First and Last are the range of the lines that it has positions on.
+	First, Last int32
+}
+
+type lazyStamp struct {
+	sync.Once
+	Stamp
+}
+
+// Stamp returns the declaration's stamp.
+func (d *Decl) Stamp() Stamp {
+	d.stamp.Do(func() {
+		w := newWriter(d.Pos.Line)
+		w.rootless = true
+		w.decl(d)
+		sum := sha256.Sum256(w.buf)
+		d.stamp.Sum = [16]byte(sum[:])
+		d.stamp.First, d.stamp.Last = spanOf(d.Blob(), d.Pos.Line)
+	})
+	return d.stamp.Stamp
+}
