@@ -8,17 +8,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/opvet/opvet/analyzers"
+	"github.com/opvet/opvet/internal/cache"
 	"github.com/opvet/opvet/internal/driver"
 	"github.com/opvet/opvet/internal/driver/golist"
+	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/settings"
 )
 
 var stages = driver.Stages[analyzers.Unit, analyzers.Fact, analyzers.Result]{
-	Wanted: analyzers.Wanted,
+	Wanted:  analyzers.Wanted,
+	Shallow: library.Modelled,
 	Lower: func(src driver.Source, imports []*analyzers.Fact) *analyzers.Unit {
 		return analyzers.Lower(analyzers.Source(src), imports)
 	},
-	Check:    analyzers.Check,
+	Holds:    analyzers.Holds,
+	Check:    analyzers.Recall,
 	Validate: func(s *settings.Settings) error { return s.Validate(analyzers.Rules()) },
 }
 
@@ -27,17 +31,31 @@ var stages = driver.Stages[analyzers.Unit, analyzers.Fact, analyzers.Result]{
 // If only some of them could be analysed, it returns both their report and an error. A command
 // may show that report, but must end with the error.
 func analyse(cmd *cobra.Command, q golist.Query) (*analyzers.Report, error) {
-	cfg := driver.Config{Query: q}
-	if w := cmd.ErrOrStderr(); takesEscapes(w) {
-		var p progress
-		cfg.Progress = p.update
-		defer p.show(w, time.Second)()
-	}
-	outcome, err := driver.Run(cmd.Context(), cfg, stages)
+	return analyseFor(cmd, q, func(report *analyzers.Report) *analyzers.Report { return report })
+}
+
+// analyseFor is analyse for a command that needs only a view of the report. While nothing changes,
+// the view is all that is read from the cache.
+func analyseFor[View any](cmd *cobra.Command, q golist.Query, view func(*analyzers.Report) *View) (*View, error) {
+	dir, _ := cache.Dir() // without one, there is no cache
+	workspace, err := driver.Open(cmd.Context(), q, dir)
 	if err != nil {
 		return nil, err
 	}
-	return analyzers.Merge(outcome.Results, outcome.WholeModule), outcome.Incomplete
+	defer workspace.Close()
+	return driver.Remember(workspace, func() (*View, error) {
+		stages := stages
+		if w := cmd.ErrOrStderr(); takesEscapes(w) {
+			var p progress
+			stages.Progress = p.update
+			defer p.show(w, time.Second)()
+		}
+		outcome, err := driver.Run(cmd.Context(), workspace, stages)
+		if err != nil {
+			return nil, err
+		}
+		return view(analyzers.Merge(outcome.Results, outcome.WholeModule)), outcome.Incomplete
+	})
 }
 
 // loadFlags are the flags that choose which files of a package are read.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/driver/golist"
+	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/report"
 )
 
@@ -39,6 +40,14 @@ The exit status is 0 when clean, 1 with findings, and 2 when any package could n
 	flags.BoolVar(&f.diff, "diff", false, "print the suggested fixes as a unified diff, and change nothing")
 }
 
+// linted is what linting shows of a report.
+type linted struct {
+	Findings []finding.Finding
+	Summary  string
+}
+
+func lintView(r *analyzers.Report) *linted { return &linted{r.Findings, r.Surface.Summary()} }
+
 func (f *lintFlags) lint(cmd *cobra.Command, patterns []string) error {
 	write, err := f.writer(cmd)
 	if err != nil {
@@ -48,7 +57,7 @@ func (f *lintFlags) lint(cmd *cobra.Command, patterns []string) error {
 	if err != nil {
 		return err
 	}
-	result, incomplete := analyse(cmd, q)
+	result, incomplete := analyseFor(cmd, q, lintView)
 	if result == nil {
 		return errors.Join(incomplete, suggestCommand(cmd, patterns))
 	}
@@ -61,11 +70,14 @@ func (f *lintFlags) lint(cmd *cobra.Command, patterns []string) error {
 	case f.fix && incomplete != nil:
 		err = errors.New("nothing was fixed, because the result could not be checked")
 	case f.fix:
-		result, err = applyFixes(cmd, q, result)
+		var fixed *analyzers.Report
+		if fixed, err = applyFixes(cmd, q, &analyzers.Report{Findings: result.Findings}); fixed.Surface != nil {
+			result = lintView(fixed)
+		}
 	}
 	writeErr := write(out, newReport(out, q, result, incomplete))
 	if f.format == "text" {
-		fmt.Fprintln(cmd.ErrOrStderr(), result.Surface.Summary())
+		fmt.Fprintln(cmd.ErrOrStderr(), result.Summary)
 	}
 	if err = errors.Join(incomplete, err, writeErr); err == nil && len(result.Findings) > 0 {
 		return errFindings
@@ -87,7 +99,7 @@ func (f *lintFlags) writer(cmd *cobra.Command) (report.Format, error) {
 	return report.Lookup(f.format)
 }
 
-func newReport(out io.Writer, q golist.Query, result *analyzers.Report, incomplete error) *report.Report {
+func newReport(out io.Writer, q golist.Query, result *linted, incomplete error) *report.Report {
 	r := &report.Report{
 		Findings: result.Findings, Rules: analyzers.Rules(), Version: version(),
 		Dir: q.Dir, Checkout: q.Dir, Excerpts: isTerminal(out), Color: wantsColor(out),

@@ -63,6 +63,7 @@ func newRoot() *cobra.Command {
 	})
 	addLint(root)
 	root.AddCommand(
+		newCacheCommand(),
 		newExplainCommand(),
 		newInspectCommand(),
 		newManifestCommand(),

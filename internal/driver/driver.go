@@ -3,23 +3,23 @@
 // A package is loaded in one of two ways. One that is requested, or whose fact a requested one
 // reads, is type-checked whole and handed to the engine. Any other is only outlined, and only if
 // the types of a loaded package lead to it.
+//
+// With a cache, a package is type-checked only if its files, the API of its imports or what Lower
+// learnt from their facts have changed, and its imports' types then come from export data.
 package driver
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"runtime"
-	"runtime/debug"
-	"slices"
-	"sync"
+	"io/fs"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/opvet/opvet/internal/driver/golist"
+	"github.com/opvet/opvet/internal/cache"
 	"github.com/opvet/opvet/internal/settings"
 )
 
@@ -40,16 +40,17 @@ type Source struct {
 type Stages[Unit, Fact, Result any] struct {
 	// Wanted reports whether a package is given to Lower and Check at all.
 	Wanted func(path string, module *analysis.Module, imports []string) bool
-	Lower  func(src Source, imports []*Fact) *Unit
-	Check  func(u *Unit, imports []*Fact, s *settings.Settings) (*Fact, *Result)
+	// Shallow reports whether Lower needs no more of a wanted package than its Pkg and Module.
+	Shallow func(path string) bool
+	// Lower gives a unit that package cache can store.
+	Lower func(src Source, imports []*Fact) *Unit
+	// Holds reports whether Lower would give u again, for the same source, with these imports.
+	Holds func(u *Unit, imports []*Fact) bool
+	// Check runs for every wanted package, and may use the store, which may be nil, to be quick.
+	Check func(store *cache.Store, u *Unit, imports []*Fact, s *settings.Settings) (*Fact, *Result)
 	// Validate vets a module's settings before any package is loaded.
 	Validate func(*settings.Settings) error
-}
-
-// Config says what to run on.
-type Config struct {
-	golist.Query
-	// Progress, if set, is told of each package that has been type-checked whole. Calls may overlap.
+	// Progress, if set, is told of each package that is done. Calls may overlap.
 	Progress func(done, total int)
 }
 
@@ -63,36 +64,32 @@ type Outcome[Result any] struct {
 	Incomplete error
 }
 
-// Run analyses the packages of cfg. It returns an error only if it could not start on any.
-func Run[Unit, Fact, Result any](ctx context.Context, cfg Config, stages Stages[Unit, Fact, Result]) (*Outcome[Result], error) {
-	graph, err := golist.Load(ctx, cfg.Query)
+// Run analyses the packages of w. It returns an error only if it could not start on any.
+func Run[Unit, Fact, Result any](ctx context.Context, w *Workspace, stages Stages[Unit, Fact, Result]) (*Outcome[Result], error) {
+	graph, cached, err := w.graph(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r := &run[Unit, Fact, Result]{stages: stages, tests: cfg.Tests, progress: cfg.Progress}
-	r.loader = loader{
-		fset:    token.NewFileSet(),
-		sizes:   types.SizesFor("gc", graph.Toolchain.GOARCH),
-		workers: make(chan struct{}, runtime.GOMAXPROCS(0)),
-		analyse: r.analyse,
-	}
-	nodes := link(graph)
-	r.total = plan(nodes, stages.Wanted)
-	if r.settings, err = findSettings(nodes, stages.Validate); err != nil {
+	r := &run[Unit, Fact, Result]{loader: newLoader(w, graph), stages: stages, tests: w.query.Tests}
+	r.total = plan(r.nodes, stages.Wanted, stages.Shallow)
+	if r.settings, err = findSettings(r.nodes, stages.Validate); err != nil {
 		return nil, err
 	}
-	r.facts, r.results = make([]*Fact, len(nodes)), make([]*Result, len(nodes))
-
-	for _, n := range nodes {
+	r.facts, r.results = make([]*Fact, len(r.nodes)), make([]*Result, len(r.nodes))
+	for _, n := range r.nodes {
 		if n.whole {
-			r.start(n)
+			r.running.Go(func() { r.settle(n) })
 		}
 	}
 	r.running.Wait()
 
-	out := &Outcome[Result]{Incomplete: failures(graph, nodes)}
+	out := &Outcome[Result]{Incomplete: failures(graph, w.toolchain, r.nodes)}
+	// The files of a cached graph are missing if the module cache has been emptied; go list fetches them.
+	if r.misled.Load() || cached && errors.Is(out.Incomplete, fs.ErrNotExist) {
+		return Run(ctx, &Workspace{query: w.query, toolchain: w.toolchain}, stages)
+	}
 	out.WholeModule = graph.WholeModule && out.Incomplete == nil
-	for _, n := range nodes {
+	for _, n := range r.nodes {
 		if n.Requested && r.results[n.index] != nil {
 			out.Results = append(out.Results, r.results[n.index])
 		}
@@ -105,123 +102,77 @@ func Run[Unit, Fact, Result any](ctx context.Context, cfg Config, stages Stages[
 
 // run is the state of one call of Run. Slices are indexed like the nodes.
 type run[Unit, Fact, Result any] struct {
-	loader
+	*loader
 	stages   Stages[Unit, Fact, Result]
 	tests    bool
 	settings []*settings.Settings
 	facts    []*Fact
 	results  []*Result
-	progress func(done, total int)
 	done     atomic.Int64
 	total    int
 }
 
-// analyse runs both stages on a package whose imports are all done.
-func (r *run[Unit, Fact, Result]) analyse(n *node, src Source) {
+// lowered is what type-checking a package whole leaves behind.
+type lowered[Unit any] struct {
+	API  cache.Key
+	Unit *Unit // nil if the package is not wanted
+}
+
+// settle runs both stages on a package, once its imports have been through them.
+func (r *run[Unit, Fact, Result]) settle(n *node) {
+	defer close(n.settled)
+	defer n.recoverPanic()
+	if n.Error != nil {
+		return
+	}
+	var imports []*Fact
+	ready := true
+	for _, imp := range n.imports {
+		if imp.whole {
+			<-imp.settled
+			if ready = ready && imp.sound; r.facts[imp.index] != nil {
+				imports = append(imports, r.facts[imp.index])
+			}
+		}
+	}
+	if !ready && n.shallow {
+		return
+	}
+	var key cache.Key
+	var low *lowered[Unit]
+	if r.store != nil && ready {
+		key = r.sourceKey(n)
+		r.work(func() {
+			if low = cache.Get[lowered[Unit]](r.store, key); low != nil && n.wanted && !r.stages.Holds(low.Unit, imports) {
+				low = nil
+			}
+		})
+	}
+	if low == nil {
+		r.load(n, func(src Source) {
+			low = new(lowered[Unit])
+			if src.Tests = r.tests; n.wanted {
+				low.Unit = r.stages.Lower(src, imports)
+			}
+			if r.store != nil {
+				low.API = r.hashAPI(n, src.Pkg)
+				cache.Put(r.store, key, low)
+				if !r.store.Has(cache.KeyOf(r.store, typesKey{low.API})) {
+					r.save(n, low.API, src.Pkg)
+				}
+			}
+		})
+	}
+	if low == nil {
+		return
+	}
 	if n.wanted {
-		var imports []*Fact
-		for _, imp := range n.imports {
-			if fact := r.facts[imp.index]; fact != nil {
-				imports = append(imports, fact)
-			}
-		}
-		src.Tests = r.tests
-		unit := r.stages.Lower(src, imports)
-		r.facts[n.index], r.results[n.index] = r.stages.Check(unit, imports, r.settings[n.index])
+		r.work(func() {
+			r.facts[n.index], r.results[n.index] = r.stages.Check(r.store, low.Unit, imports, r.settings[n.index])
+		})
 	}
-	if r.progress != nil {
-		r.progress(int(r.done.Add(1)), r.total)
-	}
-}
-
-// A node is a package and the state of its loading.
-type node struct {
-	*golist.Package
-	index   int
-	imports []*node
-	whole   bool // type-check it with its bodies
-	wanted  bool // and give it to the engine
-	cgo     bool // some of the types that it sees may come from C
-
-	once sync.Once
-	done chan struct{} // closed once the fields below are final
-	// types is nil if the package, or one that it needs, has errors.
-	types *types.Package
-	errs  []error
-}
-
-// link turns the graph into nodes. It leaves out the edge that closes a cycle, so waiting always ends.
-func link(graph *golist.Graph) []*node {
-	nodes := make([]*node, len(graph.Packages))
-	byID := make(map[string]*node, len(nodes))
-	for i, p := range graph.Packages {
-		n := &node{Package: p, index: i, cgo: len(p.CgoFiles) > 0, done: make(chan struct{})}
-		if p.Module == nil {
-			p.Module = &analysis.Module{}
-		}
-		for _, id := range p.Imports {
-			if imp := byID[id]; imp != nil && !slices.Contains(n.imports, imp) {
-				n.imports = append(n.imports, imp)
-				n.cgo = n.cgo || imp.cgo && !imp.Standard
-			}
-		}
-		nodes[i], byID[p.ID] = n, n
-	}
-	return nodes
-}
-
-// plan marks the packages to check whole, and counts them. Facts pass only from one wanted
-// package to the next, so one that lies behind an unwanted package has no reader.
-func plan(nodes []*node, wanted func(string, *analysis.Module, []string) bool) (count int) {
-	read := make([]bool, len(nodes))
-	for _, n := range slices.Backward(nodes) {
-		if (n.Requested || read[n.index]) && !n.Standard && len(n.GoFiles)+len(n.CgoFiles) > 0 {
-			paths := make([]string, len(n.Imports))
-			for i, id := range n.Imports {
-				paths[i] = golist.PathOf(id)
-			}
-			n.wanted = wanted(n.Path(), n.Module, paths)
-		}
-		if n.whole = n.Requested || n.wanted; n.whole {
-			count++
-		}
-		for _, imp := range n.imports {
-			read[imp.index] = read[imp.index] || n.wanted
-		}
-	}
-	return count
-}
-
-// findSettings reads the settings of each wanted package's module, once per module.
-// A dependency's own settings are no concern of its users.
-func findSettings(nodes []*node, validate func(*settings.Settings) error) ([]*settings.Settings, error) {
-	all := make([]*settings.Settings, len(nodes))
-	byModule := map[string]*settings.Settings{}
-	for _, n := range nodes {
-		switch known := byModule[n.Module.Dir]; {
-		case !n.wanted:
-		case n.Module.Version != "":
-			all[n.index] = settings.Default(n.Module.Dir)
-		case known != nil:
-			all[n.index] = known
-		default:
-			s, err := settings.Find(n.Dir)
-			if err != nil {
-				return nil, err
-			}
-			if err := validate(s); err != nil {
-				return nil, err
-			}
-			all[n.index], byModule[n.Module.Dir] = s, s
-		}
-	}
-	return all, nil
-}
-
-// recoverPanic, when deferred, turns a panic into an error of the package.
-func (n *node) recoverPanic() {
-	if v := recover(); v != nil {
-		n.types = nil
-		n.errs = []error{fmt.Errorf("panic while analysing %s: %v\nplease report this at https://github.com/opvet/opvet/issues\n%s", n.ID, v, debug.Stack())}
+	n.api, n.sound = low.API, true
+	if r.stages.Progress != nil {
+		r.stages.Progress(int(r.done.Add(1)), r.total)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/txtar"
 
+	"github.com/opvet/opvet/internal/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/settings"
 )
@@ -30,7 +31,9 @@ var tracer = Stages[string, string, string]{
 		}
 		return new(fmt.Sprint(src.Pkg.Path(), names))
 	},
-	Check: func(unit *string, imports []*string, _ *settings.Settings) (*string, *string) {
+	Shallow: func(string) bool { return false },
+	Holds:   func(*string, []*string) bool { return true },
+	Check: func(_ *cache.Store, unit *string, imports []*string, _ *settings.Settings) (*string, *string) {
 		for _, fact := range imports {
 			*unit += "(" + *fact + ")"
 		}
@@ -41,6 +44,7 @@ var tracer = Stages[string, string, string]{
 
 // TestRun runs the archives of testdata. In the comment of each, "> words" starts a run, and the
 // lines after it are what it prints. A word is a pattern, dir=D, tags=T, env=K=V or tests.
+// Each is run without a cache, and then twice with one.
 func TestRun(t *testing.T) {
 	names, _ := filepath.Glob("testdata/*.txtar")
 	for _, name := range names {
@@ -51,22 +55,24 @@ func TestRun(t *testing.T) {
 				t.Fatal(err)
 			}
 			files, err := txtar.FS(archive)
-			root := t.TempDir()
+			root, shared := t.TempDir(), t.TempDir()
 			if err != nil || os.CopyFS(root, files) != nil {
 				t.Fatal("cannot unpack", err)
 			}
 			for _, run := range strings.Split("\n"+string(archive.Comment), "\n>")[1:] {
 				words, want, _ := strings.Cut(run, "\n")
-				got := strings.ReplaceAll(trace(t, root, words), root, "$ROOT")
-				if !matches(got, want) {
-					t.Errorf(">%s\ngot:\n%s\nwant:\n%s", words, got, want)
+				for _, cacheDir := range []string{"", shared, shared} {
+					got := strings.ReplaceAll(trace(t, root, words, cacheDir), root, "$ROOT")
+					if !matches(got, want) {
+						t.Errorf(">%s\nwith the cache %q, got:\n%s\nwant:\n%s", words, cacheDir, got, want)
+					}
 				}
 			}
 		})
 	}
 }
 
-func trace(t *testing.T, root, words string) string {
+func trace(t *testing.T, root, words, cacheDir string) string {
 	q := golist.Query{Dir: root, Env: []string{"GOPROXY=off", "GOFLAGS=", "GOWORK="}}
 	for word := range strings.FieldsSeq(words) {
 		switch key, value, _ := strings.Cut(word, "="); key {
@@ -82,7 +88,11 @@ func trace(t *testing.T, root, words string) string {
 			q.Patterns = append(q.Patterns, word)
 		}
 	}
-	out, err := Run(t.Context(), Config{Query: q}, tracer)
+	w, err := Open(t.Context(), q, cacheDir)
+	if err != nil {
+		return fmt.Sprintln("failed:", err)
+	}
+	out, err := Run(t.Context(), w, tracer)
 	if err != nil {
 		return fmt.Sprintln("failed:", err)
 	}

@@ -14,7 +14,7 @@ import (
 const maxErrors = 10
 
 // failures says why requested code was not analysed, or returns nil if all of it was.
-func failures(graph *golist.Graph, nodes []*node) error {
+func failures(graph *golist.Graph, toolchain *golist.Toolchain, nodes []*node) error {
 	var errs []error
 	said := map[string]bool{} // a package and its test variants fail alike
 	say := func(err error) {
@@ -31,11 +31,11 @@ func failures(graph *golist.Graph, nodes []*node) error {
 		if n.Error != nil {
 			say(n.Error)
 		}
-		if n.Requested && n.types == nil && n.Name != "" {
+		if n.Requested && !n.sound && n.Name != "" {
 			skipped = append(skipped, n.Path())
 		}
 		if len(n.errs) > 0 {
-			if err := outdated(runtime.Version(), graph.Toolchain.GOVERSION, n.Package); err != nil {
+			if err := outdated(runtime.Version(), toolchain.GOVERSION, n.Package); err != nil {
 				say(err)
 				continue
 			}

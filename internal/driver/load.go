@@ -10,35 +10,78 @@ import (
 	"go/token"
 	"go/types"
 	"os"
+	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
+	"github.com/opvet/opvet/internal/cache"
+	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/outline"
 )
 
-// A loader parses and type-checks packages, each in a goroutine of its own.
+// A loader gives packages their types, each in a goroutine of its own.
 type loader struct {
-	fset    *token.FileSet
-	sizes   types.Sizes
-	workers chan struct{} // bounds the goroutines that compute, and so the syntax trees in memory
-	running sync.WaitGroup
-	analyse func(*node, Source) // is given each package that was checked whole and has no errors
+	nodes    []*node
+	universe *universe
+	sizes    types.Sizes
+	workers  chan struct{} // bounds the goroutines that compute, and so the syntax trees in memory
+	running  sync.WaitGroup
+
+	store    *cache.Store
+	platform cache.Key
+	// plain returns a loader of the same packages that has no cache.
+	plain func() *loader
+	// misled is set if export data has not stood in for source.
+	misled atomic.Bool
 }
 
-// start begins to load n, unless that has begun.
+func newLoader(w *Workspace, graph *golist.Graph) *loader {
+	nodes, byID := link(graph)
+	l := &loader{
+		nodes:    nodes,
+		universe: &universe{fset: token.NewFileSet(), byID: byID, packages: map[string]*types.Package{}},
+		sizes:    types.SizesFor("gc", w.toolchain.GOARCH),
+		workers:  make(chan struct{}, runtime.GOMAXPROCS(0)),
+		store:    w.store,
+		platform: cache.KeyOf(w.store, platformKey{w.toolchain.GOVERSION, w.toolchain.GOARCH, w.toolchain.GOROOT, w.query.Tests}),
+	}
+	for _, n := range nodes {
+		if w.store != nil && w.mutable(n.Package) {
+			n.files = w.files.Files(n.Dir)
+		}
+	}
+	l.plain = sync.OnceValue(func() *loader {
+		plain := newLoader(&Workspace{query: w.query, toolchain: w.toolchain}, graph)
+		for i, n := range nodes {
+			plain.nodes[i].unpruned = n.whole && !n.shallow
+		}
+		return plain
+	})
+	return l
+}
+
+// start begins to get n's types for an importer, unless that has begun.
 func (l *loader) start(n *node) {
-	n.once.Do(func() {
+	n.loading.Do(func() {
 		l.running.Go(func() {
-			defer close(n.done)
+			defer close(n.loaded)
 			defer n.recoverPanic()
+			if n.whole {
+				if <-n.settled; !n.sound || n.types != nil {
+					return
+				}
+			}
 			switch {
 			case n.Error != nil:
 			case n.Path() == "unsafe":
 				n.types = types.Unsafe
-			case n.whole:
-				l.loadWhole(n)
-			default:
-				l.loadOutline(n)
+			case !l.restore(n):
+				l.loadOutline(n, func(src Source) {
+					if l.store != nil {
+						l.save(n, l.apiOf(n), src.Pkg)
+					}
+				})
 			}
 		})
 	})
@@ -50,7 +93,7 @@ func (l *loader) await(nodes []*node) bool {
 		l.start(n)
 	}
 	for _, n := range nodes {
-		if <-n.done; n.types == nil {
+		if <-n.loaded; n.types == nil {
 			return false
 		}
 	}
@@ -63,37 +106,107 @@ func (l *loader) work(f func()) {
 	f()
 }
 
-func (l *loader) loadWhole(n *node) {
+// restore takes n's types from the cache, and reports whether they were there.
+func (l *loader) restore(n *node) bool {
+	if l.store == nil {
+		return false
+	}
+	data := l.store.Read(cache.KeyOf(l.store, typesKey{l.apiOf(n)}))
+	if data == nil {
+		return false
+	}
+	if pkg, err := l.universe.read(n, data); err == nil {
+		n.types = pkg
+	} else {
+		l.misled.Store(true)
+	}
+	return true
+}
+
+// save keeps the export data of a package that has the given API.
+func (l *loader) save(n *node, api cache.Key, pkg *types.Package) {
+	if n.direct {
+		if data, err := export(pkg); err == nil { // without it, the package is outlined again
+			l.store.Write(cache.KeyOf(l.store, typesKey{api}), data)
+		}
+	}
+}
+
+// load type-checks a package for the engine, and calls use if it has no errors.
+func (l *loader) load(n *node, use func(Source)) {
+	switch {
+	case n.Path() == "unsafe":
+		n.types = types.Unsafe
+		use(Source{Pkg: n.types, Module: n.Module})
+	case n.shallow:
+		l.loadOutline(n, use)
+	default:
+		l.loadWhole(n, use)
+	}
+}
+
+func (l *loader) loadWhole(n *node, use func(Source)) {
 	ready := l.await(n.imports)
+	var files []*ast.File
+	illTyped := false
 	l.work(func() {
 		// Syntax errors are worth telling even when an import is broken too.
-		files, size := l.parse(n, parser.ParseComments, nil)
-		if !ready || len(n.errs) > 0 {
+		var size int
+		if files, size = l.parse(n, parser.ParseComments, nil); !ready || len(n.errs) > 0 {
 			return
 		}
-		// Sized ahead, by the bytes per entry of typical code, so that they seldom have to grow.
-		info := &types.Info{
-			Types:      make(map[ast.Expr]types.TypeAndValue, size/16),
-			Defs:       make(map[*ast.Ident]types.Object, size/100),
-			Uses:       make(map[*ast.Ident]types.Object, size/24),
-			Selections: make(map[*ast.SelectorExpr]*types.Selection, size/160),
-			Instances:  map[*ast.Ident]types.Instance{},
-			Implicits:  map[ast.Node]types.Object{},
-		}
-		if l.check(n, files, info); n.types != nil {
-			l.analyse(n, Source{
-				Fset: l.fset, Files: files, Pkg: n.types, Info: info,
-				Module: n.Module, IgnoredFiles: n.Abs(n.IgnoredGoFiles), ReadFile: os.ReadFile,
+		info := newInfo(size)
+		pkg, errs := l.check(n, files, info)
+		if n.errs, illTyped = errs, len(errs) > 0; !illTyped && l.adopt(n, pkg) {
+			use(Source{
+				Fset: l.universe.fset, Files: files, Pkg: pkg, Info: info, Module: n.Module, IgnoredFiles: n.Abs(n.IgnoredGoFiles),
+				ReadFile: func(name string) ([]byte, error) {
+					text, err := os.ReadFile(name)
+					l.verify(n, name, text)
+					return text, err
+				},
 			})
 		}
 	})
+	if illTyped && l.universe.hasImported() {
+		l.diagnose(n)
+	}
 }
 
-func (l *loader) loadOutline(n *node) {
+// diagnose words n's type errors as a run without a cache does. They may mention positions and
+// unexported names of other packages, which export data lacks.
+func (l *loader) diagnose(n *node) {
+	plain := l.plain()
+	again := &node{Package: n.Package, byID: plain.nodes[n.index].byID, cgo: n.cgo}
+	var errs []error
+	if plain.await(plain.nodes[n.index].imports) {
+		l.work(func() {
+			files, size := plain.parse(again, parser.ParseComments, nil)
+			_, errs = plain.check(again, files, newInfo(size))
+		})
+	}
+	if n.errs = errs; len(errs) == 0 {
+		l.misled.Store(true)
+	}
+}
+
+// newInfo sizes the maps by the bytes per entry of typical code, so that they seldom have to grow.
+func newInfo(size int) *types.Info {
+	return &types.Info{
+		Types:      make(map[ast.Expr]types.TypeAndValue, size/16),
+		Defs:       make(map[*ast.Ident]types.Object, size/100),
+		Uses:       make(map[*ast.Ident]types.Object, size/24),
+		Selections: make(map[*ast.SelectorExpr]*types.Selection, size/160),
+		Instances:  map[*ast.Ident]types.Instance{},
+		Implicits:  map[ast.Node]types.Object{},
+	}
+}
+
+func (l *loader) loadOutline(n *node, use func(Source)) {
 	var files []*ast.File
-	var needed []*node
+	needed := n.imports
 	l.work(func() {
-		if files, _ = l.parse(n, 0, outline.Skim); len(n.errs) > 0 {
+		if files, _ = l.parse(n, 0, outline.Skim); len(n.errs) > 0 || n.unpruned {
 			return
 		}
 		packageName := func(path string) string {
@@ -102,6 +215,7 @@ func (l *loader) loadOutline(n *node) {
 			}
 			return ""
 		}
+		needed = nil
 		for _, path := range outline.Prune(files, packageName) {
 			if imp := n.imported(path); imp != nil {
 				needed = append(needed, imp)
@@ -109,27 +223,23 @@ func (l *loader) loadOutline(n *node) {
 		}
 	})
 	if len(n.errs) == 0 && l.await(needed) {
-		l.work(func() { l.check(n, files, nil) })
+		l.work(func() {
+			var pkg *types.Package
+			if pkg, n.errs = l.check(n, files, nil); len(n.errs) == 0 && l.adopt(n, pkg) {
+				use(Source{Pkg: pkg, Module: n.Module})
+			}
+		})
 	}
 }
 
-// imported returns the package that an import path in n's source means, or nil.
-func (n *node) imported(path string) *node {
-	id := n.Resolve(path)
-	for _, imp := range n.imports {
-		if imp.ID == id {
-			return imp
-		}
+// adopt sets n's types to pkg, or to its stand-in, and reports whether it could.
+func (l *loader) adopt(n *node, pkg *types.Package) bool {
+	if pkg, err := l.universe.adopt(n, pkg); err == nil {
+		n.types = pkg
+		return true
 	}
-	return nil
-}
-
-// Import gives the type checker a package that n has waited for.
-func (n *node) Import(path string) (*types.Package, error) {
-	if imp := n.imported(path); imp != nil {
-		return imp.types, nil
-	}
-	return nil, errors.New("import cycle not allowed")
+	l.misled.Store(true)
+	return false
 }
 
 // The parser copies what it keeps, so one buffer serves file after file.
@@ -146,10 +256,11 @@ func (l *loader) parse(n *node, mode parser.Mode, filter func([]byte) []byte) (f
 			continue
 		}
 		src := buffer.Bytes()
+		l.verify(n, name, src)
 		if filter != nil {
 			src = filter(src)
 		}
-		file, err := parser.ParseFile(l.fset, name, src, mode|parser.SkipObjectResolution)
+		file, err := parser.ParseFile(l.universe.fset, name, src, mode|parser.SkipObjectResolution)
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			n.errs = append(n.errs, list[0]) // the later ones mostly follow from it
 		} else if err != nil {
@@ -171,24 +282,21 @@ func readInto(buffer *bytes.Buffer, name string) error {
 	return errors.Join(err, f.Close())
 }
 
-// check sets n's types or its errors. Without info, it leaves function bodies alone.
-func (l *loader) check(n *node, files []*ast.File, info *types.Info) {
+// check type-checks n's files. Without info, it leaves function bodies alone.
+func (l *loader) check(n *node, files []*ast.File, info *types.Info) (pkg *types.Package, errs []error) {
 	conf := types.Config{
 		Importer:         n,
 		Sizes:            l.sizes,
 		FakeImportC:      true,
 		IgnoreFuncBodies: info == nil,
-		Error:            func(err error) { n.errs = append(n.errs, err) },
+		Error:            func(err error) { errs = append(errs, err) },
 	}
 	if info != nil && n.Module.GoVersion != "" {
 		conf.GoVersion = "go" + n.Module.GoVersion
 	}
-	pkg, _ := conf.Check(n.Path(), l.fset, files, info) // the errors went to conf.Error
-	n.errs = slices.DeleteFunc(n.errs, func(err error) bool {
+	pkg, _ = conf.Check(n.Path(), l.universe.fset, files, info) // the errors went to conf.Error
+	return pkg, slices.DeleteFunc(errs, func(err error) bool {
 		typeErr, ok := errors.AsType[types.Error](err)
 		return ok && n.cgo && followsFromC(typeErr, files, info)
 	})
-	if len(n.errs) == 0 {
-		n.types = pkg
-	}
 }

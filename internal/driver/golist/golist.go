@@ -28,18 +28,12 @@ type Query struct {
 
 // Graph is the answer to a Query. It is plain data.
 type Graph struct {
-	Toolchain Toolchain
 	// Packages holds every package after the ones that it imports, except across an import cycle.
 	Packages []*Package
 	// WholeModule is set when every package of every main module is requested.
 	WholeModule bool
 	// Unmatched holds the patterns that matched no package.
 	Unmatched []string
-}
-
-// Toolchain is what the go command says of itself and of the working folder.
-type Toolchain struct {
-	GOVERSION, GOARCH, GOMOD, GOWORK string
 }
 
 // Package is a package as go list describes it. File names are relative to Dir.
@@ -106,13 +100,10 @@ const fields = "ImportPath,Name,Dir,ForTest,Standard,DepOnly,GoFiles,CgoFiles,Ig
 var unmatched = regexp.MustCompile(`(?m)^go: warning: "(.*)" matched no packages`)
 
 // Load answers a query with one run of go list.
-func Load(ctx context.Context, q Query) (*Graph, error) {
+func Load(ctx context.Context, q Query, t *Toolchain) (*Graph, error) {
 	g := &Graph{}
-	roots, err := g.Toolchain.read(ctx, q)
-	if err != nil {
-		return nil, err
-	}
-	patterns := g.Toolchain.expand(q, roots)
+	roots := t.roots()
+	patterns := t.expand(q, roots)
 
 	args := []string{"list", "-e", "-deps", "-json=" + fields, "-buildvcs=false", "-pgo=off", fmt.Sprint("-test=", q.Tests)}
 	if len(q.Tags) > 0 {
@@ -126,6 +117,11 @@ func Load(ctx context.Context, q Query) (*Graph, error) {
 		p := &Package{}
 		if err := decoder.Decode(p); err != nil {
 			return nil, fmt.Errorf("reading the output of go list: %w", err)
+		}
+		if m := p.Module; m == nil {
+			p.Module = &analysis.Module{}
+		} else { // the rest would only spoil the keys of a cache
+			p.Module = &analysis.Module{Path: m.Path, Version: m.Version, Main: m.Main, Dir: m.Dir, GoVersion: m.GoVersion}
 		}
 		g.Packages = append(g.Packages, p)
 	}

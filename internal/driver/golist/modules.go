@@ -1,54 +1,12 @@
 package golist
 
 import (
-	"context"
-	"encoding/json"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/mod/modfile"
 )
-
-func (t *Toolchain) inModule() bool { return t.GOMOD != "" && t.GOMOD != os.DevNull }
-
-// ModuleRoots returns the folders of the main modules, as seen from dir.
-func ModuleRoots(ctx context.Context, dir string) ([]string, error) {
-	return new(Toolchain).read(ctx, Query{Dir: dir})
-}
-
-// read fills t, and returns the folders of the main modules.
-func (t *Toolchain) read(ctx context.Context, q Query) ([]string, error) {
-	out, _, err := q.run(ctx, "env", "-json", "GOVERSION", "GOARCH", "GOMOD", "GOWORK")
-	if err != nil {
-		return nil, err
-	}
-	if err := json.Unmarshal(out, t); err != nil {
-		return nil, fmt.Errorf("reading the output of go env: %w", err)
-	}
-	if t.GOWORK == "" || t.GOWORK == "off" {
-		if !t.inModule() {
-			return nil, fmt.Errorf("%s is not in a Go module; run opvet in a folder at or below a go.mod or go.work, with GO111MODULE unset", q.Dir)
-		}
-		return []string{filepath.Dir(t.GOMOD)}, nil
-	}
-	data, err := os.ReadFile(t.GOWORK)
-	if err != nil {
-		return nil, err
-	}
-	work, err := modfile.ParseWork(t.GOWORK, data, nil)
-	if err != nil {
-		return nil, err
-	}
-	var roots []string
-	for _, use := range work.Use {
-		roots = append(roots, resolve(filepath.Dir(t.GOWORK), use.Path))
-	}
-	return roots, nil
-}
 
 // expand returns the patterns to give to go list, which refuses ./... above a workspace's modules.
 func (t *Toolchain) expand(q Query, roots []string) []string {
@@ -71,7 +29,7 @@ func (t *Toolchain) expand(q Query, roots []string) []string {
 func (g *Graph) covers(roots []string, dir string, patterns []string) bool {
 	requested, modules := map[string]bool{}, map[string]string{}
 	for _, p := range g.Packages {
-		if p.Requested && p.Module != nil && p.ID != "command-line-arguments" {
+		if p.Requested && p.Module.Path != "" && p.ID != "command-line-arguments" {
 			requested[p.Dir] = true
 			modules[p.Module.Dir] = p.Module.Path
 		}

@@ -1,0 +1,132 @@
+package driver
+
+import (
+	"errors"
+	"fmt"
+	"go/types"
+	"runtime/debug"
+	"slices"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/opvet/opvet/internal/cache"
+	"github.com/opvet/opvet/internal/driver/golist"
+	"github.com/opvet/opvet/internal/driver/snapshot"
+	"github.com/opvet/opvet/internal/settings"
+)
+
+// A node is a package and the state of its loading.
+type node struct {
+	*golist.Package
+	index    int
+	imports  []*node
+	byID     map[string]*node        // the same
+	files    map[string]snapshot.Sum // with a cache, if they may change
+	whole    bool                    // it goes through settle, which type-checks it with its bodies
+	shallow  bool                    // except that it needs no bodies
+	wanted   bool                    // and gives it to the engine
+	direct   bool                    // a whole package imports it, so its export data is worth keeping
+	unpruned bool                    // its outline keeps the unexported declarations
+	cgo      bool                    // some of the types that it sees may come from C
+
+	settled chan struct{} // of a whole package: closed once sound and api are final
+	sound   bool          // it has been through all that was planned for it
+	api     cache.Key
+	hashed  sync.Once // sets the api of an outlined package
+
+	loading sync.Once
+	loaded  chan struct{} // closed once types is final
+	// types is nil if the package, or one that it needs, has errors.
+	types *types.Package
+	errs  []error
+}
+
+// link turns the graph into nodes. It leaves out the edge that closes a cycle, so waiting always ends.
+func link(graph *golist.Graph) ([]*node, map[string]*node) {
+	nodes := make([]*node, len(graph.Packages))
+	byID := make(map[string]*node, len(nodes))
+	for i, p := range graph.Packages {
+		n := &node{
+			Package: p, index: i, byID: make(map[string]*node, len(p.Imports)), cgo: len(p.CgoFiles) > 0,
+			settled: make(chan struct{}), loaded: make(chan struct{}),
+		}
+		for _, id := range p.Imports {
+			if imp := byID[id]; imp != nil && n.byID[id] == nil {
+				n.imports, n.byID[id] = append(n.imports, imp), imp
+				n.cgo = n.cgo || imp.cgo && !imp.Standard
+			}
+		}
+		nodes[i], byID[p.ID] = n, n
+	}
+	return nodes, byID
+}
+
+// imported returns the package that an import path in n's source means, or nil.
+func (n *node) imported(path string) *node { return n.byID[n.Resolve(path)] }
+
+// Import gives the type checker a package that n has waited for.
+func (n *node) Import(path string) (*types.Package, error) {
+	if imp := n.imported(path); imp != nil {
+		return imp.types, nil
+	}
+	return nil, errors.New("import cycle not allowed")
+}
+
+// plan marks the packages to check whole, and counts them. Facts pass only from one wanted
+// package to the next, so one that lies behind an unwanted package has no reader.
+func plan(nodes []*node, wanted func(string, *analysis.Module, []string) bool, shallow func(string) bool) (count int) {
+	read := make([]bool, len(nodes))
+	for _, n := range slices.Backward(nodes) {
+		if (n.Requested || read[n.index]) && !n.Standard && len(n.GoFiles)+len(n.CgoFiles) > 0 {
+			paths := make([]string, len(n.Imports))
+			for i, id := range n.Imports {
+				paths[i] = golist.PathOf(id)
+			}
+			n.wanted = wanted(n.Path(), n.Module, paths)
+			n.shallow = n.wanted && !n.Requested && shallow(n.Path())
+		}
+		if n.whole = n.Requested || n.wanted; n.whole {
+			count++
+		}
+		for _, imp := range n.imports {
+			read[imp.index] = read[imp.index] || n.wanted
+			imp.direct = imp.direct || n.whole && !n.shallow
+		}
+	}
+	return count
+}
+
+// findSettings reads the settings of each wanted package's module, once per module.
+// A dependency's own settings are no concern of its users.
+func findSettings(nodes []*node, validate func(*settings.Settings) error) ([]*settings.Settings, error) {
+	all := make([]*settings.Settings, len(nodes))
+	byModule := map[string]*settings.Settings{}
+	for _, n := range nodes {
+		switch known := byModule[n.Module.Dir]; {
+		case !n.wanted:
+		case n.Module.Version != "":
+			all[n.index] = settings.Default(n.Module.Dir)
+		case known != nil:
+			all[n.index] = known
+		default:
+			s, err := settings.Find(n.Dir)
+			if err != nil {
+				return nil, err
+			}
+			if err := validate(s); err != nil {
+				return nil, err
+			}
+			all[n.index], byModule[n.Module.Dir] = s, s
+		}
+	}
+	return all, nil
+}
+
+// recoverPanic, when deferred, turns a panic into an error of the package.
+func (n *node) recoverPanic() {
+	if v := recover(); v != nil {
+		n.types, n.sound = nil, false
+		n.errs = []error{fmt.Errorf("panic while analysing %s: %v\nplease report this at https://github.com/opvet/opvet/issues\n%s", n.ID, v, debug.Stack())}
+	}
+}

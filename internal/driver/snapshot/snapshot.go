@@ -1,0 +1,181 @@
+// Package snapshot hashes the files of modules that may change. It reads their contents, and never
+// trusts a size or a time.
+package snapshot
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Sum is a hash.
+type Sum = [sha256.Size]byte
+
+// Tree is the state of a module's folder, without the modules nested in it.
+type Tree struct {
+	Dir string
+	// Layout covers all that go list reads, and Content all that the type checker reads too.
+	Layout, Content Sum
+}
+
+// Snapshot is the state of some modules.
+type Snapshot struct {
+	Trees   []Tree
+	tests   bool
+	folders map[string]*folder
+}
+
+type folder struct {
+	layout, content []byte
+	files           map[string]Sum
+}
+
+// Take reads the modules in dirs. It skips the folders that the pattern ./... does, and, unless
+// tests is set, all of a test file but its imports.
+func Take(dirs []string, tests bool) *Snapshot {
+	s := &Snapshot{tests: tests, folders: map[string]*folder{}}
+	for _, dir := range dirs {
+		folders := walk(dir, tests)
+		layout, content := sha256.New(), sha256.New()
+		for _, name := range slices.Sorted(maps.Keys(folders)) {
+			if f := folders[name]; len(f.layout) > 0 {
+				layout.Write([]byte(name[len(dir):] + "\x00"))
+				layout.Write(f.layout)
+				content.Write(f.content)
+			}
+		}
+		s.Trees = append(s.Trees, Tree{dir, Sum(layout.Sum(nil)), Sum(content.Sum(nil))})
+		maps.Copy(s.folders, folders)
+	}
+	return s
+}
+
+// Covers reports whether a change in dir changes the trees.
+func (s *Snapshot) Covers(dir string) bool { return s.folders[dir] != nil }
+
+// Files returns the hashes of the Go files in dir, by name. It reads a folder that is not covered now.
+func (s *Snapshot) Files(dir string) map[string]Sum {
+	if f := s.folders[dir]; f != nil {
+		return f.files
+	}
+	entries, _ := os.ReadDir(dir) // whoever reads the files will report it
+	return (&reader{tests: s.tests}).folder(dir, entries).files
+}
+
+// walk reads the folders of one module, on all cores.
+func walk(root string, tests bool) map[string]*folder {
+	var mu sync.Mutex
+	var running sync.WaitGroup
+	folders := map[string]*folder{}
+	readers := make(chan *reader, runtime.GOMAXPROCS(0))
+	for range cap(readers) {
+		readers <- &reader{tests: tests}
+	}
+	var visit func(dir string, r *reader)
+	visit = func(dir string, r *reader) {
+		entries, err := os.ReadDir(dir)
+		if dir != root && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "go.mod" && !e.IsDir() }) {
+			return
+		}
+		f := r.folder(dir, entries)
+		if err != nil || filepath.Base(dir) == "vendor" { // even an empty one switches the go command's mode
+			f.layout = append(f.layout, '!')
+		}
+		mu.Lock()
+		folders[dir] = f
+		mu.Unlock()
+		for _, entry := range entries {
+			if name := entry.Name(); entry.IsDir() && !hidden(name) && name != "testdata" {
+				select {
+				case idle := <-readers:
+					running.Go(func() {
+						visit(filepath.Join(dir, name), idle)
+						readers <- idle
+					})
+				default:
+					visit(filepath.Join(dir, name), r)
+				}
+			}
+		}
+	}
+	running.Go(func() {
+		r := <-readers
+		visit(root, r)
+		readers <- r
+	})
+	running.Wait()
+	return folders
+}
+
+func hidden(name string) bool { return name[0] == '.' || name[0] == '_' }
+
+// listed reports whether go list reads a file that is not Go source.
+func listed(name string) bool {
+	switch filepath.Ext(name) {
+	case ".c", ".cc", ".cpp", ".cxx", ".m", ".h", ".hh", ".hpp", ".hxx", ".f", ".F", ".for", ".f90", ".s", ".S", ".sx", ".swig", ".swigcxx", ".syso":
+		return true
+	}
+	return name == "go.mod" || name == "go.sum" || name == "modules.txt"
+}
+
+// A reader reads file after file into one buffer.
+type reader struct {
+	tests  bool
+	buffer bytes.Buffer
+}
+
+func (r *reader) folder(dir string, entries []fs.DirEntry) *folder {
+	f := &folder{files: map[string]Sum{}}
+	for _, entry := range entries {
+		name := entry.Name()
+		isGo := strings.HasSuffix(name, ".go")
+		if hidden(name) || !isGo && !listed(name) || entry.Type()&^fs.ModeSymlink != 0 {
+			continue
+		}
+		analysed := isGo && (r.tests || !strings.HasSuffix(name, "_test.go"))
+		text, head, err := r.file(dir+string(filepath.Separator)+name, isGo, analysed)
+		var headSum Sum
+		if err == nil {
+			headSum = sha256.Sum256(head)
+		}
+		f.layout = append(append(append(f.layout, name...), 0), headSum[:]...)
+		if analysed {
+			sum := sha256.Sum256(text)
+			f.files[name], f.content = sum, append(f.content, sum[:]...)
+		}
+	}
+	return f
+}
+
+// file returns the part of a file that go list reads, and, if asked, the whole.
+func (r *reader) file(name string, isGo, whole bool) (text, head []byte, err error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { err = errors.Join(err, f.Close()) }()
+	r.buffer.Reset()
+	if isGo && !whole {
+		const mostHeads = 4 << 10
+		if _, err := r.buffer.ReadFrom(io.LimitReader(f, mostHeads)); err != nil {
+			return nil, nil, err
+		}
+		if head, ok := header(r.buffer.Bytes()); ok {
+			return nil, head, nil
+		}
+	}
+	_, err = r.buffer.ReadFrom(f)
+	if text, head = r.buffer.Bytes(), r.buffer.Bytes(); isGo {
+		head, _ = header(text)
+	}
+	return text, head, err
+}

@@ -1,0 +1,127 @@
+package driver
+
+import (
+	"context"
+	"crypto/sha256"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/cache"
+	"github.com/opvet/opvet/internal/driver/golist"
+	"github.com/opvet/opvet/internal/driver/snapshot"
+	"github.com/opvet/opvet/internal/settings"
+)
+
+// Workspace is a query, and the state of the files that decide its answer.
+type Workspace struct {
+	query     golist.Query
+	toolchain *golist.Toolchain
+
+	// The rest is set only with a cache.
+	store *cache.Store
+	files *snapshot.Snapshot
+	state state
+	// covered is cleared when the answer turns out to depend on more than state.
+	covered bool
+}
+
+// state is all that a run depends on, taking GOROOT and the module cache to be as their versions say.
+type state struct {
+	Listing  listing
+	Contents []snapshot.Sum
+	Settings []snapshot.Sum
+}
+
+// listing is all that go list depends on.
+type listing struct {
+	Query     golist.Query
+	Toolchain golist.Toolchain
+	Work      []snapshot.Sum
+	Trees     []snapshot.Tree // without their contents
+}
+
+// Open finds the modules of a query. cacheDir is the cache's folder, or empty for none.
+func Open(ctx context.Context, q golist.Query, cacheDir string) (*Workspace, error) {
+	toolchain, err := golist.Find(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{query: q, toolchain: toolchain, store: cache.Open(cacheDir, toolchain.Top())}
+	if w.store != nil {
+		w.files, w.state = w.look()
+		// These flags bring in files from anywhere.
+		w.covered = !strings.Contains(toolchain.GOFLAGS, "-overlay") && !strings.Contains(toolchain.GOFLAGS, "-modfile")
+	}
+	return w, nil
+}
+
+// Close ends the use of the cache.
+func (w *Workspace) Close() { w.store.Close() }
+
+func (w *Workspace) look() (*snapshot.Snapshot, state) {
+	s := state{Listing: listing{Query: w.query, Toolchain: *w.toolchain}, Settings: w.salts()}
+	if w.toolchain.InWorkspace() {
+		for _, name := range []string{w.toolchain.GOWORK, w.toolchain.GOWORK + ".sum"} {
+			data, _ := os.ReadFile(name) // a missing one is as good as an empty one
+			s.Listing.Work = append(s.Listing.Work, sha256.Sum256(data))
+		}
+	}
+	files := snapshot.Take(w.toolchain.LocalFolders(), w.query.Tests)
+	for _, tree := range files.Trees {
+		s.Contents = append(s.Contents, tree.Content)
+		s.Listing.Trees = append(s.Listing.Trees, snapshot.Tree{Dir: tree.Dir, Layout: tree.Layout})
+	}
+	return files, s
+}
+
+func (w *Workspace) salts() (sums []snapshot.Sum) {
+	for _, module := range w.toolchain.Modules {
+		sums = append(sums, settings.Salt(module.Dir))
+	}
+	return sums
+}
+
+// Remember returns what compute, which calls Run, last gave for the same query on the same files.
+// Each type T has a memory of its own. An outcome that comes with an error is not kept.
+func Remember[T any](w *Workspace, compute func() (*T, error)) (*T, error) {
+	type memory[T any] struct{ State state }
+	key := cache.KeyOf(w.store, memory[T]{w.state})
+	if known := cache.Get[T](w.store, key); known != nil {
+		return known, nil
+	}
+	value, err := compute()
+	if err == nil && w.covered && slices.Equal(w.state.Settings, w.salts()) {
+		cache.Put(w.store, key, value)
+	}
+	return value, err
+}
+
+// graph returns the packages of the query, and whether they came from the cache.
+func (w *Workspace) graph(ctx context.Context) (graph *golist.Graph, cached bool, err error) {
+	key := cache.KeyOf(w.store, w.state.Listing)
+	if graph := cache.Get[golist.Graph](w.store, key); graph != nil {
+		return graph, true, nil
+	}
+	graph, err = golist.Load(ctx, w.query, w.toolchain)
+	if err != nil || w.store == nil {
+		return graph, false, err
+	}
+	if _, now := w.look(); cache.KeyOf(w.store, now.Listing) != key {
+		w.store.Freeze()
+	}
+	w.covered = w.covered && len(graph.Unmatched) == 0 && !slices.ContainsFunc(graph.Packages, func(p *golist.Package) bool {
+		return p.Error != nil || w.mutable(p) && !w.files.Covers(p.Dir)
+	})
+	if w.covered {
+		cache.Put(w.store, key, graph)
+	}
+	return graph, false, nil
+}
+
+// mutable reports whether a package's files may change while its version does not.
+func (w *Workspace) mutable(p *golist.Package) bool {
+	fixed := p.Standard || p.Module != nil && p.Module.Version != "" && strings.HasPrefix(p.Dir, w.toolchain.GOMODCACHE+string(filepath.Separator))
+	return !fixed || w.files.Covers(p.Dir)
+}
