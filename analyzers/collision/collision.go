@@ -62,7 +62,9 @@ func ancestral(p *check.Pass, c *model.Command, f func(inherited)) {
 	for _, link := range c.Ancestry() {
 		linked = p.Logic.And(linked, link.When)
 		for _, entry := range link.Parent.Persistent.Entries {
-			f(inherited{entry, link.Parent.Persistent, linked, link})
+			if !entry.Local {
+				f(inherited{entry, link.Parent.Persistent, linked, link})
+			}
 		}
 	}
 	if c.Adopted != nil {

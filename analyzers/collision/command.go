@@ -1,6 +1,7 @@
 package collision
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -58,11 +59,14 @@ func siblings(p *check.Pass, parent *model.Command) {
 				name.Trace, rival.name.Trace = link.Child.Trace, rival.Child.Trace
 			}
 			what := "the name of another command"
+			effect := fmt.Sprintf(parent.Dialect.Unreachable, rival.Child.Path())
 			if !rival.Child.Name.Is(name.Text) {
 				what = fmt.Sprintf("an alias of %q", rival.Child.Name.Text)
+			} else if link.Child.Name.Is(name.Text) {
+				effect = cmp.Or(parent.Dialect.Namesake, effect)
 			}
 			p.Report(check.Report{
-				Message: fmt.Sprintf("%q of %q is already %s (%s); "+parent.Dialect.Unreachable, name.Text, link.Child.Path(), what, check.Where(rival.name.Place), rival.Child.Path()),
+				Message: fmt.Sprintf("%q of %q is already %s (%s); %s", name.Text, link.Child.Path(), what, check.Where(rival.name.Place), effect),
 				Subject: name.Text,
 				Parties: []check.Party{{Role: "declared here", Place: name.Place}, {Role: "the earlier sibling", Place: rival.name.Place}},
 				Context: []check.Party{{Role: "added here", Place: link.Place}},

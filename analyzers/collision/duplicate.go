@@ -66,6 +66,7 @@ func duplicatesIn(p *check.Pass, set *model.FlagSet) {
 		if entry.Merged != nil {
 			effect = d.Skipped
 		}
+		repeats(p, set, entry)
 		for _, name := range entry.Spellings() {
 			rivals := slices.DeleteFunc(set.Named(name.Text), func(rival model.Entry) bool { return rival.Seq >= entry.Seq })
 			i := slices.IndexFunc(recent(rivals), func(rival model.Entry) bool {
@@ -75,6 +76,28 @@ func duplicatesIn(p *check.Pass, set *model.FlagSet) {
 				rival := recent(rivals)[i]
 				first := spellingOf(rival, name.Text)
 				clash(p, fmt.Sprintf("%s%s is already defined (%s); %s", long(d, name), of(set), check.Where(first.Place), effect), entry, rival, name, first)
+			}
+		}
+	}
+}
+
+// repeats reports a flag that gives one spelling twice.
+func repeats(p *check.Pass, set *model.FlagSet, entry model.Entry) {
+	d := set.Dialect
+	if d.Repeated == "" || len(entry.Aliases) == 0 || !p.Logic.Proves(entry.When, entry.Given) {
+		return
+	}
+	var shorthands []model.Name
+	for _, short := range entry.Shorthands() {
+		shorthands = append(shorthands, short.Short)
+	}
+	for _, names := range [][]model.Name{entry.Spellings(), shorthands} {
+		for i, name := range names {
+			if slices.ContainsFunc(names[:i], func(earlier model.Name) bool { return earlier.Is(name.Text) }) {
+				p.Report(check.Report{
+					Message: fmt.Sprintf("%s%s has the spelling %q twice; %s", long(d, entry.Name), of(set), name.Text, d.Repeated), Subject: name.Text,
+					Parties: []check.Party{{Role: "defined here", Place: name.Place}},
+				})
 			}
 		}
 	}
@@ -130,8 +153,8 @@ var shorthandDuplicate = &check.Rule{
 		}
 		for _, set := range p.FlagSets {
 			taken := map[string][]model.Entry{}
-			for _, entry := range set.Entries {
-				if !entry.Short.Given() || entry.Merged != nil && skipped(p, set, entry) {
+			for _, entry := range set.Shorthands() {
+				if entry.Merged != nil && skipped(p, set, entry) {
 					continue
 				}
 				if i := slices.IndexFunc(recent(taken[entry.Short.Text]), rivalOf(p, entry)); i >= 0 {

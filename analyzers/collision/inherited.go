@@ -38,14 +38,18 @@ var inheritedShorthand = &check.Rule{
 		for _, c := range p.Commands {
 			own := map[string][]model.Entry{}
 			for _, set := range []*model.FlagSet{c.Local, c.Persistent} {
-				for _, entry := range set.Entries {
-					if entry.Short.Given() && (set == c.Local && entry.Merged == nil || !replaced(p, c, set, entry)) {
+				for _, entry := range set.Shorthands() {
+					if set == c.Local && entry.Merged == nil || !replaced(p, c, set, entry) {
 						own[entry.Short.Text] = append(own[entry.Short.Text], entry)
 					}
 				}
 			}
 			if len(own) > 0 && c.Dialect.ShorthandClash != "" {
-				ancestral(p, c, func(above inherited) { meet(p, c, own[above.Short.Text], above) })
+				ancestral(p, c, func(above inherited) {
+					for _, above.Entry = range above.Shorthands() {
+						meet(p, c, own[above.Short.Text], above)
+					}
+				})
 			}
 		}
 	},
@@ -124,12 +128,13 @@ func retyped(p *check.Pass, c *model.Command, reserved model.Reserved, entry mod
 func taken(p *check.Pass, c *model.Command, reserved model.Reserved, views []model.View) {
 	d := c.Dialect
 	for _, view := range views {
-		i := slices.IndexFunc(view.Set.Entries, func(entry model.Entry) bool {
+		entries := view.Set.Shorthands()
+		i := slices.IndexFunc(entries, func(entry model.Entry) bool {
 			return entry.Short.Is(reserved.Short) && entry.Name.Known && entry.Key != reserved.Name &&
 				!replaced(p, c, view.Set, entry) && p.Logic.Together(entry.When, c.When)
 		})
 		if i >= 0 {
-			entry := view.Set.Entries[i]
+			entry := entries[i]
 			p.Report(check.Report{
 				Message: fmt.Sprintf("-%s of %s is also the shorthand of the %s%s that %s adds; "+reserved.Taken,
 					reserved.Short, long(d, entry.Name), d.Dashes, reserved.Name, d.Library, c.Path()),

@@ -39,7 +39,7 @@ var flagName = &check.Rule{
 						Parties: []check.Party{{Role: "written here", Place: name.Place}},
 					})
 				}
-				for _, name := range entry.Spellings() {
+				for _, name := range append(entry.Spellings(), entry.Written...) {
 					report("flag name", name, d.BadName)
 				}
 				report("shorthand", entry.Short, d.BadShorthand)

@@ -150,7 +150,9 @@ var flagType = &check.Rule{
 			}
 			switch {
 			case read.Wants == "" || len(found) == 0:
-			case slices.ContainsFunc(found, func(entry model.Entry) bool { return entry.Type == "" || entry.Type == read.Wants }):
+			case slices.ContainsFunc(found, func(entry model.Entry) bool {
+				return entry.Type == "" || entry.Type == read.Wants || slices.Contains(read.Converts, entry.Type)
+			}):
 				suited[read.Name.At] = true
 			case !read.Probed && p.Logic.Proves(read.Proof, read.Given) && p.Logic.And(read.Proof, found[0].When) != logic.False:
 				wrong = append(wrong, mistyped{read, found[0]})

@@ -30,6 +30,9 @@ type Fielder interface {
 	Field(name string) Value
 }
 
+// Watcher is a Tag that wants to see its struct after each store to a field.
+type Watcher interface{ Stored(s *Struct) }
+
 // region is a stretch of evaluation whose stores to older cells are revised when it ends.
 type region struct {
 	id    int32
@@ -243,7 +246,11 @@ func (m *Machine) update(v Value, path []string, types []*ir.Type, at ir.Loc, ch
 	case len(path) <= len(types):
 		old = Zero(types[len(types)-len(path)])
 	}
-	return s.With(Field{path[0], m.update(old, path[1:], types, at, change), setAt})
+	s = s.With(Field{path[0], m.update(old, path[1:], types, at, change), setAt})
+	if watcher, ok := s.Tag.(Watcher); ok {
+		watcher.Stored(s)
+	}
+	return s
 }
 
 // Bind tells that the command line sets what p points to, at a time that is not known.

@@ -164,7 +164,7 @@ func (b builder) addFlags(c *Command, set *model.FlagSet, persistent bool) {
 		}
 		flag := &Flag{
 			Name: entry.Key, Short: entry.Short.Text, Aliases: texts(entry.Aliases), Type: entry.Type, Position: b.position(entry.Name.Place),
-			Default: entry.Default, Usage: text(entry.Usage), Required: entry.Required, Persistent: persistent,
+			Default: entry.Default, Usage: text(entry.Usage), Required: entry.Required, Persistent: persistent && !entry.Local,
 		}
 		if c.Flags = append(c.Flags, flag); !entry.Short.Known {
 			c.Unresolved = append(c.Unresolved, Unresolved{"the shorthand of " + set.Dialect.Dashes + flag.Name + " is not known", flag.Position})

@@ -10,6 +10,9 @@ const (
 	Cobra       = "github.com/spf13/cobra"
 	CobraDoc    = Cobra + "/doc"
 	Viper       = "github.com/spf13/viper"
+	UrfaveV2    = "github.com/urfave/cli/v2"
+	UrfaveV3    = "github.com/urfave/cli/v3"
+	Kong        = "github.com/alecthomas/kong"
 	GoSDK       = "github.com/modelcontextprotocol/go-sdk/mcp"
 	MCPGo       = "github.com/mark3labs/mcp-go/mcp"
 	MCPGoServer = "github.com/mark3labs/mcp-go/server"
@@ -21,7 +24,7 @@ const (
 // Code that uses such a package is followed, whatever its size.
 func Declares(path string) bool {
 	switch path {
-	case Flag, Pflag, Cobra, GoSDK, MCPGo, MCPGoServer, JSONSchema, Invopop:
+	case Flag, Pflag, Cobra, UrfaveV2, UrfaveV3, Kong, GoSDK, MCPGo, MCPGoServer, JSONSchema, Invopop:
 		return true
 	}
 	return false

@@ -1,6 +1,9 @@
 package model
 
 import (
+	"slices"
+	"unicode/utf8"
+
 	"github.com/opvet/opvet/internal/jsonv"
 	"github.com/opvet/opvet/internal/logic"
 )
@@ -12,13 +15,17 @@ type Dialect struct {
 	// Automatic names the flags that the library may define by itself.
 	Automatic []string
 	Dashes    string // before a long name
+	// ReadsShorthands is set when the program may read a flag by its shorthand.
+	ReadsShorthands bool
 
 	Redefined      string // a name or shorthand twice in one set
+	Repeated       string // a spelling twice in one flag
 	Skipped        string // a name that a set has already, in another set that is merged into it
 	Hidden         string // a name both local and persistent on one command
 	Shadowed       string // a name that an ancestor passes down; %s is the command
 	ShorthandClash string // a shorthand in two of a command's sets, or inherited; %s is the command
 	Unreachable    string // a name that an earlier sibling has; %s is the earlier one
+	Namesake       string // replaces Unreachable where neither is an alias
 	NoGroup        string
 
 	// BadName and BadShorthand say why the library cannot use a spelling, or return "".
@@ -27,13 +34,19 @@ type Dialect struct {
 
 // Flag is one definition of a flag.
 type Flag struct {
-	Name     Name
-	Short    Name
-	Aliases  []Name
+	Name    Name
+	Short   Name
+	Aliases []Name
+	// Letters are the name and those aliases that users type as they would a shorthand.
+	Letters []Name
+	// Written holds spellings as the program has them, where the library makes something else of them.
+	Written  []Name
 	Type     string      // as pflag names types; empty when not known
 	Default  *jsonv.Node // nil for the type's zero value
 	Usage    Name
 	Required bool
+	// Local marks a flag of a persistent set that the commands below can read, but do not accept.
+	Local bool
 	// Target identifies the variable that the flag sets. It is 0 when the program keeps none.
 	Target int
 	// Standard is the flag of the standard package that this one wraps, or nil.
@@ -111,11 +124,36 @@ func (e Entry) Spellings() []Name {
 		names = append(names, name)
 	}
 	for _, alias := range e.Aliases {
-		if alias.Known {
+		if alias.Known && !slices.Contains(e.Letters, alias) {
 			names = append(names, alias)
 		}
 	}
 	return names
+}
+
+// Shorthands returns the entry once for each of its shorthands, with that one as its Short.
+func (e Entry) Shorthands() []Entry {
+	var entries []Entry
+	if e.Short.Given() {
+		entries = append(entries, e)
+	}
+	for _, letter := range e.Letters {
+		flag := *e.Flag
+		flag.Short = letter
+		other := e
+		other.Flag = &flag
+		entries = append(entries, other)
+	}
+	return entries
+}
+
+// Shorthands returns those of all entries, in order.
+func (s *FlagSet) Shorthands() []Entry {
+	var entries []Entry
+	for _, entry := range s.Entries {
+		entries = append(entries, entry.Shorthands()...)
+	}
+	return entries
 }
 
 // View is a set as it was at some moment.
@@ -172,7 +210,11 @@ func (m *Model) Resolve(scope Scope) ([]View, Closure) {
 func (m *Model) Find(views []View, key string, when logic.Guard) []Entry {
 	var found []Entry
 	for _, view := range views {
-		for _, entry := range view.Set.Named(key) {
+		entries := view.Set.Named(key)
+		if view.Set.Dialect.ReadsShorthands && utf8.RuneCountInString(key) == 1 {
+			entries = slices.DeleteFunc(view.Set.Shorthands(), func(entry Entry) bool { return !entry.Short.Is(key) })
+		}
+		for _, entry := range entries {
 			if entry.MayPrecede(view.At) && m.Logic.Compatible(entry.When, when) {
 				found = append(found, entry)
 			}
@@ -190,9 +232,10 @@ type FlagRead struct {
 	// Proof is when the absence of the flag matters, and Given what that may rest on.
 	Proof, Given logic.Guard
 
-	Via    string // the function that was called
-	Wants  string // the type that it reads, or "" for any
-	Effect string // of a missing flag
+	Via      string   // the function that was called
+	Wants    string   // the type that it reads, or "" for any
+	Converts []string // the other types that it can read
+	Effect   string   // of a missing flag
 	// Mistyped is the effect of a flag of another type, and Getter names the function for a type.
 	Mistyped string
 	Getter   func(flagType string) string

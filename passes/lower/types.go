@@ -205,7 +205,7 @@ func (p *pkg) shape(named *types.Named) string {
 
 func encoderMethod(name string) bool {
 	return strings.HasPrefix(name, "Marshal") || strings.HasPrefix(name, "Unmarshal") || strings.HasPrefix(name, "JSONSchema") ||
-		name == "EnumDescriptor" || name == "GetFieldDocString"
+		name == "EnumDescriptor" || name == "GetFieldDocString" || name == "Signature"
 }
 
 // inspected notes that a library may reflect on t: the function needs the shape of all that t reaches.
@@ -222,8 +222,10 @@ func (f *function) inspected(t types.Type) {
 		if t.Obj().Pkg() != nil && !types.IsInterface(t) && !library.Declares(t.Obj().Pkg().Path()) {
 			f.refer(f.shape(t))
 			f.inspected(t.Origin().Underlying())
-			if method, _, _ := types.LookupFieldOrMethod(t, false, nil, "JSONSchema"); method != nil {
-				f.methods(t)
+			for _, name := range [...]string{"JSONSchema", "Signature"} {
+				if method, _, _ := types.LookupFieldOrMethod(t, true, nil, name); method != nil {
+					f.methods(t)
+				}
 			}
 		}
 	case *types.Map:

@@ -11,10 +11,12 @@ import (
 	"github.com/opvet/opvet/internal/adapter/cobra"
 	"github.com/opvet/opvet/internal/adapter/flags"
 	"github.com/opvet/opvet/internal/adapter/gosdk"
+	"github.com/opvet/opvet/internal/adapter/kong"
 	"github.com/opvet/opvet/internal/adapter/mcpgo"
 	"github.com/opvet/opvet/internal/adapter/reflector"
 	"github.com/opvet/opvet/internal/adapter/stdlib"
 	"github.com/opvet/opvet/internal/adapter/tool"
+	"github.com/opvet/opvet/internal/adapter/urfave"
 	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/model"
 	"github.com/opvet/opvet/internal/settings"
@@ -41,6 +43,8 @@ func install(env *adapter.Env) {
 	stdlib.Install(env)
 	reflector.Install(env)
 	cobra.Install(env, flags.Install(env))
+	urfave.Install(env)
+	kong.Install(env)
 	tools := tool.NewTracker(env)
 	gosdk.Install(tools)
 	mcpgo.Install(tools)

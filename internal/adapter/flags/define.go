@@ -3,7 +3,6 @@ package flags
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/eval"
@@ -91,7 +90,7 @@ func (s *Set) define(f form, args []eval.Value, first int) eval.Value {
 		flag.Usage = l.Name(rest[0])
 		l.Escape(rest[1])
 	case f.word != "Count":
-		flag.Default = l.defaultOf(rest[0], flag.Type)
+		flag.Default = l.FlagDefault(rest[0], flag.Type)
 	}
 	if f.variable {
 		flag.Target = l.targetOf(args[0])
@@ -138,18 +137,6 @@ func (l *Library) describeValue(flag *model.Flag, value eval.Value) {
 	if l.dialect != &standard {
 		flag.Type = ask("Type").Text
 	}
-}
-
-func (l *Library) defaultOf(v eval.Value, flagType string) *jsonv.Node {
-	if n, ok := eval.Integer(v); ok && n != 0 && flagType == "duration" {
-		return jsonv.NewString(time.Duration(n).String())
-	}
-	n := l.JSON(v)
-	if n.Known() && (n.Kind == jsonv.Null || n.IsFalse() || n.Is(jsonv.Number) && n.Text == "0" ||
-		n.Text == "" && len(n.Items)+len(n.Members) == 0) {
-		return nil
-	}
-	return n
 }
 
 // builtinValue is the Value of a flag of one of the libraries' own types.

@@ -1,0 +1,241 @@
+package kong
+
+import (
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/model"
+)
+
+// grammar is one call of kong.New, and the tag of the parser that it returns.
+type grammar struct {
+	*Library
+	root     *model.Command
+	commands []*model.Command
+	namer    eval.Value
+	ignored  []*regexp.Regexp
+	// blind is set when it is not known which fields count.
+	blind bool
+	// extensions add what options bring, after the grammar's own fields.
+	extensions []func()
+}
+
+func (l *Library) build(value, options eval.Value) *grammar {
+	g := &grammar{Library: l, root: l.NewCommand(&dialect, l.Here(), nil)}
+	g.root.Name, g.root.Summary, g.root.Reserved = l.ProgramName(), l.Name(eval.Nil{}), []model.Reserved{helpFlag}
+	g.root.Executed, g.root.Claimed, g.commands = true, true, []*model.Command{g.root}
+	unknown := func() {
+		g.forgetHelp()
+		g.opens(g.root, "one of kong's options is not known")
+	}
+	if l.Items(options, func(v eval.Value) {
+		l.Do(v, func(v eval.Value) {
+			if o, ok := v.(*option); ok && o.apply != nil {
+				o.apply(g)
+			} else if box, boxed := v.(*eval.Box); !ok && (!boxed || box.Type.PkgPath() != library.Kong || box.Type.Kind != reflect.Map) {
+				l.Escape(v)
+				unknown()
+			}
+		})
+	}) {
+		unknown()
+	}
+	g.fillFrom(g.root, value, part{})
+	for _, extension := range g.extensions {
+		extension()
+	}
+	return g
+}
+
+// forgetHelp stops claims about the automatic help flag, which is gone or may have been changed.
+func (g *grammar) forgetHelp() {
+	for _, c := range g.commands {
+		c.Reserved = nil
+	}
+}
+
+// Read implements eval.Tag.
+func (g *grammar) Read(field string) {
+	if field == "Model" {
+		g.forgetHelp()
+	}
+}
+
+// Expose implements eval.Tag.
+func (*grammar) Expose(*eval.Struct, *eval.Ptr, eval.Exposure) {}
+
+func (g *grammar) opens(c *model.Command, why string) {
+	opening := model.Opening{Moment: g.Now(), Place: c.Place, Why: why}
+	c.Persistent.Open.Add(opening)
+	c.ChildrenOpen.Add(opening)
+}
+
+// extend adds the struct that v points to: as the command with the given name and help, or else to the root.
+func (g *grammar) extend(v, tags eval.Value, command []eval.Value) {
+	when := g.Guard
+	g.extensions = append(g.extensions, func() {
+		g.Under(when, func() {
+			texts, known := g.texts(tags)
+			t := g.parseTag(reflect.StructTag(strings.Join(texts, " ")))
+			switch {
+			case !known:
+				g.opens(g.root, "the tags of an option are not known")
+			case command == nil:
+				g.fillFrom(g.root, v, part{prefix: t.get("prefix")})
+			default:
+				g.Do(command[0], func(name eval.Value) {
+					c := g.command(g.root, g.Name(name), t)
+					c.Summary = g.Name(command[1])
+					g.fillFrom(c, v, part{at: c.At})
+				})
+			}
+		})
+	})
+}
+
+// fillFrom is fill for the struct that the interface value v points to, which the command line then sets.
+func (g *grammar) fillFrom(c *model.Command, v eval.Value, outer part) {
+	if g.blind || !g.parts(v, outer, func(p part) { g.fill(c, g.visible(c, p)) }) {
+		g.opens(c, "its grammar is not known")
+	}
+	g.Escape(v)
+}
+
+// visible returns the fields of p that kong looks at.
+func (g *grammar) visible(c *model.Command, p part) []part {
+	fields, complete := g.fields(p)
+	if !complete {
+		g.opens(c, "a part of its grammar is not known")
+	}
+	return slices.DeleteFunc(fields, func(f part) bool {
+		return slices.ContainsFunc(g.ignored, func(re *regexp.Regexp) bool { return re.MatchString(p.typ.ShortName() + "." + f.name) })
+	})
+}
+
+// fill gives c the flags and commands that fields declare.
+func (g *grammar) fill(c *model.Command, fields []part) {
+	for _, f := range fields {
+		g.Under(f.when, func() {
+			name := g.nameOf(f)
+			switch isStruct := f.typ.Kind == reflect.Struct; {
+			case f.tag.has("arg") && (!isStruct || !g.branches(f)):
+			case isStruct && (f.tag.has("cmd") || f.tag.has("arg")):
+				if f.tag.has("arg") {
+					name.Text = "<" + name.Text + ">"
+				}
+				child := g.command(c, name, f.tag)
+				f.prefix = ""
+				g.fill(child, g.visible(child, f))
+			default:
+				if g.AddFlag(c.Persistent, g.flag(name, f)); !name.Known {
+					g.opens(c, "the name of a flag is not known")
+				}
+			}
+		})
+	}
+}
+
+// branches reports whether the struct of an argument holds more of the grammar, as opposed to being a value that decodes itself.
+func (g *grammar) branches(f part) bool {
+	fields, _ := g.fields(f)
+	return slices.ContainsFunc(fields, func(inner part) bool { return inner.tag.has("arg") })
+}
+
+func (g *grammar) nameOf(f part) model.Name {
+	name := model.Name{Text: f.tag.get("name"), Known: true}
+	switch {
+	case name.Text != "":
+	case g.namer != nil:
+		name = g.Name(g.Call(g.namer, 1, eval.String(f.name)))
+	default:
+		name.Text = dashed(f.name)
+	}
+	return model.Name{Text: f.prefix + name.Text, Known: name.Known, Place: model.Place{At: f.at, Trace: g.Trace}}
+}
+
+// beside returns text as written where name is. Text that kong fills in from its variables is not known.
+func beside(name model.Name, text string) model.Name {
+	return model.Name{Text: text, Known: !strings.Contains(text, "${"), Place: name.Place}
+}
+
+func aliases(name model.Name, t tag) (names []model.Name) {
+	for _, alias := range strings.FieldsFunc(t.get("aliases"), func(r rune) bool { return r == ',' || r == ' ' }) {
+		names = append(names, beside(name, alias))
+	}
+	return names
+}
+
+func (g *grammar) command(parent *model.Command, name model.Name, t tag) *model.Command {
+	c := g.NewCommand(&dialect, name.Place, parent)
+	c.Name, c.Aliases, c.Summary, c.Reserved = name, aliases(name, t), beside(name, t.get("help")), parent.Reserved
+	g.commands = append(g.commands, c)
+	return c
+}
+
+func (g *grammar) flag(name model.Name, f part) *model.Flag {
+	flag := &model.Flag{
+		Name: name, Short: beside(name, f.tag.get("short")), Aliases: aliases(name, f.tag), Usage: beside(name, f.tag.get("help")),
+		Type: flagType(f.typ.Base(), f.tag.get("type")), Required: f.tag.has("required"), Target: model.UnknownTarget,
+	}
+	for _, alias := range flag.Aliases {
+		if utf8.RuneCountInString(alias.Text) == 1 && !g.before("v1.16.0") {
+			flag.Letters = append(flag.Letters, alias)
+		}
+	}
+	if negation := f.tag.get("negatable"); negation != "" && negation != "_" {
+		flag.Aliases = append(flag.Aliases, beside(name, negation))
+	} else if f.tag.has("negatable") && name.Known {
+		flag.Aliases = append(flag.Aliases, beside(name, "no-"+name.Text))
+	}
+	flag.Default = defaultOf(beside(name, f.tag.get("default")), flag.Type)
+	return flag
+}
+
+// flagType names the type of a flag as pflag would, or is empty when the type may decode itself.
+func flagType(t *ir.Type, mapper string) string {
+	switch {
+	case mapper == "counter":
+		return "count"
+	case t.Name == "time.Duration":
+		return "duration"
+	case t.Name == "time.Time":
+		return "time"
+	case t.PkgPath() == library.Kong && (t.Kind == reflect.Bool || t.Kind == reflect.String):
+		return t.Kind.String()
+	case t.Name != "":
+	case t.Kind >= reflect.Bool && t.Kind <= reflect.Float64 || t.Kind == reflect.String:
+		return t.Kind.String()
+	case t.Kind == reflect.Slice && t.Elem.Kind != reflect.Slice && flagType(t.Elem, "") != "":
+		return flagType(t.Elem, "") + "Slice"
+	case t.Kind == reflect.Map && flagType(t.Key, "") == "string" && flagType(t.Elem, "") == "string":
+		return "stringToString"
+	}
+	return ""
+}
+
+// defaultOf returns the JSON form of a default, which is nil for the zero value.
+func defaultOf(text model.Name, flagType string) *jsonv.Node {
+	switch {
+	case !text.Known:
+		return new(jsonv.Node)
+	case text.Text == "":
+		return nil
+	case flagType == "bool" || numeric.MatchString(flagType):
+		if text.Text == "false" || text.Text == "0" {
+			return nil
+		}
+		if n, err := jsonv.Parse([]byte(text.Text)); err == nil {
+			return n
+		}
+	}
+	return jsonv.NewString(text.Text)
+}
+
+var numeric = regexp.MustCompile(`^(u?int|float|count)\d*$`)
