@@ -18,7 +18,7 @@ func (f *function) value(e ast.Expr, to types.Type) *ir.Node {
 		return f.zero(to, e.Pos())
 	}
 	out := f.convert(n, from, to)
-	if out.Op == ir.Box && specimen(n) {
+	if out.Op == ir.Box && (specimen(n) || grammar(from)) {
 		f.inspected(from)
 	}
 	return out

@@ -172,6 +172,23 @@ func tagged(t types.Type) bool {
 	return false
 }
 
+// grammar reports whether t is or points to a struct with kong's tags, which may reach kong through any interface.
+func grammar(t types.Type) bool {
+	if ptr, ok := t.(*types.Pointer); ok {
+		t = ptr.Elem()
+	}
+	s, ok := t.Underlying().(*types.Struct)
+	for i := 0; ok && i < s.NumFields(); i++ {
+		has := func(key string) bool { _, found := reflect.StructTag(s.Tag(i)).Lookup(key); return found }
+		_, indirect := s.Field(i).Type().Underlying().(*types.Pointer)
+		if s.Tag(i) != "" && (has("cmd") || has("arg") || has("embed") || has("help") || has("kong")) ||
+			s.Field(i).Embedded() && !indirect && grammar(s.Field(i).Type()) {
+			return true
+		}
+	}
+	return false
+}
+
 // shape returns the symbol of named's structure, declaring it unless an import has.
 func (p *pkg) shape(named *types.Named) string {
 	named = named.Origin()

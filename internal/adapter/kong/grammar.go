@@ -39,7 +39,7 @@ func (l *Library) build(value, options eval.Value) *grammar {
 		l.Do(v, func(v eval.Value) {
 			if o, ok := v.(*option); ok && o.apply != nil {
 				o.apply(g)
-			} else if box, boxed := v.(*eval.Box); !ok && (!boxed || box.Type.PkgPath() != library.Kong || box.Type.Kind != reflect.Map) {
+			} else if box, boxed := v.(*eval.Box); !ok && (!boxed || box.Type.PkgPath() != library.Kong || box.Type.Kind == reflect.Func) {
 				l.Escape(v)
 				unknown()
 			}

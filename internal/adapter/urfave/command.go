@@ -3,6 +3,7 @@ package urfave
 import (
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/logic"
 	"github.com/opvet/opvet/internal/model"
 )
@@ -34,8 +35,10 @@ func (l *Library) Tag(s *eval.Struct) eval.Tag {
 	}
 	id := &identity{lib: l, Place: model.Place{At: s.At, Trace: l.Trace}}
 	id.Stored(s)
-	// Its turn comes after every parent has had a look at its children.
-	l.Later(func() { l.Later(id.finish) })
+	if !l.Parsed { // a hook's command that never runs is data to it
+		// Its turn comes after every parent has had a look at its children.
+		l.Later(func() { l.Later(id.finish) })
+	}
 	return id
 }
 
@@ -94,7 +97,7 @@ func (id *identity) finish() {
 // A nested tree can read flags that are not its own.
 func (c *command) execute(nested bool) {
 	c.claim.Claimed = true
-	if c.node != nil && c.lib.Parsed {
+	if c.lib.Parsed && (c.node != nil || c.lib.placed[c.declaration()]) {
 		return // a command that runs its own tree again, or a part of it
 	}
 	t := tree{lib: c.lib, executed: !nested}
@@ -132,6 +135,16 @@ func (l *Library) commands(v eval.Value, f func(*command)) (known bool) {
 		})
 	})
 	return known
+}
+
+// declaration tells the evaluations of one literal from those of another, and those of a constructor by their names.
+type declaration struct {
+	at   ir.Loc
+	name string
+}
+
+func (c *command) declaration() declaration {
+	return declaration{c.At, c.lib.Name(c.field("Name")).Text}
 }
 
 func (c *command) pointer() *eval.Ptr {

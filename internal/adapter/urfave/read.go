@@ -135,6 +135,6 @@ func (r *result) Equal(other eval.Value, probe bool) logic.Guard {
 	if other != (eval.Nil{}) {
 		return r.logic.Atom(logic.Lost)
 	}
-	r.read.Probed = r.read.Probed || probe
+	r.read.Probed = r.read.Probed || probe || r.read.Via != "Set"
 	return r.isNil
 }

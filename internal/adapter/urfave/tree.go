@@ -29,6 +29,7 @@ type node struct {
 	set           *model.FlagSet
 	flags         []*flag
 	openings      model.Openings
+	idle          bool       // its hooks have run before, and would show no more here
 	hook          eval.Value // the function that is running
 }
 
@@ -64,6 +65,8 @@ func (t *tree) place(c *command, parent *node) {
 		n.openings = slices.Concat(parent.openings, c.open)
 	}
 	c.node, t.nodes = n, append(t.nodes, n)
+	n.idle = !t.executed && l.placed[c.declaration()]
+	l.placed[c.declaration()] = true
 	n.describe()
 	n.addFlags()
 	n.reserve()
@@ -244,7 +247,7 @@ func (n *node) call(hook eval.Value) {
 	l := n.source.lib
 	l.Do(hook, func(hook eval.Value) {
 		sig, _ := l.Signature(hook)
-		if sig == nil {
+		if sig == nil || n.idle {
 			return
 		}
 		for above := n; above != nil; above = above.parent {

@@ -19,13 +19,14 @@ type Library struct {
 	path    string
 	v2      bool
 	dialect *model.Dialect
+	placed  map[declaration]bool
 	flags   map[flagKey]*flag
 }
 
 // Install adds the models to an evaluation.
 func Install(env *adapter.Env) {
 	for _, path := range []string{library.UrfaveV2, library.UrfaveV3} {
-		l := &Library{Env: env, path: path, v2: path == library.UrfaveV2, flags: map[flagKey]*flag{}}
+		l := &Library{Env: env, path: path, v2: path == library.UrfaveV2, flags: map[flagKey]*flag{}, placed: map[declaration]bool{}}
 		l.dialect = l.newDialect()
 		env.Libraries[path] = l
 	}
