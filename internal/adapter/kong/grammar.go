@@ -25,6 +25,7 @@ type grammar struct {
 	blind bool
 	// extensions add what options bring, after the grammar's own fields.
 	extensions []func()
+	bound      []eval.Value
 }
 
 func (l *Library) build(value, options eval.Value) *grammar {
@@ -37,9 +38,9 @@ func (l *Library) build(value, options eval.Value) *grammar {
 	}
 	if l.Items(options, func(v eval.Value) {
 		l.Do(v, func(v eval.Value) {
-			if o, ok := v.(*option); ok && o.apply != nil {
+			if o, ok := v.(*option); ok {
 				o.apply(g)
-			} else if box, boxed := v.(*eval.Box); !ok && (!boxed || box.Type.PkgPath() != library.Kong || box.Type.Kind == reflect.Func) {
+			} else if box, boxed := v.(*eval.Box); !boxed || box.Type.PkgPath() != library.Kong || box.Type.Kind == reflect.Func {
 				l.Escape(v)
 				unknown()
 			}
@@ -51,6 +52,7 @@ func (l *Library) build(value, options eval.Value) *grammar {
 	for _, extension := range g.extensions {
 		extension()
 	}
+	l.Escape(g.bound...)
 	return g
 }
 

@@ -42,10 +42,20 @@ func Install(env *adapter.Env) { env.Libraries[library.Kong] = &Library{env} }
 
 func (l *Library) before(version string) bool { return l.Before(library.Kong, version) }
 
-// option is a kong.Option. Most change nothing that the model holds, and have no function.
+// option is a kong.Option.
 type option struct {
 	eval.Host
+	lib   *Library
 	apply func(*grammar)
+	holds []eval.Value
+}
+
+// Expose implements eval.Exposer.
+func (o *option) Expose(how eval.Exposure) {
+	holds := o.holds
+	o.holds = nil // what it holds may hold it
+	o.lib.Expose(how, holds...)
+	o.holds = holds
 }
 
 // Func implements eval.Library.
@@ -66,16 +76,18 @@ func (l *Library) Func(name string) eval.Intrinsic {
 	}
 	return func(c *eval.Call) eval.Value {
 		if apply := l.option(name, c.Args); apply != nil {
-			return &option{apply: apply}
+			return &option{lib: l, apply: apply, holds: c.Args}
 		}
 		if strings.Contains(name, ".") {
 			c.Escape(c.Args[1:]...) // hooks and Run methods get what is bound
 			return c.Free()
 		}
-		if c.Escape(c.Args...); c.Results != 1 || name == "ExpandPath" {
+		if c.Results != 1 || name == "ExpandPath" || name == "Visit" || name == "ApplyDefaults" {
+			c.Escape(c.Args...)
 			return c.Free()
 		}
-		return &option{}
+		// Most options only hand values to hooks, which run once the grammar has been read.
+		return &option{lib: l, holds: c.Args, apply: func(g *grammar) { g.bound = append(g.bound, c.Args...) }}
 	}
 }
 
