@@ -55,6 +55,7 @@ func program(example string) []byte {
 	imports := map[string]string{
 		"context": "context", "fmt": "fmt", "json": "encoding/json", "flag": library.Flag, "pflag": library.Pflag,
 		"cobra": library.Cobra, "mcp": library.GoSDK, "server": library.MCPGoServer,
+		"op": library.Op, "opcobra": library.OpCobra, "opmcp": library.OpMCP,
 	}
 	if strings.Contains(example, "server.") {
 		imports["mcp"] = library.MCPGo

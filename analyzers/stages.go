@@ -157,7 +157,7 @@ func judge(m *model.Model, below []*Settled, s *settings.Settings) (*Settled, *R
 	slices.SortFunc(settled.Ignores, compareIgnores)
 	settled.Ignores = slices.Compact(settled.Ignores)
 
-	for _, proof := range check.Run(m, rules) {
+	for _, proof := range check.Run(m, checks) {
 		if _, reported := slices.BinarySearch(provenBelow, proof.ID); reported {
 			continue
 		}

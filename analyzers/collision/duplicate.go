@@ -41,6 +41,7 @@ var flagDuplicate = &check.Rule{
 		}
 		for _, c := range p.Commands {
 			duplicatesAcross(p, c)
+			lateShadows(p, c)
 		}
 	},
 }

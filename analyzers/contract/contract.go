@@ -13,7 +13,7 @@ import (
 
 // Rules are the package's rules.
 var Rules = []*check.Rule{
-	toolName, contractType, schemaTag, fieldDuplicate, schemaInvalid, schemaPortability,
+	projectionContract, projectionBinding, toolName, contractType, schemaTag, fieldDuplicate, schemaInvalid, schemaPortability,
 	argUndeclared, argType, argRequired, refDangling, refExternal,
 }
 

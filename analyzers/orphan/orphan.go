@@ -14,7 +14,7 @@ import (
 )
 
 // Rules are the package's rules.
-var Rules = []*check.Rule{toolOrphan, commandOrphan}
+var Rules = []*check.Rule{projectionOrphan, toolOrphan, commandOrphan}
 
 const exportedDoc = "An exported constructor or variable is reported only by `opvet` itself, when it is run on the whole module, " +
 	"no package of the module refers to it, and either it is internal or the module's own programs use most of its like."
@@ -22,7 +22,7 @@ const exportedDoc = "An exported constructor or variable is reported only by `op
 var toolOrphan = &check.Rule{
 	Info: rule.Info{
 		Code: "OP102", Name: "tool-orphan", Severity: finding.Warning,
-		Summary: "an MCP tool is never registered",
+		Summary: "an MCP tool is never registered, or an operation is on no surface",
 		Doc:     "A tool that no server is given is missing from `tools/list`, and a call of it fails. Register it or delete it.\n\n" + exportedDoc,
 		Bad: `func pingTool() *mcp.Tool { return &mcp.Tool{Name: "ping"} }
 func stopTool() *mcp.Tool { return &mcp.Tool{Name: "stop"} }
@@ -48,6 +48,7 @@ func main() {
 			all = append(all, candidate{t.Name, *t.Claim, t.Complete || served || len(t.Holders) > 0})
 		}
 		report(p, all, "tool %q is never registered with a server; calling it fails")
+		operationOrphans(p)
 	},
 }
 

@@ -172,7 +172,7 @@ func (c *Encoder) agreed(a, b *jsonv.Node) *jsonv.Node {
 		}
 		return new(jsonv.Node)
 	}
-	out := c.Locate(&jsonv.Node{Kind: jsonv.Object, Open: a.Open || b.Open}, c.Model.Origins[a])
+	out := c.Locate(&jsonv.Node{Kind: jsonv.Object, Open: a.Open || b.Open, Unordered: a.Unordered}, c.Model.Origins[a])
 	for _, member := range a.Members {
 		if other := b.Member(member.Key); other != nil {
 			member.Value, member.Maybe = c.agreed(member.Value, other.Value), member.Maybe || other.Maybe
@@ -224,7 +224,7 @@ func (c *Encoder) Object(v eval.Value, elem *ir.Type) *jsonv.Node {
 	if choice, ok := v.(*eval.Choice); ok {
 		return c.common(choice, func(v eval.Value) *jsonv.Node { return c.Object(v, elem) })
 	}
-	out, guard := jsonv.NewObject(), c.Guard
+	out, guard := &jsonv.Node{Kind: jsonv.Object, Unordered: true}, c.Guard
 	out.Open = c.Entries(v, func(key *eval.Const, v eval.Value) {
 		c.via = key.At
 		out.Members = append(out.Members, jsonv.Member{Key: key.Text, Value: c.Locate(c.Value(v, elem), key.At), Maybe: c.Guard != guard})

@@ -102,6 +102,36 @@ func (o *Option) String() string {
 	return "--" + o.Name
 }
 
+// FlagType follows pflag's names, which decide how help shows a flag and whether completion offers it twice.
+func (o *Option) FlagType() string {
+	name := o.Type
+	switch {
+	case o.Parse:
+		name = "string"
+	case name == "integer":
+		name = "int"
+	case name == "number":
+		name = "float64"
+	case name == "boolean":
+		name = "bool"
+	}
+	switch {
+	case !o.Repeated:
+		return name
+	case o.Split == "" && (name == "string" || name == "json"):
+		return name + "Array"
+	}
+	return name + "Slice"
+}
+
+// Fallback is the value that the key gets when the option is left out, or nil.
+func (o *Option) Fallback() any {
+	if o.Default != nil {
+		return o.Default
+	}
+	return o.Shape.Default
+}
+
 // Option returns the option of a key, or nil.
 func (c *Command) Option(key string) *Option {
 	for i := range c.Options {

@@ -36,6 +36,10 @@ func NewPage(s *inventory.Surface, findings []finding.Finding, dir string) *Page
 		for c := range root.Tree() {
 			relative(&c.Position)
 			all(c.Unresolved)
+			if p := c.Projection; p != nil {
+				relative(&p.Position)
+				relative(&p.Of)
+			}
 			for _, flag := range c.Flags {
 				relative(&flag.Position)
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -70,10 +71,18 @@ func writeText(w io.Writer, page *Page) error {
 }
 
 func (t text) operation(o *inventory.Operation) {
-	t.heading("tool "+cmp.Or(o.Name, unknown), o.Position, o.Library)
+	t.heading("operation "+cmp.Or(o.Name, unknown), o.Position, o.Library)
+	surfaces := []string{when(slices.Contains(o.Surfaces, "mcp"), "MCP tool")}
+	for _, path := range o.Commands {
+		surfaces = append(surfaces, "command "+strconv.Quote(path))
+	}
+	t.row("surfaces: " + cmp.Or(words(surfaces...), "none seen"))
 	for _, property := range o.Input.Get("properties").Fields() {
 		required := slices.Contains(o.Input.Get("required").Strings(), property.Key)
 		t.row(property.Key, typeOf(property.Value), words(when(required, "required"), defaultOf(property.Value.Get("default"))))
+	}
+	for _, e := range o.Errors {
+		t.row(fmt.Sprintf("error %s: %s (exit status %d)", e.Code, e.Message, e.Exit))
 	}
 	t.unresolved(o.Unresolved)
 }
@@ -105,6 +114,9 @@ func defaultOf(value *jsonv.Node) string {
 
 func (t text) command(c *inventory.Command) {
 	t.heading("command "+cmp.Or(c.Path, unknown), c.Position, when(len(c.Aliases) > 0, "also "+strings.Join(c.Aliases, " ")), c.Library)
+	if c.Projection != nil {
+		t.projection(c.Projection)
+	}
 	dashes := "--"
 	if c.Library == "flag" {
 		dashes = "-"
@@ -118,4 +130,19 @@ func (t text) command(c *inventory.Command) {
 			words(when(flag.Required, "required"), when(flag.Persistent, "persistent"), defaultOf(flag.Default)))
 	}
 	t.unresolved(c.Unresolved)
+}
+
+func (t text) projection(p *inventory.Projection) {
+	t.row("projects " + p.Operation + " in " + words(p.File, when(p.MapInput, "maps input"), when(p.Confirm, "confirms"), when(p.ExitCode, "sets the exit status")))
+	for _, o := range p.Options {
+		t.row(o.Key, "<- "+strings.Join(o.Spellings, ", "), o.Type+when(o.Repeated, "[]"), words(notesOf(o)...))
+	}
+}
+
+// notesOf says how an option is read, besides its spellings and its type.
+func notesOf(o inventory.Option) []string {
+	return slices.DeleteFunc([]string{
+		when(o.Required, "required"), when(o.Relaxed, "relaxed"), when(o.Inherited, "inherited"), when(o.Parsed, "parsed"),
+		when(o.Split != "", "split on "+strconv.Quote(o.Split)), defaultOf(o.Default),
+	}, func(note string) bool { return note == "" })
 }

@@ -22,7 +22,7 @@ func Of(m *model.Model) *Surface {
 		}
 	}
 	for _, c := range m.Commands {
-		isRoot := !c.StandIn && !slices.ContainsFunc(c.Parents, func(link *model.Link) bool { return !link.Parent.StandIn })
+		isRoot := listed(c) && !slices.ContainsFunc(c.Parents, func(link *model.Link) bool { return listed(link.Parent) || len(link.Parent.Parents) > 0 })
 		isCommand := !c.Name.Is("") || c.Executed || len(c.Children) > 0
 		if isRoot && isCommand && (m.Program.Main || c.Executed || b.own(c.Place)) {
 			s.Commands = append(s.Commands, b.command(c, nil))
@@ -41,6 +41,9 @@ func Of(m *model.Model) *Surface {
 	}
 	return Merge([]*Surface{s})
 }
+
+// listed reports whether enough is known of a command to show it.
+func listed(c *model.Command) bool { return !c.StandIn && (c.Name.Known || c.Executed) }
 
 // Exhausted is the reason given where the evaluation was cut short.
 const Exhausted = "the evaluation of this function ran out of budget"
@@ -101,11 +104,9 @@ func (b builder) operation(t *model.Tool) *Operation {
 	if !t.Name.Known {
 		o.Unresolved = append(o.Unresolved, Unresolved{"its name is not known", o.Position})
 	}
+	o.addErrors(t.Operation)
 	for i, s := range []*jsonv.Node{t.Input, t.Output} {
-		// Prose changes nothing about what a call may send.
-		pointers := slices.DeleteFunc(s.Unresolved(), func(pointer string) bool {
-			return strings.HasSuffix(pointer, "/description") && !strings.HasSuffix(pointer, "/properties/description") || pointer == "/$id"
-		})
+		pointers := slices.DeleteFunc(s.Unresolved(), model.Prose)
 		if why := "its " + []string{"input", "output"}[i] + " schema is not known"; s != nil && len(pointers) > 0 {
 			if pointers[0] != "" || s.Kind != jsonv.Unknown {
 				why += " at " + strings.Join(slices.DeleteFunc(append([]string{cmp.Or(pointers[0], "/")}, pointers[1:]...), func(p string) bool { return p == "" }), ", ")
@@ -127,6 +128,7 @@ func (b builder) command(c *model.Command, above []*model.Command) *Command {
 	if c.MoreAliases {
 		out.Unresolved = append(out.Unresolved, Unresolved{"its aliases are not known", out.Position})
 	}
+	out.Projection = b.projection(c.Mount)
 	b.addFlags(out, c.Local, false)
 	b.addFlags(out, c.Persistent, true)
 	b.addOpenings(out, "it may have more commands: ", c.ChildrenOpen)
@@ -135,10 +137,14 @@ func (b builder) command(c *model.Command, above []*model.Command) *Command {
 		at   ir.Loc
 		name string
 	}
-	seen := map[key]bool{}
+	seen, unnamed := map[key]bool{}, false
 	for _, link := range c.Children {
 		child := link.Child
-		if k := (key{child.At, child.Name.Text}); !child.StandIn && !seen[k] && !slices.Contains(above, child) {
+		if !child.StandIn && !child.Name.Known && !unnamed {
+			unnamed = true
+			out.Unresolved = append(out.Unresolved, b.unresolved("it may have more commands: the name of one is not known", child.Name.Place, child.Place))
+		}
+		if k := (key{child.At, child.Name.Text}); listed(child) && !seen[k] && !slices.Contains(above, child) {
 			seen[k] = true
 			out.Commands = append(out.Commands, b.command(child, above))
 		}
@@ -152,6 +158,9 @@ func (b builder) flagSet(set *model.FlagSet) *Command {
 	if set.Global {
 		out.Name, out.Position, out.Reached = path.Base(b.Program.Pkg.Path), b.Program.Clause.Position(), true
 	}
+	if out.Name == "" && b.Program.Main {
+		out.Name = path.Base(b.Program.Pkg.Path)
+	}
 	out.Path, out.Site = out.Name, out.Position
 	b.addFlags(out, set, false)
 	return out
@@ -159,7 +168,7 @@ func (b builder) flagSet(set *model.FlagSet) *Command {
 
 func (b builder) addFlags(c *Command, set *model.FlagSet, persistent bool) {
 	for _, entry := range set.Entries {
-		if !entry.Name.Known || entry.Late || set.Named(entry.Key)[0].Seq != entry.Seq {
+		if !entry.Name.Known || entry.Late || set.Projected(entry.Flag) || set.Named(entry.Key)[0].Seq != entry.Seq {
 			continue
 		}
 		flag := &Flag{

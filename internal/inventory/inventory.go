@@ -26,7 +26,7 @@ type Unresolved struct {
 	finding.Position
 }
 
-// Operation is an MCP tool.
+// Operation is an MCP tool, or an operation of package op.
 type Operation struct {
 	Name    string `json:"name"` // empty when it is not known
 	Library string `json:"library"`
@@ -36,6 +36,10 @@ type Operation struct {
 	Annotations *jsonv.Node `json:"annotations,omitempty"`
 	Input       *jsonv.Node `json:"input"`
 	Output      *jsonv.Node `json:"output,omitempty"`
+	Errors      []Error     `json:"errors,omitempty"`
+	// Surfaces has "mcp" and "cli", and Commands the paths of its projections. Merge fills both in.
+	Surfaces []string `json:"surfaces"`
+	Commands []string `json:"commands,omitempty"`
 	// Registered is set when it was seen to reach a server, and Reached when a main declares it.
 	Registered bool         `json:"registered"`
 	Reached    bool         `json:"reached"`
@@ -43,6 +47,13 @@ type Operation struct {
 
 	// Site is the code that makes the tool value, which a wrapper shares among many.
 	Site finding.Position `json:"-"`
+}
+
+// Error is a domain error.
+type Error struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Exit    int    `json:"exit"`
 }
 
 // Command is a command, or a flag set that a program parses by itself.
@@ -53,7 +64,8 @@ type Command struct {
 	Aliases []string `json:"aliases,omitempty"`
 	finding.Position
 	Description *jsonv.Node `json:"description,omitempty"`
-	Flags       []*Flag     `json:"flags,omitempty"`
+	Flags       []*Flag     `json:"flags,omitempty"` // but for those of its projection
+	Projection  *Projection `json:"projection,omitempty"`
 	Commands    []*Command  `json:"commands,omitempty"`
 	// Executed is set on a root that was seen to run, and Reached on one that a main declares.
 	Executed   bool         `json:"executed,omitempty"`
@@ -111,6 +123,9 @@ func (s *Surface) Counts() Counts {
 		for c := range root.Tree() {
 			counts.Commands++
 			counts.Flags += len(c.Flags)
+			if c.Projection != nil {
+				counts.Flags += len(c.Projection.Options)
+			}
 			counts.Unresolved += len(c.Unresolved)
 		}
 	}

@@ -19,7 +19,9 @@ func Merge(surfaces []*Surface) *Surface {
 		}
 	}
 	slices.SortFunc(all.Unresolved, func(a, b Unresolved) int { return cmp.Or(a.Compare(b.Position), cmp.Compare(a.Why, b.Why)) })
-	return &Surface{mergeOperations(all.Operations), mergeCommands(all.Commands), slices.Compact(all.Unresolved)}
+	merged := &Surface{mergeOperations(all.Operations), mergeCommands(all.Commands), slices.Compact(all.Unresolved)}
+	merged.findSurfaces()
+	return merged
 }
 
 type identity struct {
@@ -79,7 +81,11 @@ func mergeCommands(roots []*Command) (kept []*Command) {
 		repeats := slices.ContainsFunc(seen[identity{root.Position, root.Name}], func(other *Command) bool {
 			return !root.Executed || !root.Reached || sizes[other] == sizes[root]
 		})
-		if wrapper := root.Name == "" && !root.Reached && sites[root.Site]; repeats || wrapper {
+		// A group that a projection's path makes in a library gives way to the program's own command.
+		group := !root.Executed && len(root.Commands) > 0 && !slices.ContainsFunc(root.Commands, func(c *Command) bool {
+			return c.Site != root.Site || seen[identity{c.Position, c.Name}] == nil
+		})
+		if wrapper := root.Name == "" && !root.Reached && sites[root.Site]; repeats || wrapper || group {
 			continue
 		}
 		kept = append(kept, root)

@@ -23,6 +23,15 @@ type Unit struct {
 	Directives []Directive
 	// Assumes is all that lowering learnt from the imports' exports.
 	Assumes []Answer
+	Files   []File
+}
+
+// File is one of a package's Go files, or without a name the platform that its constants were folded for.
+type File struct {
+	Name       string
+	Constraint string // the expression of its //go:build line
+	Loaded     bool   // clear when build constraints left it out
+	Line       int32  // of its package clause
 }
 
 // Import is the first place where a package imports another.

@@ -32,12 +32,13 @@ func (k Kind) String() string {
 // Node is a JSON value. Nodes may be shared, but must not form a cycle.
 // A nil *Node is an absent value, and the methods that only read accept it.
 type Node struct {
-	Kind    Kind
-	Open    bool   // an array or object that may have more than is listed
-	Text    string // a string's value, a number as written, "true" or "false"
-	Items   []*Node
-	Members []Member // in source order
-	Offset  int      // in bytes, in the parsed text
+	Kind      Kind
+	Open      bool   // an array or object that may have more than is listed
+	Unordered bool   // an object that comes from a Go map, whose order means nothing
+	Text      string // a string's value, a number as written, "true" or "false"
+	Items     []*Node
+	Members   []Member // in source order
+	Offset    int      // in bytes, in the parsed text
 }
 
 // Member is one entry of an object.

@@ -18,13 +18,16 @@ const (
 	MCPGoServer = "github.com/mark3labs/mcp-go/server"
 	JSONSchema  = "github.com/google/jsonschema-go/jsonschema"
 	Invopop     = "github.com/invopop/jsonschema"
+	Op          = "github.com/opvet/opvet/op"
+	OpMCP       = Op + "/opmcp"
+	OpCobra     = Op + "/opcobra"
 )
 
 // Declares reports whether a package declares commands, flags, tools or schemas.
 // Code that uses such a package is followed, whatever its size.
 func Declares(path string) bool {
 	switch path {
-	case Flag, Pflag, Cobra, UrfaveV2, UrfaveV3, Kong, GoSDK, MCPGo, MCPGoServer, JSONSchema, Invopop:
+	case Flag, Pflag, Cobra, UrfaveV2, UrfaveV3, Kong, GoSDK, MCPGo, MCPGoServer, JSONSchema, Invopop, Op, OpMCP, OpCobra:
 		return true
 	}
 	return false

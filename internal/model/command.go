@@ -31,6 +31,9 @@ type Command struct {
 	Parents, Children []*Link
 	ChildrenOpen      Openings
 	Executed          bool
+	Runs              logic.Guard // when it is executed, where that is known
+	// Mount is set on the command of a projection.
+	Mount *Mount
 
 	Group      Name
 	Groups     []Name

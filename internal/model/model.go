@@ -14,12 +14,15 @@ type Model struct {
 	Program *ir.Program
 	Logic   *logic.Table
 
-	Commands  []*Command
-	FlagSets  []*FlagSet
-	FlagReads []*FlagRead
-	Tools     []*Tool
-	Servers   []*Server
-	Faults    []Fault
+	Commands    []*Command
+	FlagSets    []*FlagSet
+	FlagReads   []*FlagRead
+	Tools       []*Tool
+	Servers     []*Server
+	Faults      []Fault
+	Operations  []*Operation
+	Projections []*Projection
+	Verdicts    []Verdict
 
 	// Origins says where the parts of schemas are written.
 	Origins map[*jsonv.Node]ir.Loc

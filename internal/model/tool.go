@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/jsonv"
@@ -25,6 +26,8 @@ type Tool struct {
 	Output      *jsonv.Node // nil when it declares none
 	// Result is the Go type that Output was inferred from, or nil.
 	Result *ir.Type
+	// Operation is set on the tool of an operation of package op, whether it is served or not.
+	Operation *Operation
 
 	Registered bool
 	// Complete tools are registered or have a handler, so no caller is going to add to their schemas.
@@ -123,4 +126,9 @@ func (t *Tool) Label() string {
 		return "the tool"
 	}
 	return "tool " + strconv.Quote(t.Name.Text)
+}
+
+// Prose reports whether a JSON pointer into a schema names a part that changes nothing about what a call may send.
+func Prose(pointer string) bool {
+	return strings.HasSuffix(pointer, "/description") && !strings.HasSuffix(pointer, "/properties/description") || pointer == "/$id"
 }

@@ -82,11 +82,7 @@ func optionHelp(o *binding.Option) string {
 	if len(o.Aliases) > 0 {
 		notes = append(notes, "also --"+strings.Join(o.Aliases, ", --"))
 	}
-	value := o.Default
-	if value == nil {
-		value = o.Shape.Default
-	}
-	if value != nil && !o.Parse { // the value after Parse is not what a user would type
+	if value := o.Fallback(); value != nil && !o.Parse { // the value after Parse is not what a user would type
 		notes = append(notes, "default "+text(value, strconv.Quote))
 	}
 	if len(notes) == 0 {

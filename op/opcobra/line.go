@@ -73,27 +73,7 @@ func (s *slot) Set(word string) error {
 
 func (s *slot) String() string { return strings.Join(s.words, ",") }
 
-// Type follows pflag's names, which decide how help shows a flag and whether completion offers it twice.
-func (s *slot) Type() string {
-	o, name := s.option, s.option.Type
-	switch {
-	case o.Parse:
-		name = "string"
-	case name == "integer":
-		name = "int"
-	case name == "number":
-		name = "float64"
-	case name == "boolean":
-		name = "bool"
-	}
-	switch {
-	case !o.Repeated:
-		return name
-	case o.Split == "" && (name == "string" || name == "json"):
-		return name + "Array"
-	}
-	return name + "Slice"
-}
+func (s *slot) Type() string { return s.option.FlagType() }
 
 // spelling is the option as the user typed it.
 func (s *slot) spelling() string {

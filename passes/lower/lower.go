@@ -75,6 +75,7 @@ func Package(src Source, imports []*ir.Export) *ir.Unit {
 	p.survey()
 	p.emit()
 	p.describeFiles()
+	p.listFiles()
 	unit.Assumes = p.scope.Answers()
 	return unit
 }

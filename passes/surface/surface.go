@@ -13,6 +13,7 @@ import (
 	"github.com/opvet/opvet/internal/adapter/gosdk"
 	"github.com/opvet/opvet/internal/adapter/kong"
 	"github.com/opvet/opvet/internal/adapter/mcpgo"
+	"github.com/opvet/opvet/internal/adapter/op"
 	"github.com/opvet/opvet/internal/adapter/reflector"
 	"github.com/opvet/opvet/internal/adapter/stdlib"
 	"github.com/opvet/opvet/internal/adapter/tool"
@@ -42,12 +43,13 @@ var Analyzer = &analysis.Analyzer{
 func install(env *adapter.Env) {
 	stdlib.Install(env)
 	reflector.Install(env)
-	cobra.Install(env, flags.Install(env))
+	commands := cobra.Install(env, flags.Install(env))
 	urfave.Install(env)
 	kong.Install(env)
 	tools := tool.NewTracker(env)
 	gosdk.Install(tools)
 	mcpgo.Install(tools)
+	op.Install(tools, commands)
 }
 
 // Evaluate runs a package's initialisers, its main, and then each function that touches a library

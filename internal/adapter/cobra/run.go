@@ -17,7 +17,7 @@ func (c *Command) root() *Command {
 // execute runs every command of c's tree, each as if it were the one that the user typed.
 func (c *Command) execute() {
 	root := c.root()
-	root.Claimed, root.Executed = true, !root.StandIn
+	root.Claimed, root.Executed, root.Runs = true, !root.StandIn, c.lib.Logic.Or(root.Runs, c.lib.Guard)
 	root.walk((*Command).describe)
 	root.walk(func(c *Command) {
 		if !c.ran {

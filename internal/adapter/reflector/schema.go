@@ -83,6 +83,7 @@ func (c codec) encode(e *adapter.Encoder, s *eval.Struct) *jsonv.Node {
 		case field.Name == "Properties":
 			if _, isMap := value.(*eval.Map); isMap || c.extra == "Extras" {
 				out.Set("properties", e.Locate(e.Object(entries(e.Machine, value), nil), field.At))
+				out.Get("properties").Unordered = isMap
 			} else {
 				e.Member(out, "properties", field, e.Any)
 			}

@@ -1,0 +1,3 @@
+package main
+
+var parkedCLI = op.CLI(parked, op.Command[none, any]{})

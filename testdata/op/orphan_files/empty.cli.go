@@ -1,0 +1,1 @@
+package main // want `OP101 empty.cli.go has no sibling empty.go`
