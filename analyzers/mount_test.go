@@ -74,7 +74,7 @@ func (s scenarios) input(i int) (declaration string, keys []string) {
 	keys = pool[:1+s.IntN(4)]
 	var fields []string
 	for j, key := range keys {
-		kind := s.pick(`string|enum:"a,b"|minLength:"2"|pattern:"^a"|default:"a"`, `int|minimum:"1"|maximum:"4"|default:"3"|enum:"1,5"`,
+		kind := s.pick(`string|enum:"a,b"|minLength:"2"|pattern:"^a"|default:"a"|pattern:"^a" default:"b"`, `int|minimum:"1"|maximum:"4"|default:"3"|enum:"1,5"|maximum:"4" default:"5"`,
 			`*float64|exclusiveMinimum:"0"`, `bool|default:"true"`, `[]string|enum:"a,b"|minItems:"1"|default:"a,b"`, `[]int|maximum:"2"`,
 			`map[string]int|default:"{}"`, `Paging|default:"{}"`, `time.Time|format:"date-time"`, `any|default:"1"`, `[][]string|maxItems:"1"`)
 		parts := strings.Split(kind, "|")
@@ -125,7 +125,7 @@ func (s scenarios) scenario(i int) string {
 // exactly when Mount refuses it: in the same words, or under the same code where its input has no usable schema.
 func TestFindingsAreRefusals(t *testing.T) {
 	t.Parallel()
-	const count = 150
+	const count = 200
 	s := scenarios{rand.New(rand.NewPCG(3, 1))}
 	lines, calls := make([]string, count), ""
 	for i := range lines {
