@@ -7,7 +7,6 @@ package analyzers
 
 import (
 	"cmp"
-	"go/token"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -68,12 +67,7 @@ func (p *positions) diagnostic(f finding.Finding) analysis.Diagnostic {
 		d.Related = append(d.Related, analysis.RelatedInformation{Pos: p.pos(related.Position), Message: related.Message})
 	}
 	if f.Fix != nil {
-		fix := analysis.SuggestedFix{Message: f.Fix.Message}
-		for _, edit := range f.Fix.Edits {
-			start := p.pos(edit.Position)
-			fix.TextEdits = append(fix.TextEdits, analysis.TextEdit{Pos: start, End: start + token.Pos(len(edit.Old)), NewText: []byte(edit.New)})
-		}
-		d.SuggestedFixes = []analysis.SuggestedFix{fix}
+		d.SuggestedFixes = p.fixes(f.Fix)
 	}
 	return d
 }

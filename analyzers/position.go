@@ -1,6 +1,7 @@
 package analyzers
 
 import (
+	"bytes"
 	"go/ast"
 	"go/token"
 
@@ -37,6 +38,24 @@ func (p *positions) pos(at finding.Position) token.Pos {
 	file := p.pass.Fset.AddFile(at.File, -1, at.Line+at.Column)
 	file.SetLines(lines)
 	return file.LineStart(at.Line) + token.Pos(at.Column-1)
+}
+
+// fixes returns the fix, or nothing if a text that it replaces is not where it says. Hosts edit
+// by offset without looking, and cgo and //line directives move positions.
+func (p *positions) fixes(fix *finding.Fix) []analysis.SuggestedFix {
+	suggested := analysis.SuggestedFix{Message: fix.Message}
+	for _, edit := range fix.Edits {
+		file, start := p.files[edit.File], p.pos(edit.Position)
+		if file != p.pass.Fset.File(start) {
+			return nil
+		}
+		text, err := p.pass.ReadFile(edit.File)
+		if err != nil || len(text) != file.Size() || !bytes.HasPrefix(text[file.Offset(start):], []byte(edit.Old)) {
+			return nil
+		}
+		suggested.TextEdits = append(suggested.TextEdits, analysis.TextEdit{Pos: start, End: start + token.Pos(len(edit.Old)), NewText: []byte(edit.New)})
+	}
+	return []analysis.SuggestedFix{suggested}
 }
 
 // end returns the end of the literal or name that starts at pos, or NoPos.

@@ -66,6 +66,7 @@ func newRoot() *cobra.Command {
 		newCacheCommand(),
 		newExplainCommand(),
 		newInspectCommand(),
+		newInstallCommand(),
 		newManifestCommand(),
 		newVetCommand(),
 		newVersionCommand(),

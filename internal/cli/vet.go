@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -15,7 +14,7 @@ import (
 
 	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/driver/golist"
-	"github.com/opvet/opvet/internal/settings"
+	"github.com/opvet/opvet/internal/host"
 )
 
 // checkerArg, as the first argument, hands the remaining ones to singlechecker.
@@ -102,15 +101,6 @@ func printToolID() error {
 	if err != nil {
 		return err
 	}
-	roots, err := golist.ModuleRoots(context.Background(), ".")
-	if err != nil {
-		roots = []string{"."} // go vet also takes files that are in no module
-	}
-	id := sha256.Sum256(binary)
-	for _, root := range roots {
-		salt := settings.Salt(root)
-		id = sha256.Sum256(append(id[:], salt[:]...))
-	}
-	_, err = fmt.Printf("opvet version devel buildID=%x\n", id)
+	_, err = fmt.Printf("opvet version devel buildID=%.16x%.16x\n", sha256.Sum256(binary), host.FindingSalt(host.Roots()...))
 	return err
 }

@@ -1,0 +1,95 @@
+//go:build hosts
+
+package host_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestGoplsChecksUnsavedBuffers(t *testing.T) {
+	p := fromArchive(t, "fix")
+	file, good, bad := p.path("main.go"), p.read("main.go.fixed"), p.read("main.go")
+	p.write("main.go", good)
+	e := p.edit()
+	e.Open(file)
+	if shown := squiggles(e, file); len(shown) > 0 {
+		t.Fatalf("before the edit: %+v", shown)
+	}
+
+	e.Edit(file, bad)
+	shown := squiggles(e, file)
+	if len(shown) != 1 {
+		t.Fatalf("after the edit: %+v", shown)
+	}
+	d := shown[0]
+	if d.Code != "OP306" || !strings.HasSuffix(d.CodeDescription.Href, "/diagnostics.md#op306-flag-unknown") ||
+		d.Range.End.Character-d.Range.Start.Character != len(`"bukcet"`) {
+		t.Errorf("got %+v", d)
+	}
+
+	e.QuickFix(file, d)
+	if shown := squiggles(e, file); len(shown) > 0 || e.Text(file) != good {
+		t.Errorf("after the fix: %+v in\n%s", shown, e.Text(file))
+	}
+}
+
+func TestGoplsForgetsAcrossRestarts(t *testing.T) {
+	p := fromArchive(t, "fix")
+	expect(t, "at first", startGopls(p, ".")(), "OP306")
+	p.write(".opvet.yml", "rules: {OP306: off}\n")
+	expect(t, "in a new gopls", startGopls(p, ".")())
+}
+
+func TestGolangciSettings(t *testing.T) {
+	p := fromArchive(t, "settings")
+	findings := startGolangci(p, ".")
+	set := func(text string) { p.write(".golangci.yml", golangciConfig+"        settings: "+text+"\n") }
+
+	set("{tests: true}")
+	expect(t, "with tests", findings(), "^main.go:.*OP301", "^main_test.go:.*OP305")
+	set("{tests: true, disable: [flag-duplicate]}")
+	expect(t, "with a rule off", findings(), "OP305")
+	for text, want := range map[string]string{"{disable: [OP000]}": `unknown rule "OP000"`, "{exclude: [x]}": `unknown field "exclude"`} {
+		set(text)
+		if out, status := p.try(p.binary("golangci-lint"), "run"); status < 2 || !strings.Contains(out, want) {
+			t.Errorf("with %s: exit status %d\n%s", text, status, out)
+		}
+	}
+
+	set("{}")
+	p.write("main.go", strings.Replace(p.read("main.go"), "// again", "//nolint:opvet", 1))
+	expect(t, "with //nolint", findings())
+}
+
+// golangci-lint shares its cache between checkouts, and facts hold absolute paths.
+func TestGolangciInAnotherCheckout(t *testing.T) {
+	first, second := fromArchive(t, "settings"), fromArchive(t, "settings")
+	startGolangci(first, "./tracing")()
+	findings := startGolangci(second, ".")
+	second.env = first.env
+	expect(t, "in the second", findings(), `\[tracing/tracing.go:`)
+}
+
+func TestPreCommitBlocksAndLetsThrough(t *testing.T) {
+	p := fromArchive(t, "fix")
+	p.installHook("opvet")
+	if out, status := p.commit(); status == 0 || !strings.Contains(out, "OP306") {
+		t.Fatalf("a fault was not blocked:\n%s", out)
+	}
+	p.write("main.go", p.read("main.go.fixed"))
+	if out, status := p.commit(); status != 0 {
+		t.Fatalf("its fix was blocked:\n%s", out)
+	}
+}
+
+func TestGoTool(t *testing.T) {
+	const module = "github.com/opvet/opvet"
+	p := fromArchive(t, "fix")
+	p.run("go", "mod", "edit", "-require="+module+"@v0.0.0", "-replace="+module+"="+clone, "-tool="+module+"/cmd/opvet")
+	p.run("go", "list", "-mod=mod", "-deps", "tool") // adds the requirements
+	out, status := p.try("go", "tool", "opvet", "--format=json")
+	shown := p.fromJSON(out)
+	expect(t, "go tool opvet", shown, "OP306")
+	p.demandVerdict(shown, status, out)
+}

@@ -1,0 +1,119 @@
+//go:build hosts
+
+package host_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+// corpus returns a copy of opvet's cases, and patterns for them. One package is left out of
+// those, so that opvet itself holds back the findings that take a whole module.
+func corpus(t *testing.T) (p *project, patterns []string) {
+	p = newProject(t, os.DirFS(filepath.Join(clone, "testdata")))
+	entries, err := os.ReadDir(p.dir)
+	p.check(err)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			patterns = append(patterns, "./"+entry.Name()+"/...")
+		}
+	}
+	p.write("unlisted.go", "package unlisted\n")
+	p.run("go", "mod", "edit", "-replace=github.com/opvet/opvet="+clone)
+	p.run("go", "mod", "download")
+	return p, patterns
+}
+
+func TestSameFindings(t *testing.T) {
+	p, patterns := corpus(t)
+	out, _ := p.try(append([]string{p.binary("opvet"), "--format=json"}, patterns...)...)
+	want := p.fromJSON(out)
+	if len(want) < 50 {
+		t.Fatalf("the corpus has too few findings to compare:\n%s", out)
+	}
+	lines := func(shown []string) string { return strings.Join(slices.Sorted(slices.Values(shown)), "\n") + "\n" }
+	for _, h := range hosts {
+		t.Run(h.name, func(t *testing.T) {
+			findings := h.start(&project{t, p.dir, slices.Clone(p.env)}, patterns...)
+			for _, cache := range []string{"cold", "warm"} {
+				if diff := udiff.Unified("opvet", h.name, lines(want), lines(findings())); diff != "" {
+					t.Fatalf("with a %s cache:\n%s", cache, diff)
+				}
+			}
+			t.Logf("%d findings", len(want))
+		})
+	}
+}
+
+func TestSettingsChangeTheVerdict(t *testing.T) {
+	const twice = `^main.go:14:\d+: OP301 .*\[tracing/tracing.go:\d+:\d+: `
+	for _, h := range hosts {
+		t.Run(h.name, func(t *testing.T) {
+			p := fromArchive(t, "settings")
+			findings := h.start(p, ".")
+			set := func(text string) []string {
+				p.write(".opvet.yml", text)
+				return findings(".opvet.yml")
+			}
+			expect(t, "without settings", findings(), twice)
+			expect(t, "with the rule off", set("rules: {OP301: off}\n"))
+			expect(t, "with the rule on", set("rules: {OP301: on}\n"), twice)
+			expect(t, "with broken settings", set("rulez: {}\nrules: {OP301: off}\n")[:1], `\.opvet\.yml:1: .*rulez`)
+			// Now the package below proves a fault of its own, which it reports itself, and so main must not.
+			expect(t, "with a passthrough", set("passthrough: [{func: example.com/app/tracing.name, argument: 1}]\n"), twice)
+			out, _ := p.try(p.binary("opvet"), "--format=json", "./tracing")
+			expect(t, "in the package below", p.fromJSON(out), "OP301 .*spans")
+		})
+	}
+}
+
+// The hosts must describe modules well enough to tell the user's code from a dependency's and the standard library.
+func TestWhoseCode(t *testing.T) {
+	for _, h := range hosts {
+		t.Run(h.name, func(t *testing.T) {
+			p := fromArchive(t, "parties")
+			expect(t, "with a replaced module", h.start(p, ".")(), "OP301 -own ", `OP301 -theirs .*\[dep/dep.go:5:`)
+			p = fromArchive(t, "parties")
+			p.run("go", "mod", "vendor")
+			expect(t, "with a vendored one", h.start(p, ".")(), "OP301 -own ", `OP301 -theirs .*\[vendor/example.com/dep/dep.go:5:`)
+		})
+	}
+}
+
+func TestFixes(t *testing.T) {
+	commands := map[string]func(p *project) []string{
+		"opvet":     func(p *project) []string { return []string{p.binary("opvet"), "--fix"} },
+		"opvet vet": func(p *project) []string { return []string{p.binary("opvet"), "vet", "--fix"} },
+		"go fix":    func(p *project) []string { return []string{"go", "fix", "-fixtool=" + p.binary("opvet"), "./..."} },
+		"golangci-lint": func(p *project) []string {
+			startGolangci(p)
+			return []string{p.binary("golangci-lint"), "run", "--fix"}
+		},
+	}
+	for name, command := range commands {
+		t.Run(name, func(t *testing.T) {
+			p := fromArchive(t, "fix")
+			p.run(command(p)...)
+			if diff := udiff.Unified("want", "got", p.read("main.go.fixed"), p.read("main.go")); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+// Hosts edit by offset, so a position that cgo or a //line directive has moved must give no fix.
+func TestMovedPositionsSpoilNoFile(t *testing.T) {
+	p := fromArchive(t, "moved")
+	before := p.read("cgo/main.go") + p.read("line/main.go")
+	expect(t, "go vet", startVet(p, "./...")(), `^cgo/main.go:10:\d+: OP306`, `^line/main.go:6:\d+: OP306`)
+	p.run("go", "fix", "-fixtool="+p.binary("opvet"), "./...")
+	expect(t, "golangci-lint", startGolangci(p, "--fix")(), `^cgo/main.go:10:\d+: OP306`, `^line/main.go:6:\d+: OP306`)
+	if after := p.read("cgo/main.go") + p.read("line/main.go"); after != before {
+		t.Errorf("the files are now:\n%s", after)
+	}
+}
