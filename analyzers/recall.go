@@ -11,24 +11,27 @@ import (
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/settings"
+	"github.com/opvet/opvet/passes/surface"
 )
 
 // Holds reports whether Lower would make the same unit of the same source with these imports.
-func Holds(unit *Unit, imports []*Fact) bool { return ir.NewScope(codeOf(imports)).Agrees(unit.Assumes) }
+func Holds(unit *Unit, imports []*Code) bool { return ir.NewScope(imports).Agrees(unit.Assumes) }
 
-// Recall is Check, but it evaluates nothing if every declaration that an earlier evaluation read
-// is unchanged, or has only moved within its file.
-func Recall(store *cache.Store, unit *Unit, imports []*Fact, s *settings.Settings) (*Fact, *Result) {
+// Check evaluates and judges a package. It calls below, for what the direct imports have settled, as
+// late as it can. With a store, it evaluates nothing if every declaration that an earlier evaluation
+// read is unchanged, or has only moved within its file.
+func Check(store *cache.Store, unit *Unit, imports []*Code, below func() []*Settled, s *settings.Settings) (*Settled, *Result) {
+	program := ir.Link(unit, imports)
 	touches := func(d *ir.Decl) bool { return d.Has(ir.Touches) }
+	// With nothing to evaluate, checking is quicker than reading a file.
 	if store == nil || !unit.Main && !slices.ContainsFunc(unit.Decls, touches) {
-		return Check(unit, imports, s) // with nothing to evaluate, that is quicker than reading a file
+		return conclude(surface.Evaluate(program, s), below(), s)
 	}
-	program := ir.Link(unit, codeOf(imports))
-	inputs := newRecallKey(program, imports, s)
+	inputs := newRecallKey(program, s)
 	key := cache.KeyOf(store, inputs)
 	if old := cache.Get[evaluation](store, key); old != nil {
-		if v := old.replay(store, program, inputs); v != nil {
-			return newFact(program, v.Settled), v.Result
+		if v := old.replay(store, program, below); v != nil {
+			return v.Settled, v.Result
 		}
 	}
 
@@ -36,9 +39,13 @@ func Recall(store *cache.Store, unit *Unit, imports []*Fact, s *settings.Setting
 	for _, sym := range inputs.Roots {
 		program.Decl(sym)
 	}
+	m, settled := surface.Evaluate(program, s), below()
 	var v verdict
-	v.Settled, v.Result = examine(program, imports, s)
-	e := &evaluation{Verdict: cache.Encode(store, &v), Proves: v.Settled != nil && !provenBelow(v.Settled, inputs.Below)}
+	v.Settled, v.Result = conclude(m, settled, s)
+	e := &evaluation{
+		Below: cache.KeyOf(store, settled), Verdict: cache.Encode(store, &v),
+		Proves: v.Settled != nil && !provenBelow(v.Settled, settled),
+	}
 	for _, sym := range program.Recorded() {
 		e.Read = append(e.Read, readingOf(sym, program.Decl(sym)))
 	}
@@ -46,22 +53,21 @@ func Recall(store *cache.Store, unit *Unit, imports []*Fact, s *settings.Setting
 		store.Freeze()
 	}
 	cache.Put(store, key, e)
-	return newFact(program, v.Settled), v.Result
+	return v.Settled, v.Result
 }
 
-// recallKey is all that examine reads, but for declarations.
+// recallKey is all that Check reads, but for declarations and what is settled below.
 type recallKey struct {
 	Unit      Unit     // without its declarations
 	Roots     []string // the declarations that evaluation starts from
 	Via       []ir.Loc
 	Versions  map[string]string
 	Foreign   bool
-	Below     []*Settled
 	Settings  *settings.Settings
 	Manifests [sha256.Size]byte
 }
 
-func newRecallKey(program *ir.Program, imports []*Fact, s *settings.Settings) recallKey {
+func newRecallKey(program *ir.Program, s *settings.Settings) recallKey {
 	k := recallKey{Unit: *program.Unit, Versions: program.Versions, Foreign: program.Foreign, Settings: s, Manifests: manifestsOf(program.Unit, s)}
 	k.Unit.Decls, k.Unit.Assumes = nil, nil
 	for _, step := range program.Inits {
@@ -70,11 +76,6 @@ func newRecallKey(program *ir.Program, imports []*Fact, s *settings.Settings) re
 	for _, d := range program.Decls {
 		if d.Has(ir.Touches) {
 			k.Roots = append(k.Roots, d.Sym)
-		}
-	}
-	for _, fact := range imports {
-		if fact != nil && fact.Settled != nil {
-			k.Below = append(k.Below, fact.Settled)
 		}
 	}
 	return k
@@ -96,9 +97,10 @@ func provenBelow(settled *Settled, below []*Settled) bool {
 	return len(slices.Compact(inherited)) == len(settled.Proven)
 }
 
-// An evaluation is what examine gave, and the declarations that it read.
+// An evaluation is what Check gave, and what it read.
 type evaluation struct {
 	Read    []reading
+	Below   cache.Key
 	Verdict []byte // an encoded verdict
 	// Proves is set when the verdict has proofs of its own, whose IDs hash their positions.
 	Proves bool
@@ -122,8 +124,8 @@ func readingOf(sym string, d *ir.Decl) reading {
 	return reading{sym, d.Pkg.Dir, d.File, d.Stamp()}
 }
 
-// replay returns the verdict that examine would give now, or nil if only examine can tell.
-func (e *evaluation) replay(store *cache.Store, program *ir.Program, inputs recallKey) *verdict {
+// replay returns the verdict that evaluating would lead to, or nil if only evaluating can tell.
+func (e *evaluation) replay(store *cache.Store, program *ir.Program, below func() []*Settled) *verdict {
 	type file struct{ dir, name string }
 	spans, moved := map[file][]span{}, map[file]bool{}
 	for _, old := range e.Read {
@@ -138,17 +140,24 @@ func (e *evaluation) replay(store *cache.Store, program *ir.Program, inputs reca
 			}
 		}
 	}
+	if len(moved) > 0 && e.Proves {
+		return nil
+	}
+	settled := below()
+	if cache.KeyOf(store, settled) != e.Below {
+		return nil
+	}
 	if len(moved) == 0 {
 		return cache.Decode[verdict](store, e.Verdict, nil)
 	}
 
-	m := mover{spans: map[string][]span{}, ok: !e.Proves}
+	m := mover{spans: map[string][]span{}, ok: true}
 	for f := range moved {
 		m.add(filepath.Join(f.dir, f.name), spans[f])
 	}
 	// Code may have moved onto a line that a directive silences.
-	for _, settled := range inputs.Below {
-		for _, ignore := range settled.Ignores {
+	for _, other := range settled {
+		for _, ignore := range other.Ignores {
 			m.visit(&ignore.Line)
 		}
 	}

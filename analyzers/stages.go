@@ -18,7 +18,6 @@ import (
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/internal/settings"
 	"github.com/opvet/opvet/passes/lower"
-	"github.com/opvet/opvet/passes/surface"
 )
 
 var rules = slices.SortedFunc(
@@ -41,13 +40,9 @@ type (
 	Source = lower.Source
 	// Unit is a lowered package.
 	Unit = ir.Unit
+	// Code is what a package's importers may run of it.
+	Code = ir.Export
 )
-
-// Fact is all that a package hands to its importers. Either part may be nil.
-type Fact struct {
-	Code    *ir.Export
-	Settled *Settled
-}
 
 // Settled is what a package and all that it imports have settled about findings.
 type Settled struct {
@@ -91,45 +86,18 @@ func Wanted(path string, module *analysis.Module, imports []string) bool {
 	return lower.Wanted(path, module, imports)
 }
 
-func codeOf(imports []*Fact) (exports []*ir.Export) {
-	for _, fact := range imports {
-		if fact != nil && fact.Code != nil {
-			exports = append(exports, fact.Code)
-		}
-	}
-	return exports
-}
+// Lower is the stage that needs types. imports holds the code of the package's direct imports.
+func Lower(src Source, imports []*Code) *Unit { return lower.Package(src, imports) }
 
-// Lower is the stage that needs types. imports holds the facts of the package's direct imports.
-func Lower(src Source, imports []*Fact) *Unit { return lower.Package(src, codeOf(imports)) }
+// Link returns a package's code, or nil when importers need none.
+func Link(unit *Unit, imports []*Code) *Code { return ir.Link(unit, imports).Export() }
 
-// Check is the stage that needs none. The fact is nil when importers need nothing.
-func Check(unit *Unit, imports []*Fact, s *settings.Settings) (*Fact, *Result) {
-	program := ir.Link(unit, codeOf(imports))
-	settled, result := examine(program, imports, s)
-	return newFact(program, settled), result
-}
-
-// examine is the costly part of Check. A cache skips it, so all that it reads must be in recallKey
-// or come from program.Decl.
-func examine(program *ir.Program, imports []*Fact, s *settings.Settings) (*Settled, *Result) {
-	var below []*Settled
-	for _, fact := range imports {
-		if fact != nil && fact.Settled != nil {
-			below = append(below, fact.Settled)
-		}
-	}
-	m := surface.Evaluate(program, s)
+// conclude is what Check makes of an evaluation. A cache skips both, so all that they read must be
+// in recallKey or below, or come from Program.Decl.
+func conclude(m *model.Model, below []*Settled, s *settings.Settings) (*Settled, *Result) {
 	settled, result := judge(m, below, s)
 	result.Surface = inventory.Of(m)
 	return settled, result
-}
-
-func newFact(program *ir.Program, settled *Settled) *Fact {
-	if code := program.Export(); code != nil || settled != nil {
-		return &Fact{code, settled}
-	}
-	return nil
 }
 
 // judge runs the rules. It runs them all, and filters afterwards, so that facts do not depend on which are on.

@@ -15,14 +15,15 @@ import (
 	"github.com/opvet/opvet/internal/settings"
 )
 
-var stages = driver.Stages[analyzers.Unit, analyzers.Fact, analyzers.Result]{
+var stages = driver.Stages[analyzers.Unit, analyzers.Code, analyzers.Settled, analyzers.Result]{
 	Wanted:  analyzers.Wanted,
 	Shallow: library.Modelled,
-	Lower: func(src driver.Source, imports []*analyzers.Fact) *analyzers.Unit {
+	Lower: func(src driver.Source, imports []*analyzers.Code) *analyzers.Unit {
 		return analyzers.Lower(analyzers.Source(src), imports)
 	},
 	Holds:    analyzers.Holds,
-	Check:    analyzers.Recall,
+	Link:     analyzers.Link,
+	Check:    analyzers.Check,
 	Validate: func(s *settings.Settings) error { return s.Validate(analyzers.Rules()) },
 }
 

@@ -22,7 +22,7 @@ func TestReuse(t *testing.T) {
 	var lowered []string
 	original := stages
 	t.Cleanup(func() { stages = original })
-	stages.Lower = func(src driver.Source, imports []*analyzers.Fact) *analyzers.Unit {
+	stages.Lower = func(src driver.Source, imports []*analyzers.Code) *analyzers.Unit {
 		mu.Lock()
 		lowered = append(lowered, path.Base(src.Pkg.Path()))
 		mu.Unlock()

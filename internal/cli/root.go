@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ var errFindings = errors.New("findings")
 // Main runs the command that os.Args names and returns its exit status.
 func Main() int {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200) // most of what a run allocates stays alive until it ends
+		collectLate()
 	}
 	switch err := execute(os.Args[1:]); {
 	case err == nil:
@@ -39,6 +40,13 @@ func Main() int {
 		fmt.Fprintln(os.Stderr, "opvet:", describe(err))
 		return exitFailed
 	}
+}
+
+// collectLate puts off the first collection until the heap has 64 MB, which a run on a warm cache
+// seldom reaches. The later ones are rare too, as most of what a run allocates stays alive.
+func collectLate() {
+	debug.SetGCPercent(1600)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 200)
 }
 
 func execute(args []string) error {

@@ -15,6 +15,7 @@ import (
 	"go/token"
 	"go/types"
 	"io/fs"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
@@ -35,19 +36,21 @@ type Source struct {
 	Tests        bool
 }
 
-// Stages is an engine. Its functions are called concurrently for different packages,
-// and imports holds the facts of those direct imports that have one.
-type Stages[Unit, Fact, Result any] struct {
+// Stages is an engine. Its functions are called concurrently for different packages. A package
+// hands its importers its code and then its fact; imports and facts hold those that are not nil.
+type Stages[Unit, Code, Fact, Result any] struct {
 	// Wanted reports whether a package is given to Lower and Check at all.
 	Wanted func(path string, module *analysis.Module, imports []string) bool
 	// Shallow reports whether Lower needs no more of a wanted package than its Pkg and Module.
 	Shallow func(path string) bool
 	// Lower gives a unit that package cache can store.
-	Lower func(src Source, imports []*Fact) *Unit
+	Lower func(src Source, imports []*Code) *Unit
 	// Holds reports whether Lower would give u again, for the same source, with these imports.
-	Holds func(u *Unit, imports []*Fact) bool
-	// Check runs for every wanted package, and may use the store, which may be nil, to be quick.
-	Check func(store *cache.Store, u *Unit, imports []*Fact, s *settings.Settings) (*Fact, *Result)
+	Holds func(u *Unit, imports []*Code) bool
+	Link  func(u *Unit, imports []*Code) *Code
+	// Check may begin before that of the imports has ended, for which facts waits.
+	// It may use the store, which may be nil, to be quick.
+	Check func(store *cache.Store, u *Unit, imports []*Code, facts func() []*Fact, s *settings.Settings) (*Fact, *Result)
 	// Validate vets a module's settings before any package is loaded.
 	Validate func(*settings.Settings) error
 	// Progress, if set, is told of each package that is done. Calls may overlap.
@@ -65,20 +68,32 @@ type Outcome[Result any] struct {
 }
 
 // Run analyses the packages of w. It returns an error only if it could not start on any.
-func Run[Unit, Fact, Result any](ctx context.Context, w *Workspace, stages Stages[Unit, Fact, Result]) (*Outcome[Result], error) {
+func Run[Unit, Code, Fact, Result any](ctx context.Context, w *Workspace, stages Stages[Unit, Code, Fact, Result]) (*Outcome[Result], error) {
 	graph, cached, err := w.graph(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r := &run[Unit, Fact, Result]{loader: newLoader(w, graph), stages: stages, tests: w.query.Tests}
+	r := &run[Unit, Code, Fact, Result]{loader: newLoader(w, graph), stages: stages, tests: w.query.Tests}
 	r.total = plan(r.nodes, stages.Wanted, stages.Shallow)
 	if r.settings, err = findSettings(r.nodes, stages.Validate); err != nil {
 		return nil, err
 	}
-	r.facts, r.results = make([]*Fact, len(r.nodes)), make([]*Result, len(r.nodes))
+	r.packages = make([]progress[Unit, Code, Fact, Result], len(r.nodes))
 	for _, n := range r.nodes {
 		if n.whole {
 			r.running.Go(func() { r.settle(n) })
+		}
+	}
+	// Checks start in the order of the graph, so none waits for one that has no slot.
+	slots := make(chan struct{}, 2*cap(r.workers))
+	for _, n := range r.nodes {
+		if n.whole {
+			<-n.settled
+			slots <- struct{}{}
+			r.running.Go(func() {
+				r.check(n)
+				<-slots
+			})
 		}
 	}
 	r.running.Wait()
@@ -90,8 +105,8 @@ func Run[Unit, Fact, Result any](ctx context.Context, w *Workspace, stages Stage
 	}
 	out.WholeModule = graph.WholeModule && out.Incomplete == nil
 	for _, n := range r.nodes {
-		if n.Requested && r.results[n.index] != nil {
-			out.Results = append(out.Results, r.results[n.index])
+		if result := r.packages[n.index].result; n.Requested && n.analysed && result != nil {
+			out.Results = append(out.Results, result)
 		}
 	}
 	if out.Incomplete != nil && len(out.Results) == 0 {
@@ -101,15 +116,23 @@ func Run[Unit, Fact, Result any](ctx context.Context, w *Workspace, stages Stage
 }
 
 // run is the state of one call of Run. Slices are indexed like the nodes.
-type run[Unit, Fact, Result any] struct {
+type run[Unit, Code, Fact, Result any] struct {
 	*loader
-	stages   Stages[Unit, Fact, Result]
+	stages   Stages[Unit, Code, Fact, Result]
 	tests    bool
 	settings []*settings.Settings
-	facts    []*Fact
-	results  []*Result
+	packages []progress[Unit, Code, Fact, Result]
 	done     atomic.Int64
 	total    int
+}
+
+// progress is what the stages have made of a package so far.
+type progress[Unit, Code, Fact, Result any] struct {
+	imports []*Code
+	unit    *Unit
+	code    *Code
+	fact    *Fact
+	result  *Result
 }
 
 // lowered is what type-checking a package whole leaves behind.
@@ -118,20 +141,20 @@ type lowered[Unit any] struct {
 	Unit *Unit // nil if the package is not wanted
 }
 
-// settle runs both stages on a package, once its imports have been through them.
-func (r *run[Unit, Fact, Result]) settle(n *node) {
+// settle lowers and links a package, once its imports have been through that.
+func (r *run[Unit, Code, Fact, Result]) settle(n *node) {
 	defer close(n.settled)
-	defer n.recoverPanic()
+	defer n.recoverPanic(&n.errs)
 	if n.Error != nil {
 		return
 	}
-	var imports []*Fact
+	var imports []*Code
 	ready := true
 	for _, imp := range n.imports {
 		if imp.whole {
 			<-imp.settled
-			if ready = ready && imp.sound; r.facts[imp.index] != nil {
-				imports = append(imports, r.facts[imp.index])
+			if ready = ready && imp.sound; r.packages[imp.index].code != nil {
+				imports = append(imports, r.packages[imp.index].code)
 			}
 		}
 	}
@@ -166,12 +189,37 @@ func (r *run[Unit, Fact, Result]) settle(n *node) {
 	if low == nil {
 		return
 	}
-	if n.wanted {
-		r.work(func() {
-			r.facts[n.index], r.results[n.index] = r.stages.Check(r.store, low.Unit, imports, r.settings[n.index])
-		})
+	if p := &r.packages[n.index]; n.wanted {
+		p.imports, p.unit, p.code = imports, low.Unit, r.stages.Link(low.Unit, imports)
 	}
 	n.api, n.sound = low.API, true
+}
+
+// check runs the last stage on a settled package.
+func (r *run[Unit, Code, Fact, Result]) check(n *node) {
+	defer close(n.checked)
+	if !n.sound {
+		return
+	}
+	defer n.recoverPanic(&n.checkErrs)
+	ready := true
+	facts := sync.OnceValue(func() (facts []*Fact) {
+		for _, imp := range n.imports {
+			if imp.whole {
+				<-imp.checked
+				if ready = ready && imp.analysed; r.packages[imp.index].fact != nil {
+					facts = append(facts, r.packages[imp.index].fact)
+				}
+			}
+		}
+		return facts
+	})
+	if p := &r.packages[n.index]; n.wanted {
+		p.fact, p.result = r.stages.Check(r.store, p.unit, p.imports, facts, r.settings[n.index])
+		p.unit = nil
+	}
+	facts()
+	n.analysed = ready
 	if r.stages.Progress != nil {
 		r.stages.Progress(int(r.done.Add(1)), r.total)
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 // tracer is an engine whose fact and result spell out what it was given: path[files](imports' facts).
-var tracer = Stages[string, string, string]{
+var tracer = Stages[string, string, string, string]{
 	Wanted: func(_ string, module *analysis.Module, imports []string) bool {
 		return module.Version == "" || slices.Contains(imports, "flag")
 	},
@@ -33,8 +33,9 @@ var tracer = Stages[string, string, string]{
 	},
 	Shallow: func(string) bool { return false },
 	Holds:   func(*string, []*string) bool { return true },
-	Check: func(_ *cache.Store, unit *string, imports []*string, _ *settings.Settings) (*string, *string) {
-		for _, fact := range imports {
+	Link:    func(*string, []*string) *string { return nil },
+	Check: func(_ *cache.Store, unit *string, _ []*string, facts func() []*string, _ *settings.Settings) (*string, *string) {
+		for _, fact := range facts() {
 			*unit += "(" + *fact + ")"
 		}
 		return unit, unit

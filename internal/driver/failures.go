@@ -31,8 +31,11 @@ func failures(graph *golist.Graph, toolchain *golist.Toolchain, nodes []*node) e
 		if n.Error != nil {
 			say(n.Error)
 		}
-		if n.Requested && !n.sound && n.Name != "" {
+		if n.Requested && !n.analysed && n.Name != "" {
 			skipped = append(skipped, n.Path())
+		}
+		for _, err := range n.checkErrs {
+			say(err)
 		}
 		if len(n.errs) > 0 {
 			if err := outdated(runtime.Version(), toolchain.GOVERSION, n.Package); err != nil {

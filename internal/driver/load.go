@@ -66,9 +66,12 @@ func (l *loader) start(n *node) {
 	n.loading.Do(func() {
 		l.running.Go(func() {
 			defer close(n.loaded)
-			defer n.recoverPanic()
+			defer n.recoverPanic(&n.errs)
 			if n.whole {
-				if <-n.settled; !n.sound || n.types != nil {
+				if <-n.settled; !n.sound {
+					n.types = nil // a stage has panicked
+					return
+				} else if n.types != nil {
 					return
 				}
 			}

@@ -31,9 +31,13 @@ type node struct {
 	cgo      bool                    // some of the types that it sees may come from C
 
 	settled chan struct{} // of a whole package: closed once sound and api are final
-	sound   bool          // it has been through all that was planned for it
+	sound   bool          // it is free of errors, and has been lowered and linked if it is wanted
 	api     cache.Key
 	hashed  sync.Once // sets the api of an outlined package
+
+	checked   chan struct{} // of a whole package: closed once analysed is final
+	analysed  bool          // it, and all the whole packages below it, have been through every stage
+	checkErrs []error
 
 	loading sync.Once
 	loaded  chan struct{} // closed once types is final
@@ -49,7 +53,7 @@ func link(graph *golist.Graph) ([]*node, map[string]*node) {
 	for i, p := range graph.Packages {
 		n := &node{
 			Package: p, index: i, byID: make(map[string]*node, len(p.Imports)), cgo: len(p.CgoFiles) > 0,
-			settled: make(chan struct{}), loaded: make(chan struct{}),
+			settled: make(chan struct{}), checked: make(chan struct{}), loaded: make(chan struct{}),
 		}
 		for _, id := range p.Imports {
 			if imp := byID[id]; imp != nil && n.byID[id] == nil {
@@ -124,9 +128,8 @@ func findSettings(nodes []*node, validate func(*settings.Settings) error) ([]*se
 }
 
 // recoverPanic, when deferred, turns a panic into an error of the package.
-func (n *node) recoverPanic() {
+func (n *node) recoverPanic(errs *[]error) {
 	if v := recover(); v != nil {
-		n.types, n.sound = nil, false
-		n.errs = []error{fmt.Errorf("panic while analysing %s: %v\nplease report this at https://github.com/opvet/opvet/issues\n%s", n.ID, v, debug.Stack())}
+		*errs = []error{fmt.Errorf("panic while analysing %s: %v\nplease report this at https://github.com/opvet/opvet/issues\n%s", n.ID, v, debug.Stack())}
 	}
 }

@@ -64,6 +64,7 @@ type Scope struct {
 	exports []*Export
 	found   map[string]*Decl
 	asked   map[string]bool // see Record
+	index   index
 }
 
 // NewScope returns the scope of exports. It is not safe for concurrent use.
@@ -81,7 +82,7 @@ func (x *Scope) Decl(sym string) *Decl {
 	if ok {
 		return d
 	}
-	for _, export := range x.exports {
+	for _, export := range x.index.candidates(x.exports, sym) {
 		i, ok := slices.BinarySearchFunc(export.Decls, sym, func(d *Decl, sym string) int { return strings.Compare(d.Sym, sym) })
 		if ok {
 			// A shape from the type's own package has positions, and is worth looking further for.
