@@ -38,13 +38,13 @@ var flagUnknown = &check.Rule{
 	},
 	Run: func(p *check.Pass) {
 		// A place that may find its flag for one command is shared code, and may go without for another.
-		served := map[ir.Loc]bool{}
+		served, servedSites := map[ir.Loc]bool{}, map[ir.Loc]bool{}
 		var missing []*model.FlagRead
 		for _, read := range p.FlagReads {
 			views, closure := p.Resolve(read.Scope)
 			switch found := p.Find(views, read.Key, read.At.When); {
 			case len(found) > 0 || slices.Contains(read.Dialect.Automatic, read.Key):
-				served[read.Name.At] = true
+				served[read.Name.At], servedSites[read.Name.Site()] = true, true
 			case closure == model.Open:
 				served[read.Name.At] = served[read.Name.At] || !read.Blind
 			case p.Logic.Proves(read.Proof, read.Given):
@@ -52,6 +52,10 @@ var flagUnknown = &check.Rule{
 			}
 		}
 		for _, read := range missing {
+			if !servedSites[read.Name.Site()] && read.Name.Computed {
+				// Code that builds a wrong name for every command is one fault, wherever the parts come from.
+				read.Name.At = read.Name.Site()
+			}
 			unknownFlag(p, read, served[read.Name.At])
 		}
 	},
@@ -75,6 +79,9 @@ func unknownFlag(p *check.Pass, read *model.FlagRead, served bool) {
 		Message: fmt.Sprintf("%s%s is not a flag%s%s; %s", d.Dashes, read.Name.Text, cmp.Or(of(set), " here"), hint, read.Effect), Subject: read.Key,
 		Parties: []check.Party{{Role: "read here", Place: read.Name.Place}},
 		Context: []check.Party{{Role: "defined here", Place: other}},
+	}
+	if read.Name.At == read.Name.Site() {
+		report.Subject = ""
 	}
 	if !served {
 		report.Fix = check.Rename(read.Name, rename)

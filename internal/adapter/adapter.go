@@ -57,6 +57,7 @@ func (e *Env) Name(v eval.Value) model.Name {
 	name := model.Name{Place: e.Here(), Known: v == eval.Nil{}}
 	if c, ok := eval.Text(v); ok {
 		name.Text, name.Known, name.At, name.Literal = c.Text, true, c.At, c.Form == ir.Literal
+		name.Computed = c.Computed
 	}
 	return name
 }

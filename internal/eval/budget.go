@@ -21,7 +21,7 @@ const (
 const (
 	helperSteps  = 20_000
 	helperDoubts = 16
-	rowSteps     = 500
+	rowSteps     = 1_000
 	rowDoubts    = 8
 )
 
@@ -92,9 +92,9 @@ func (m *Machine) credit(row Value) {
 	}
 }
 
-// matters reports whether a call touches a library, fills a registry, or is given an adapter's value.
+// matters reports whether a call uses a library, fills a registry, or is given an adapter's value.
 func matters(decl *ir.Decl, code *ir.Node, args []Value) bool {
-	return code.Has(ir.Touches) || decl.Has(ir.Registers) || decl.Kind != ir.FuncDecl && code.T == nil ||
+	return code.Has(ir.Uses) || decl.Has(ir.Registers) || decl.Kind != ir.FuncDecl && code.T == nil ||
 		slices.ContainsFunc(args, func(v Value) bool { _, watched := Unbox(v).(Exposer); return watched })
 }
 
@@ -129,7 +129,7 @@ func (m *Machine) mayEnter(decl *ir.Decl, code *ir.Node, args []Value) bool {
 	if active == 0 {
 		return true
 	}
-	return active < maxRecursion && (unsure == 0 || slices.ContainsFunc(args, structured))
+	return active < maxRecursion && (unsure == 0 || code.Has(ir.Uses) && slices.ContainsFunc(args, structured))
 }
 
 func structured(v Value) bool {

@@ -211,7 +211,15 @@ func (w *exposer) function(fn Value, change bool) {
 	}
 }
 
-// methods lets the other code call those methods of an interface value that touch a library.
+func (m *Machine) usesGlobals(d *ir.Decl) bool {
+	return d.Has(ir.Touches) && slices.ContainsFunc(d.Refs, func(sym string) bool {
+		used := m.Program.Decl(sym)
+		return used != nil && used.Kind == ir.VarDecl && used.Has(ir.Touches)
+	})
+}
+
+// methods lets the other code call those methods of an interface value that may change a library's
+// values in package-level variables. What the value itself holds has escaped anyway.
 func (w *exposer) methods(box *Box) {
 	name := box.Type.Base().Name
 	if name == "" || !w.calls() {
@@ -222,7 +230,7 @@ func (w *exposer) methods(box *Box) {
 		return
 	}
 	for _, member := range set.Code().Kids {
-		if d := w.Program.Decl(name + "." + member.S); member.Op == ir.Invoke && d != nil && d.Has(ir.Touches) && d.Has(ir.Exported) {
+		if d := w.Program.Decl(name + "." + member.S); member.Op == ir.Invoke && d != nil && d.Has(ir.Exported) && w.usesGlobals(d) {
 			fn, _ := w.method(box.Type, box.Value, member.S, 0)
 			w.float(fn)
 		}

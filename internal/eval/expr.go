@@ -125,7 +125,9 @@ func (m *Machine) literal(n *ir.Node) Value {
 		for i, entry := range n.Kids {
 			s.Fields[i] = Field{entry.S, m.eval(entry.Kids[0]), m.here(entry.Pos)}
 		}
-		m.tag(s)
+		if m.tag(s); n.Has(ir.Touches) {
+			m.credit(s) // it may be a command or a tool in the program's own type
+		}
 		return s
 	case ir.SliceLit:
 		s := m.NewSlice(m.evalAll(n.Kids)...)

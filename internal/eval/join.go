@@ -49,7 +49,7 @@ func (m *Machine) Join(alts ...Alt) Value {
 }
 
 func (m *Machine) merge(alts []Alt) Value {
-	bools, lists, nils, texts := 0, 0, 0, 0
+	var bools, lists, nils, unknowns, texts int
 	for _, alt := range alts {
 		switch alt.Value.(type) {
 		case Bool:
@@ -58,6 +58,8 @@ func (m *Machine) merge(alts []Alt) Value {
 			lists++
 		case Nil:
 			nils++
+		case *Unknown:
+			unknowns++
 		case *Const:
 			texts++
 		}
@@ -69,7 +71,7 @@ func (m *Machine) merge(alts []Alt) Value {
 		return alts[0].Value
 	case bools == len(alts):
 		return Bool(m.Truth(&Choice{alts}))
-	case lists+nils == len(alts):
+	case lists > 0 && lists+nils+unknowns == len(alts):
 		return m.joinSlices(alts)
 	case len(alts) > maxAlts || texts > maxTexts:
 		m.Escape(&Choice{alts})

@@ -82,7 +82,7 @@ func (m *Machine) widen(v Value) Value {
 
 // differing returns before, with what change makes of each part that differs in after.
 func (m *Machine) differing(before, after Value, change func(before, after Value) Value) Value {
-	if same(before, after) {
+	if m.steps++; same(before, after) {
 		return before
 	}
 	old, wasStruct := before.(*Struct)

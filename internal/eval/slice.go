@@ -151,6 +151,9 @@ func (m *Machine) joinSlices(alts []Alt) *Slice {
 		case len(onlyB) == 0 && slices.Equal(onlyA, a.items[common:]):
 		case len(onlyA) == 0 && slices.Equal(onlyB, b.items[common:]):
 			out = *b
+		case len(onlyA)+len(onlyB) > maxTurns/16:
+			m.Escape(&a, b)
+			return &Slice{Open: true}
 		default:
 			out.items, out.used, out.counted = slices.Concat(a.items[:common], onlyA, onlyB), nil, 0
 		}

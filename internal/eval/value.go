@@ -24,6 +24,8 @@ type Const struct {
 	Form   ir.Flags // ir.Literal or ir.Raw, while it is exactly the literal at At
 	// Soft text is good for a name but decides no comparison: the linker or unseen code may replace it.
 	Soft bool
+	// Computed text is derived from what is written at At.
+	Computed bool
 }
 
 // Bool is true under its guard.
@@ -149,7 +151,9 @@ func Int(n int) *Const { return &Const{Text: strconv.Itoa(n), Number: true} }
 func Truth(b bool) Bool { return Bool(logic.Of(b)) }
 
 // Derive returns text that was computed from c, and so counts as written where c is.
-func (c *Const) Derive(text string) *Const { return &Const{Text: text, At: c.At, Soft: c.Soft} }
+func (c *Const) Derive(text string) *Const {
+	return &Const{Text: text, At: c.At, Soft: c.Soft, Computed: true}
+}
 
 // Unbox returns the value inside an interface value, or else v.
 func Unbox(v Value) Value {

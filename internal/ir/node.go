@@ -64,6 +64,7 @@ const (
 	OfError                     // a Binary that compares errors
 	Counted                     // a Range over an integer
 	Yields                      // a Range over a function
+	Uses                        // code that Touches, and not only by making values whose methods do
 	Discarded                   // a Call whose results are dropped
 	Touches                     // code that uses a library that opvet models, itself or through what it refers to
 )

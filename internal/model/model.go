@@ -63,9 +63,10 @@ func (p Place) Site() ir.Loc {
 
 // Name is a string that names something.
 type Name struct {
-	Text    string
-	Known   bool
-	Literal bool // At is a plain literal of exactly Text, which a fix may replace
+	Text     string
+	Known    bool
+	Literal  bool // At is a plain literal of exactly Text, which a fix may replace
+	Computed bool // Text is put together, and At is only one of its parts
 	Place
 }
 

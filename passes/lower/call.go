@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"reflect"
+	"strings"
 
 	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/library"
@@ -21,6 +22,9 @@ func (f *function) call(e *ast.CallExpr) *ir.Node {
 	sig, ok := core(fun.Type).(*types.Signature)
 	if !ok { // a call of C
 		return unknown(f.exprs(e.Args)...)
+	}
+	if fn := f.staticCallee(e.Fun); fn != nil && len(e.Args) == 1 && f.makesPointer(fn) {
+		return node(ir.Addr, node(ir.Seq, block(), f.value(e.Args[0], sig.Params().At(0).Type())))
 	}
 	n := &ir.Node{Op: ir.Call, N: int32(sig.Results().Len()), Pos: f.pos(e.Pos()), Kids: []*ir.Node{f.expr(e.Fun)}}
 	if name != nil {
@@ -50,6 +54,20 @@ func (f *function) call(e *ast.CallExpr) *ir.Node {
 		return node(ir.Seq, before, n)
 	}
 	return n
+}
+
+// makesPointer reports whether fn is a third party's func(T) *T, for a type parameter or a basic type.
+// Its signature leaves it nothing to return but a pointer to its argument.
+func (f *function) makesPointer(fn *types.Func) bool {
+	sig := fn.Signature()
+	if sig.Recv() != nil || sig.Params().Len() != 1 || sig.Results().Len() != 1 || f.isFollowed(fn) {
+		return false
+	}
+	param := sig.Params().At(0).Type()
+	_, isParam := param.(*types.TypeParam)
+	basic, isBasic := param.(*types.Basic)
+	result, isPointer := sig.Results().At(0).Type().(*types.Pointer)
+	return isPointer && result.Elem() == param && (isParam || isBasic && strings.EqualFold(fn.Name(), basic.Name()))
 }
 
 func paramType(sig *types.Signature, i int, spread bool) types.Type {
@@ -118,7 +136,7 @@ func (f *function) mayReflect(fn *types.Func) bool {
 	case fn.Name() == "Unmarshal" || fn.Name() == "Decode":
 		return f.touched > 0 || f.sig != nil && mayReadArguments(f.sig)
 	}
-	return f.isFollowed(fn) && (f.touching(fn.Origin()) || mayReadArguments(fn.Signature()))
+	return f.isFollowed(fn) && (f.touching(fn.Origin()) != 0 || mayReadArguments(fn.Signature()))
 }
 
 func (f *function) conversion(arg ast.Expr, to types.Type) *ir.Node {

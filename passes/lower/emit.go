@@ -84,7 +84,7 @@ func (p *pkg) lowerItem(it *item) *ir.Decl {
 	default:
 		d.SetCode(f.methodSet(it.obj.Type().(*types.Named)))
 	}
-	d.Flags |= when(it.touches, ir.Touches) | when(p.offered(it), ir.Exported) | when(len(it.users) == 0, ir.Unused)
+	d.Flags |= it.flags() | when(p.offered(it), ir.Exported) | when(len(it.users) == 0, ir.Unused)
 	slices.Sort(f.refs)
 	d.Refs = slices.Compact(f.refs)
 	return d
@@ -119,7 +119,7 @@ func (f *function) initialiser(it *item) *ir.Node {
 		f.touchingMethods(it.obj.Type())
 	}
 	fn := f.finish(nil, nil, block(append(before, node(ir.Return, value))...))
-	fn.Flags, fn.Pos = when(it.touches, ir.Touches), f.pos(it.at)
+	fn.Flags, fn.Pos = it.flags(), f.pos(it.at)
 	return fn
 }
 

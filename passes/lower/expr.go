@@ -136,11 +136,7 @@ func (f *function) global(obj types.Object) *ir.Node {
 	return &ir.Node{Op: ir.Global, S: sym, T: ir.Basic(kindOf(obj.Type()))}
 }
 
-func (f *function) noteUse(obj types.Object) {
-	if f.touching(origin(obj)) {
-		f.touched++
-	}
-}
+func (f *function) noteUse(obj types.Object) { f.note(f.touching(origin(obj))) }
 
 func (f *function) ident(id *ast.Ident) *ir.Node {
 	switch obj := f.Info.Uses[id].(type) {
@@ -258,9 +254,7 @@ func (f *function) index(e *ast.IndexExpr) *ir.Node {
 
 func (f *function) assert(x *ir.Node, t types.Type, at token.Pos) *ir.Node {
 	n := &ir.Node{Op: ir.Assert, T: f.typ(t), Pos: f.pos(at), Kids: []*ir.Node{x}}
-	if t != nil && f.fromLibrary(t) {
-		f.touched++
-	}
+	f.note(when(t != nil && f.fromLibrary(t), ir.Touches|ir.Uses))
 	if iface, ok := core(t).(*types.Interface); ok {
 		for method := range iface.Methods() {
 			n.Kids = append(n.Kids, &ir.Node{Op: ir.Invoke, S: method.Name()})
@@ -305,11 +299,10 @@ func (f *function) literal(e *ast.CompositeLit, t types.Type) *ir.Node {
 	if t == nil {
 		return unknown()
 	}
-	if f.fromLibrary(t) {
-		f.touched++
-	}
+	f.note(when(f.fromLibrary(t), ir.Touches|ir.Uses))
+	before := f.touched
 	f.touchingMethods(t)
-	n := &ir.Node{Pos: f.pos(e.Pos())}
+	n := &ir.Node{Pos: f.pos(e.Pos()), Flags: when(f.touched > before, ir.Touches)}
 	switch u := core(t).(type) {
 	case *types.Struct:
 		n.Op, n.T = ir.StructLit, f.typ(t)

@@ -13,10 +13,10 @@ const maxClosureStatements = 16
 
 // declaration is what a function shares with the closures inside it.
 type declaration struct {
-	refs       []string
-	seen       map[types.Type]bool
-	touched    int // grows with each use of a library
-	statements int
+	refs          []string
+	seen          map[types.Type]bool
+	touched, used int // grow with each place that ir.Touches, and ir.Uses, a library
+	statements    int
 }
 
 // function is the state of lowering one function or closure.
@@ -43,6 +43,15 @@ func (p *pkg) newFunction() *function {
 func (f *function) refer(sym string) {
 	if it := f.bySym[sym]; it != nil && f.followed(it) || it == nil && (f.shapes[sym] != nil || f.scope.Decl(sym) != nil) {
 		f.refs = append(f.refs, sym)
+	}
+}
+
+func (f *function) note(flags ir.Flags) {
+	if flags&ir.Touches != 0 {
+		f.touched++
+	}
+	if flags&ir.Uses != 0 {
+		f.used++
 	}
 }
 
@@ -107,10 +116,11 @@ func (f *function) define(sig *types.Signature, body *ast.BlockStmt, at token.Po
 			results = append(results, local)
 		}
 	}
-	before := f.touched
+	touched, used := f.touched, f.used
+	f.note(when(f.fromLibrary(sig), ir.Touches|ir.Uses))
 	fn := f.finish(params, results, f.block(body.List))
 	fn.T, fn.Pos = f.typ(sig), f.pos(at)
-	fn.Flags = when(f.touched > before || f.fromLibrary(sig), ir.Touches)
+	fn.Flags = when(f.touched > touched, ir.Touches) | when(f.used > used, ir.Uses)
 	return fn
 }
 

@@ -30,6 +30,8 @@ type item struct {
 	statements, opaque int
 	acts               bool // it changes a package-level variable, or calls code that may be followed
 	touches, registers bool
+	carries            bool // it handles values that hold a library's
+	uses               bool // see ir.Uses
 	queued             bool
 }
 

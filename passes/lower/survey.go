@@ -14,7 +14,7 @@ import (
 const (
 	maxHelperStatements = 40
 	maxHelperOpaque     = 3   // calls that cannot be followed
-	maxReaderStatements = 400 // of a function that may be handed a tool's arguments
+	maxReaderStatements = 400 // of a function that may be handed a tool's arguments, or passes a library's values along
 )
 
 // survey finds out which items touch a library, and which variables can change.
@@ -22,7 +22,7 @@ func (p *pkg) survey() {
 	for _, it := range p.order {
 		switch {
 		case it.fn != nil:
-			it.touches = p.fromLibrary(it.obj.Type())
+			it.uses = p.fromLibrary(it.obj.Type())
 			p.scan(it, it.fn.Body)
 			if named := receiver(it.obj); named != nil {
 				if owner := p.items[named.Obj()]; owner != nil {
@@ -40,6 +40,10 @@ func (p *pkg) survey() {
 		default:
 			p.construct(it, it.obj.Type())
 		}
+	}
+	p.spread(func(it *item) *bool { return &it.uses }, func(from, to *item) bool { return !from.scalar() && to.kind != ir.MethodsDecl })
+	for _, it := range p.order {
+		it.touches = it.touches || it.uses
 	}
 	p.spread(func(it *item) *bool { return &it.touches }, func(from, _ *item) bool { return !from.scalar() })
 	p.spread(func(it *item) *bool { return &it.registers }, func(from, to *item) bool {
@@ -93,14 +97,16 @@ func (p *pkg) scan(it *item, root ast.Node) {
 
 func (p *pkg) use(it *item, obj types.Object, id *ast.Ident, stack []ast.Node) {
 	if _, isType := obj.(*types.TypeName); isType {
-		it.touches = it.touches || p.fromLibrary(obj.Type())
+		it.uses = it.uses || p.fromLibrary(obj.Type())
 		if _, inSignature := parentOf(id, stack).(*ast.Field); !inSignature {
 			p.construct(it, obj.Type())
 		}
 		return
 	}
-	if p.touching(obj) {
-		it.touches = true
+	flags := p.touching(obj)
+	it.touches, it.uses = it.touches || flags != 0, it.uses || flags&ir.Uses != 0
+	if v, isVar := obj.(*types.Var); isVar && !it.carries {
+		it.carries = p.carrier(v.Type())
 	}
 	if own := p.items[obj]; own != nil {
 		if own != it {
@@ -130,23 +136,27 @@ func parentOf(id *ast.Ident, stack []ast.Node) ast.Node {
 	return id
 }
 
-// touching reports whether a use of obj touches a library. Own items count once the survey is done.
-func (p *pkg) touching(obj types.Object) bool {
+// touching returns those of ir.Touches and ir.Uses that hold of a use of obj. Own items count once the survey is done.
+func (p *pkg) touching(obj types.Object) ir.Flags {
 	if _, isPkg := obj.(*types.PkgName); isPkg || obj.Pkg() == nil {
-		return false
+		return 0
 	}
 	if library.Declares(obj.Pkg().Path()) || p.fromLibrary(obj.Type()) {
-		return true
+		return ir.Touches | ir.Uses
 	}
 	if _, isVar := obj.(*types.Var); isVar && scalar(obj.Type()) {
-		return false
+		return 0
 	}
 	if own := p.items[obj]; own != nil {
-		return own.touches
+		return own.flags()
 	}
-	d := p.imported(obj)
-	return d != nil && d.Has(ir.Touches)
+	if d := p.imported(obj); d != nil {
+		return d.Flags & (ir.Touches | ir.Uses)
+	}
+	return 0
 }
+
+func (it *item) flags() ir.Flags { return when(it.touches, ir.Touches) | when(it.uses, ir.Uses) }
 
 // imported returns the declaration of another package's function or variable, if it is carried.
 func (p *pkg) imported(obj types.Object) *ir.Decl {
@@ -178,6 +188,7 @@ func (p *pkg) countCall(it *item, call *ast.CallExpr) {
 	case fn == nil || fn.Pkg() == nil:
 	case p.items[fn] != nil:
 		it.acts = true
+	case fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()) && !library.Standard(fn.Pkg().Path()):
 	case !library.Computes(fn.Pkg().Path()) && p.imported(fn) == nil:
 		it.opaque++
 	}
@@ -295,7 +306,7 @@ func (p *pkg) followed(it *item) bool {
 		return it.acts && !p.unit.Pkg.ThirdParty
 	}
 	sig := it.obj.Type().(*types.Signature)
-	if mayReadArguments(sig) {
+	if it.carries || mayReadArguments(sig) {
 		return it.statements <= maxReaderStatements
 	}
 	return it.statements <= maxHelperStatements && it.opaque <= maxHelperOpaque && !takesContext(sig)

@@ -37,6 +37,25 @@ func (p *pkg) fromLibrary(t types.Type) bool {
 	return is
 }
 
+// carrier reports whether t holds a struct or an interface of the program's own around a library's types.
+func (p *pkg) carrier(t types.Type) bool {
+	named, ok := types.Unalias(t).(*types.Named)
+	if container, isContainer := t.(interface{ Elem() types.Type }); !ok {
+		return isContainer && p.carrier(container.Elem())
+	}
+	is, ok := p.carriers[named]
+	if !ok {
+		switch u := named.Underlying().(type) {
+		case *types.Struct:
+			is = slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return p.fromLibrary(f.Type()) })
+		case *types.Interface:
+			is = slices.ContainsFunc(slices.Collect(u.Methods()), func(m *types.Func) bool { return p.fromLibrary(m.Type()) })
+		}
+		p.carriers[named] = is
+	}
+	return is
+}
+
 var basicKinds = map[types.BasicKind]reflect.Kind{
 	types.Bool: reflect.Bool, types.String: reflect.String, types.UnsafePointer: reflect.UnsafePointer,
 	types.Int: reflect.Int, types.Int8: reflect.Int8, types.Int16: reflect.Int16, types.Int32: reflect.Int32, types.Int64: reflect.Int64,

@@ -147,6 +147,9 @@ func (s *Set) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
 
 // Opens records that the set may have flags that are not listed.
 func (s *Set) Opens(opening model.Opening) {
+	if s.Parsed && s.Owner == nil {
+		opening.Why = ""
+	}
 	s.Open.Add(opening)
 	if s.Changed != nil {
 		s.Changed()

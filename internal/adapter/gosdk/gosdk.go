@@ -19,6 +19,8 @@ import (
 // ServerType is mcp.Server.
 var ServerType = adapter.StructType(library.GoSDK, "Server")
 
+var paramsType = adapter.StructType(library.GoSDK, "CallToolParamsRaw")
+
 type sdk struct{ *tool.Tracker }
 
 // Install adds the model to an evaluation.
@@ -60,6 +62,14 @@ func (l sdk) Func(name string) eval.Intrinsic {
 			return nil
 		}
 	}
+	if name == "ServerRequest.GetParams" {
+		return func(c *eval.Call) eval.Value {
+			if params, ok := c.Field(c.Load(c.Args[0]), "Params", nil).(*eval.Ptr); ok {
+				return &eval.Box{Type: ir.PointerTo(paramsType), Value: params}
+			}
+			return nil
+		}
+	}
 	if strings.HasPrefix(name, "ServerRequest.") {
 		return (*eval.Call).Free
 	}
@@ -74,7 +84,7 @@ func (sdk) IsRequest(t *ir.Type) bool {
 
 func (l sdk) Request(name eval.Value, args *tool.Arguments) eval.Value {
 	params := &eval.Struct{
-		Type: adapter.StructType(library.GoSDK, "CallToolParamsRaw"), Rest: eval.Free(),
+		Type: paramsType, Rest: eval.Free(),
 		Fields: []eval.Field{{Name: "Name", Value: name}, {Name: "Arguments", Value: args}},
 	}
 	return l.NewPtr(&eval.Struct{
