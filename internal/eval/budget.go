@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/logic"
 )
 
 // The budgets count steps, never time, so that every machine gets the same result.
@@ -110,12 +111,51 @@ func futile(code *ir.Node, args []Value) bool {
 	return len(args) > 0 && len(code.Captures()) == 0 && all(code.T.Results) && !slices.ContainsFunc(args, func(v Value) bool { return !unknown(v) })
 }
 
+// A helper that has taken long to compute nothing several times in a row is followed only for constants.
+const (
+	maxDull   = 2
+	dullSteps = 200
+)
+
+func constant(v Value) bool {
+	_, ok := Unbox(v).(*Const)
+	return ok
+}
+
+// appraise notes whether a call that began at the given step was worth it.
+func (m *Machine) appraise(code *ir.Node, began int, seq int32, result Value) {
+	switch {
+	case m.used()-began < dullSteps || code.T == nil || len(code.T.Results) == 0:
+	case m.seq == seq && !informative(result):
+		m.dull[code]++
+	default:
+		m.dull[code] = -maxDull
+	}
+}
+
+func informative(v Value) bool {
+	switch v := Unbox(v).(type) {
+	case Tuple:
+		return slices.ContainsFunc(v, informative)
+	case *Choice:
+		return !slices.ContainsFunc(v.Alts, func(alt Alt) bool { u, ok := alt.Value.(*Unknown); return ok && !u.NonZero }) &&
+			slices.ContainsFunc(v.Alts, func(alt Alt) bool { return informative(alt.Value) })
+	case Bool:
+		return v <= Bool(logic.True)
+	case *Slice:
+		return !v.Open || slices.ContainsFunc(v.items, func(it item) bool { return informative(it.cell.value) })
+	case *Unknown, Nil, nil:
+		return false
+	}
+	return true
+}
+
 // mayEnter decides whether to follow a call. Recursion goes on only while it works through something known.
 func (m *Machine) mayEnter(decl *ir.Decl, code *ir.Node, args []Value) bool {
 	if code.Body() == nil || m.overdrawn() || m.frame.depth >= maxDepth {
 		return false
 	}
-	if !matters(decl, code, args) && (m.spent() || futile(code, args)) {
+	if !matters(decl, code, args) && (m.spent() || futile(code, args) || m.dull[code] >= maxDull && !slices.ContainsFunc(args, constant)) {
 		return false
 	}
 	active, unsure := 0, 0

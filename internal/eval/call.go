@@ -204,7 +204,7 @@ func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured [
 	for _, result := range code.Results() {
 		m.define(result.N, Zero(m.subst(result.T)))
 	}
-	live := m.live
+	live, began, seq := m.live, m.used(), m.seq
 	m.exec(code.Body())
 	if len(f.jumps) > 0 { // a goto that leads back: those paths return some time later
 		f.returns = append(f.returns, Alt{f.live, Lost()})
@@ -222,7 +222,7 @@ func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured [
 	}
 	m.frame = caller
 	result := m.simplify(m.Join(f.returns...), entry)
-	if result == nil {
+	if m.appraise(code, began, seq, result); result == nil {
 		return Lost()
 	}
 	if m.Returned != nil && code.Has(ir.Touches) {

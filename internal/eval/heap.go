@@ -54,6 +54,9 @@ func (m *Machine) NewPtr(v Value) *Ptr { return &Ptr{Cell: m.NewCell(v)} }
 // Permanent returns a pointer to a new variable that has been there all along.
 func Permanent(v Value) *Ptr { return &Ptr{Cell: &Cell{value: v, born: logic.True, region: permanent}} }
 
+// Static returns a pointer to a new variable that behaves as a package-level one does.
+func Static(v Value) *Ptr { return &Ptr{Cell: &Cell{value: v, born: logic.True}} }
+
 // permanent is the region of cells whose changes no region revises.
 const permanent = -1
 

@@ -72,6 +72,7 @@ type Machine struct {
 	targets   map[string]*target
 	globals   map[string]*global
 	reached   map[*ir.Decl]bool
+	dull      map[*ir.Node]int
 	floated   map[string]int32
 	failure   *Unknown
 	exposure  exposureState
@@ -90,6 +91,7 @@ func New(program *ir.Program) *Machine {
 		Libraries: map[string]Library{"": builtins{}},
 		region:    new(region), frame: new(frame), failure: &Unknown{NonZero: true},
 		targets: map[string]*target{}, globals: map[string]*global{}, reached: map[*ir.Decl]bool{}, floated: map[string]int32{},
+		dull: map[*ir.Node]int{},
 	}
 	m.exposure.renew()
 	return m
@@ -130,7 +132,7 @@ func (m *Machine) Under(g logic.Guard, f func()) {
 	if m.Guard == entered {
 		m.Guard = before
 	} else {
-		m.Guard = m.Logic.Or(m.Guard, m.Logic.And(before, g.Not()))
+		m.Guard = m.Logic.Merge(m.Guard, m.Logic.And(before, g.Not()), before)
 	}
 }
 

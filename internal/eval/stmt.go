@@ -71,9 +71,9 @@ func (m *Machine) exec(n *ir.Node) {
 		if f.jumps == nil {
 			f.jumps = map[int32]logic.Guard{}
 		}
-		f.jumps[n.N], m.Guard = m.Logic.Or(f.jumps[n.N], m.Guard), logic.False
+		f.jumps[n.N], m.Guard = m.Logic.Merge(f.jumps[n.N], m.Guard, f.entry), logic.False
 	case ir.Label:
-		m.Guard = m.Logic.Or(m.Guard, f.jumps[n.N])
+		m.Guard = m.Logic.Merge(m.Guard, f.jumps[n.N], f.entry)
 		delete(f.jumps, n.N)
 	case ir.Return:
 		m.leave(n.Kids)
@@ -99,7 +99,7 @@ func (m *Machine) branch(cond logic.Guard, then, otherwise *ir.Node) {
 	yes, no := m.Logic.And(before, cond), m.Logic.And(before, cond.Not())
 	afterYes, afterNo := run(yes, then), run(no, otherwise)
 	if m.Guard = before; afterYes != yes || afterNo != no {
-		m.Guard = m.Logic.Or(afterYes, afterNo)
+		m.Guard = m.Logic.Merge(afterYes, afterNo, before)
 	}
 }
 

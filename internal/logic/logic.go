@@ -220,6 +220,15 @@ func (t *Table) standIn(g Guard, kind Kind) Guard {
 // Or returns the condition that either holds.
 func (t *Table) Or(a, b Guard) Guard { return t.And(a.Not(), b.Not()).Not() }
 
+// Merge is Or for two paths that both imply within. If the result is too large, it is within
+// narrowed by a Lost atom, so that what the paths have in common is kept.
+func (t *Table) Merge(a, b, within Guard) Guard {
+	if g, ok := t.bounded(opAnd, a.Not(), b.Not()); ok {
+		return g.Not()
+	}
+	return t.And(within, t.Atom(Lost))
+}
+
 // If returns the condition that is yes where cond holds and no elsewhere.
 func (t *Table) If(cond, yes, no Guard) Guard {
 	return t.Or(t.And(cond, yes), t.And(cond.Not(), no))

@@ -38,11 +38,13 @@ type Library struct {
 	*adapter.Env
 	pflag    *flags.Library
 	commands map[*model.Command]*Command
+	runs     map[variety]int
+	executed bool // some tree has been
 }
 
 // Install adds the model to an evaluation.
 func Install(env *adapter.Env, pflag *flags.Library) *Library {
-	l := &Library{Env: env, pflag: pflag, commands: map[*model.Command]*Command{}}
+	l := &Library{Env: env, pflag: pflag, commands: map[*model.Command]*Command{}, runs: map[variety]int{}}
 	env.Libraries[library.Cobra], env.Libraries[library.CobraDoc] = l, doc{}
 	return l
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/logic"
 )
 
@@ -18,6 +19,7 @@ func (c *Command) root() *Command {
 func (c *Command) execute() {
 	root := c.root()
 	root.Claimed, root.Executed, root.Runs = true, !root.StandIn, c.lib.Logic.Or(root.Runs, c.lib.Guard)
+	c.lib.executed = true
 	root.walk((*Command).describe)
 	root.walk(func(c *Command) {
 		if !c.ran {
@@ -33,7 +35,7 @@ func (c *Command) finish() {
 	}
 	c.describe()
 	// A command from another package has had its turn there, and gets another where it is executed.
-	if c.At.Decl != nil && c.At.Decl.Pkg == c.lib.Program.Pkg || c.lib.Program.Main {
+	if c.At.Decl != nil && c.At.Decl.Pkg == c.lib.Program.Pkg || c.lib.Program.Main && c.Reached && !c.lib.executed {
 		c.run()
 	}
 }
@@ -58,10 +60,26 @@ func (c *Command) persistentHook(field string) eval.Value {
 	return own
 }
 
+// variety is what tells one command from another whose callbacks do the same.
+type variety struct {
+	at       ir.Loc
+	path     string
+	executed bool
+}
+
+func maxRuns(v variety) int {
+	if v.executed {
+		return 4 // the same command may be in differing trees
+	}
+	return 1
+}
+
 func (c *Command) run() {
 	l := c.lib
 	c.ran = true
-	if c.StandIn {
+	// A command may build the whole tree anew, as one that writes the manual does.
+	key := variety{c.At, c.Path(), c.root().Executed}
+	if l.runs[key]++; c.StandIn || l.runs[key] > maxRuns(key) {
 		return
 	}
 	hooks := []eval.Value{c.field("Args"), c.persistentHook("PersistentPreRun"), c.hook("PreRun"), c.hook("Run"), c.hook("PostRun"), c.persistentHook("PersistentPostRun")}

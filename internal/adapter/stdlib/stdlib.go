@@ -48,16 +48,19 @@ func syncFuncs() adapter.Funcs {
 		cell *eval.Cell
 		path string
 	}
-	done := map[once]logic.Guard{}
+	done := map[once]*eval.Ptr{}
+	first := func(c *eval.Call, ran *eval.Ptr, f func()) {
+		c.Under(c.Truth(c.Load(ran)).Not(), func() {
+			c.Store(ran, eval.Truth(true))
+			f()
+		})
+	}
 	// The function of OnceValue runs when the first caller needs it, and all get the same results.
 	memoise := func(c *eval.Call) eval.Value {
 		fn, result := c.Args[0], c.NewPtr(eval.Nil{})
 		ran := c.NewPtr(eval.Truth(false))
 		return &eval.Native{Holds: c.Args, Run: func(c *eval.Call) eval.Value {
-			c.Under(c.Truth(c.Load(ran)).Not(), func() {
-				c.Store(ran, eval.Truth(true))
-				c.Store(result, c.Call(fn, c.Results))
-			})
+			first(c, ran, func() { c.Store(result, c.Call(fn, c.Results)) })
 			return c.Load(result)
 		}}
 	}
@@ -69,9 +72,10 @@ func syncFuncs() adapter.Funcs {
 				return nil
 			}
 			key := once{ptr.Cell, strings.Join(ptr.Path, ".")}
-			before := done[key]
-			done[key] = c.Logic.Or(before, c.Guard)
-			c.Under(before.Not(), func() { c.Call(c.Args[1], 0) })
+			if done[key] == nil {
+				done[key] = eval.Static(eval.Truth(false))
+			}
+			first(c, done[key], func() { c.Call(c.Args[1], 0) })
 			return nil
 		},
 		"OnceFunc": memoise, "OnceValue": memoise, "OnceValues": memoise,
