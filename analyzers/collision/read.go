@@ -70,7 +70,7 @@ func unknownFlag(p *check.Pass, read *model.FlagRead, served bool) {
 	case closure != model.Closed && hint == "": // main will tell
 		return
 	case read.Strict:
-	case served || foreign:
+	case served || foreign || set.Owner == nil && hint == "" && definedBeside(p, read):
 		return
 	case (read.Probed || read.Shared) && rename == "":
 		return
@@ -87,6 +87,14 @@ func unknownFlag(p *check.Pass, read *model.FlagRead, served bool) {
 		report.Fix = check.Rename(read.Name, rename)
 	}
 	p.Report(report)
+}
+
+// definedBeside reports whether the declaration that reads a flag defines it too, in another set.
+// Then the set at hand is one that some caller has made up, without the flags that it can do without.
+func definedBeside(p *check.Pass, read *model.FlagRead) bool {
+	return slices.ContainsFunc(p.FlagSets, func(set *model.FlagSet) bool {
+		return slices.ContainsFunc(set.Named(read.Key), func(entry model.Entry) bool { return entry.Name.At.Decl == read.Name.At.Decl })
+	})
 }
 
 // explain says what the program most likely meant: a clause for the message, the flag's place, and its name if that is another.

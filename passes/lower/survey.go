@@ -348,7 +348,7 @@ func (p *pkg) variableFlags(it *item) ir.Flags {
 	switch {
 	case !it.late && !unseen && !open:
 		return 0
-	case p.fromLibrary(t), registry(t) && !unseen, !it.late && !unseen && !scalar(t):
+	case p.fromLibrary(t), p.carrier(t) && !unseen, registry(t) && !unseen, !it.late && !unseen && !scalar(t):
 		return ir.Mutable
 	}
 	return ir.Mutable | ir.Volatile

@@ -243,6 +243,23 @@ func (c *Command) inherited() []model.View {
 
 func (c *Command) merge() { c.merged = c.inherited() }
 
+// part returns one of the sets that cobra derives from a command's flags, by the name of its method.
+func (c *Command) part(name string) *flags.Set {
+	all := c.inherited()
+	views := []model.View{{Set: c.Local, At: all[0].At}, all[0]}
+	s := c.lib.pflag.NewSet(c.Path())
+	switch name {
+	case "LocalNonPersistentFlags":
+		views = views[:1]
+	case "InheritedFlags":
+		if views = all[1:]; c.root().parent() != (eval.Nil{}) {
+			s.Open.Add(model.Opening{})
+		}
+	}
+	s.Dialect, s.StandIn, s.Visible = &dialect, c.StandIn, func() model.Scope { return model.Scope{Views: views} }
+	return s
+}
+
 // everything is the scope of Command.Flag.
 func (c *Command) everything() model.Scope {
 	scope := c.local.Scope()

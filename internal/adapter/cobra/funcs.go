@@ -115,10 +115,10 @@ func flagMethod(name string) method {
 			return c.persistent.Pointer()
 		}
 	case "LocalFlags", "InheritedFlags", "NonInheritedFlags", "LocalNonPersistentFlags":
-		return func(c *Command, call *eval.Call) eval.Value {
+		return func(c *Command, _ *eval.Call) eval.Value {
 			c.merge()
 			c.Claimed = true
-			return call.Lost()
+			return c.part(name).Pointer()
 		}
 	case "Flag":
 		return func(c *Command, call *eval.Call) eval.Value {

@@ -99,26 +99,21 @@ func (c *Command) call(hooks ...eval.Value) {
 	if !slices.ContainsFunc(hooks, func(hook eval.Value) bool { return hook != eval.Nil{} }) {
 		return
 	}
-	parsed := l.Parsed
-	l.Parsed = true
-	l.Under(l.Logic.Atom(logic.Free), func() {
-		l.Isolated(func() {
-			l.pflag.Judge(func() logic.Guard {
-				args := eval.Free()
-				for _, hook := range hooks {
-					l.Do(hook, func(hook eval.Value) {
-						if hook == (eval.Nil{}) {
-							return
-						}
-						err := l.Call(hook, 1, c.Pointer(), args, eval.Free())
-						if sig, _ := l.Signature(hook); sig != nil && len(sig.Results) == 1 {
-							l.Guard = l.Logic.And(l.Guard, l.Equal(err, eval.Nil{}))
-						}
-					})
-				}
-				return l.Guard
-			})
+	l.Handle(func() {
+		l.pflag.Judge(func() logic.Guard {
+			args := eval.Free()
+			for _, hook := range hooks {
+				l.Do(hook, func(hook eval.Value) {
+					if hook == (eval.Nil{}) {
+						return
+					}
+					err := l.Call(hook, 1, c.Pointer(), args, eval.Free())
+					if sig, _ := l.Signature(hook); sig != nil && len(sig.Results) == 1 {
+						l.Guard = l.Logic.And(l.Guard, l.Equal(err, eval.Nil{}))
+					}
+				})
+			}
+			return l.Guard
 		})
 	})
-	l.Parsed = parsed
 }

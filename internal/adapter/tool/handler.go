@@ -30,26 +30,24 @@ type invocation struct {
 
 // handle evaluates a tool's handler once, on arguments that record how they are read.
 func (k *Tracker) handle(t *model.Tool, dialect Dialect, handler eval.Value, typed *ir.Type, sound bool) {
-	parsed, serving := k.Parsed, k.serving
-	k.Parsed, k.serving = true, t
-	k.Under(k.Logic.Atom(logic.Free), func() {
-		k.Isolated(func() {
-			call := &invocation{Tracker: k, tool: t, entry: k.Guard, trace: k.Trace, sound: sound}
-			args := call.arguments("", t.Input)
-			var name eval.Value = eval.Lost()
-			if t.Name.Known {
-				name = eval.String(t.Name.Text)
-			}
-			request := dialect.Request(name, args)
-			var results eval.Value
-			k.Quietly(func() {
-				results = k.Each(handler, func(handler eval.Value) eval.Value { return call.run(dialect, handler, request, args, typed) })
-			})
-			k.Expose(eval.Exposure{How: eval.Spared}, results)
-			call.conclude(k.Logic.And(k.Guard, k.failed(results).Not()))
+	serving := k.serving
+	k.serving = t
+	k.Handle(func() {
+		call := &invocation{Tracker: k, tool: t, entry: k.Guard, trace: k.Trace, sound: sound}
+		args := call.arguments("", t.Input)
+		var name eval.Value = eval.Lost()
+		if t.Name.Known {
+			name = eval.String(t.Name.Text)
+		}
+		request := dialect.Request(name, args)
+		var results eval.Value
+		k.Quietly(func() {
+			results = k.Each(handler, func(handler eval.Value) eval.Value { return call.run(dialect, handler, request, args, typed) })
 		})
+		k.Expose(eval.Exposure{How: eval.Spared}, results)
+		call.conclude(k.Logic.And(k.Guard, k.failed(results).Not()))
 	})
-	k.Parsed, k.serving = parsed, serving
+	k.serving = serving
 }
 
 func (c *invocation) run(dialect Dialect, handler, request eval.Value, args *Arguments, typed *ir.Type) eval.Value {
