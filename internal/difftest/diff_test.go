@@ -1,0 +1,271 @@
+// Package difftest compares opvet with the libraries themselves, on generated programs.
+//
+// Each program is written twice: as a main package for opvet, and as one file of a binary that
+// holds a whole batch. There a probe from testdata builds it against the real library and tries
+// every command. The probe alone decides whether the program is faulty.
+package difftest
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/opvet/opvet/internal/cli"
+	"github.com/opvet/opvet/internal/finding"
+)
+
+var (
+	count = flag.Int("programs", 64, "how many programs to generate")
+	seed  = flag.Uint64("seed", 1, "the seed of the first program; each further one takes the next")
+	only  = flag.String("libraries", "", "the `names` of the libraries to test, separated by commas (default all)")
+	with  = flag.String("with", "", "`module@version`s to use instead of those in testdata/go.mod, separated by commas")
+)
+
+// batchSize keeps the compiler's memory small, while linking stays a small part of the time.
+const batchSize = 400
+
+// asOpvet is the environment variable that makes the test binary act as the command.
+const asOpvet = "DIFFTEST_AS_OPVET"
+
+// library is a generator of programs, and has a probe of its name.
+type library struct {
+	// generate writes the function that builds the program's surface, and returns its name.
+	generate func(*program) string
+	// use is the statement with which main uses the result; %s is that name.
+	use     string
+	imports map[string]string
+}
+
+const (
+	pflagPath  = "github.com/spf13/pflag"
+	mcpgoPath  = "github.com/mark3labs/mcp-go"
+	googlePath = "github.com/google/jsonschema-go"
+)
+
+var libraries = map[string]library{
+	"cobra":   {cobraProgram, "_ = %s().Execute()", map[string]string{"cobra": "github.com/spf13/cobra", "pflag": pflagPath}},
+	"pflag":   {flagProgram("pflag"), "_ = %s().Parse(os.Args[1:])", map[string]string{"pflag": pflagPath}},
+	"flag":    {flagProgram("flag"), "_ = %s().Parse(os.Args[1:])", map[string]string{"flag": "flag"}},
+	"urfave2": {urfaveProgram(2), "_ = %s().Run(os.Args)", map[string]string{"cli": "github.com/urfave/cli/v2"}},
+	"urfave3": {urfaveProgram(3), "_ = %s().Run(context.Background(), os.Args)", map[string]string{"cli": "github.com/urfave/cli/v3"}},
+	"kong":    {kongProgram, "_, _ = %s().Parse(os.Args[1:])", map[string]string{"kong": "github.com/alecthomas/kong"}},
+	"gosdk": {sdkProgram, "_ = %s().Run(context.Background(), &mcp.StdioTransport{})", map[string]string{
+		"mcp": "github.com/modelcontextprotocol/go-sdk/mcp", "jsonschema": googlePath + "/jsonschema",
+	}},
+	"mcpgo": {mcpgoProgram, "_ = server.ServeStdio(%s())", map[string]string{
+		"mcp": mcpgoPath + "/mcp", "server": mcpgoPath + "/server", "invopop": "github.com/invopop/jsonschema",
+	}},
+}
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asOpvet) != "" {
+		os.Exit(cli.Main())
+	}
+	os.Exit(m.Run())
+}
+
+func TestAgainstLibraries(t *testing.T) {
+	names := slices.Sorted(maps.Keys(libraries))
+	if *only != "" {
+		names = strings.Split(*only, ",")
+	}
+	dir := newModule(t)
+	versions := map[string]string{}
+	for line := range strings.Lines(string(run(t, dir, "go", "list", "-m", mcpgoPath, googlePath))) {
+		path, version, _ := strings.Cut(strings.TrimSpace(line), " ")
+		versions[path] = version
+	}
+	var faulty, items int
+	for first := 0; first < *count; first += batchSize {
+		var batch []*program
+		for i := first; i < min(first+batchSize, *count); i++ {
+			id := *seed + uint64(i)
+			p := &program{Rand: rand.New(rand.NewPCG(id, 0)), id: id, library: names[id%uint64(len(names))], versions: versions}
+			if libraries[p.library].generate == nil {
+				t.Fatalf("no library %q", p.library)
+			}
+			p.build = libraries[p.library].generate(p)
+			batch = append(batch, p)
+		}
+		writeBatch(t, dir, batch)
+		ran, seen := runBatch(t, dir), analyseBatch(t, dir)
+		for _, p := range batch {
+			if compare(t, p, ran[p.folder()], seen[p.folder()]) {
+				faulty++
+			} else {
+				items += len(ran[p.folder()].Surface)
+			}
+		}
+	}
+	t.Logf("%d programs: %d faulty, and %d commands, flags and tools in the others", *count, faulty, items)
+	if *count >= 32 && (faulty == 0 || faulty == *count) {
+		t.Error("the round tests only one side")
+	}
+}
+
+// outcome is what a probe, or opvet, makes of one program.
+type outcome struct {
+	Faults  []string
+	Surface []string
+	// Items counts the commands or tools, so that one that was declared and never arrived shows.
+	Items int
+}
+
+// compare reports where opvet and the library disagree, and returns whether the program is faulty.
+func compare(t *testing.T, p *program, ran, seen *outcome) (faulty bool) {
+	t.Helper()
+	if ran == nil || seen == nil {
+		t.Fatalf("%s is missing from the probe's output (%v) or from opvet's (%v)", p.folder(), ran, seen)
+	}
+	if len(ran.Faults) == 0 && ran.Items < p.declared {
+		ran.Faults = []string{fmt.Sprintf("%d of %d declarations arrived", ran.Items, p.declared)}
+	}
+	fail := func(what string, lines []string) {
+		t.Errorf("%s (-libraries %s -seed %d -programs 1):\n\t%s", what, p.library, p.id, strings.Join(lines, "\n\t"))
+		if *count == 1 {
+			t.Logf("package main\n%s\npackage decl\n%s", &p.files[0], &p.files[1])
+		}
+	}
+	var differences []string
+	for _, side := range []struct {
+		mark       string
+		one, other []string
+	}{{"library: ", ran.Surface, seen.Surface}, {"opvet:   ", seen.Surface, ran.Surface}} {
+		for _, line := range side.one {
+			if !slices.Contains(side.other, line) {
+				differences = append(differences, side.mark+line)
+			}
+		}
+	}
+	switch faulty = len(ran.Faults) > 0; {
+	case faulty && len(seen.Faults) == 0:
+		fail("missed fault", ran.Faults[:1])
+	case !faulty && len(seen.Faults) > 0:
+		fail("false alarm", seen.Faults)
+	case !faulty && len(differences) > 0:
+		fail("different surface", differences)
+	}
+	return faulty
+}
+
+// newModule returns a module with the probes, and the library versions of the rules' own cases.
+func newModule(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"go.mod", "go.sum"} {
+		data, err := os.ReadFile(filepath.Join("../../testdata", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		write(t, filepath.Join(dir, name), string(data))
+	}
+	if *with != "" {
+		run(t, dir, "go", append([]string{"get"}, strings.Split(*with, ",")...)...)
+	}
+	return dir
+}
+
+const modulePath = "example.com/cases"
+
+func writeBatch(t *testing.T, dir string, batch []*program) {
+	t.Helper()
+	for _, folder := range []string{"apart", "together"} {
+		if err := os.RemoveAll(filepath.Join(dir, folder)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var calls strings.Builder
+	probes := map[string]string{"probe": modulePath + "/probe"}
+	for _, p := range batch {
+		for _, folder := range []string{"apart/" + p.folder(), "together"} {
+			imports := maps.Clone(libraries[p.library].imports)
+			imports["decl"] = modulePath + "/" + folder + "/decl"
+			main := p.files[0].String()
+			if folder != "together" {
+				main += "func main() {\n" + fmt.Sprintf(libraries[p.library].use, p.build) + "\n}\n"
+			}
+			write(t, filepath.Join(dir, folder, p.folder()+".go"), goFile("main", main, imports))
+			if p.files[1].Len() > 0 {
+				write(t, filepath.Join(dir, folder, "decl", p.folder()+".go"), goFile("decl", p.files[1].String(), imports))
+			}
+		}
+		probes[p.library+"probe"] = modulePath + "/probe/" + p.library
+		fmt.Fprintf(&calls, "probe.Run(%q, func(o *probe.Outcome) { %sprobe.Try(o, %s) })\n", p.folder(), p.library, p.build)
+	}
+	write(t, filepath.Join(dir, "together/main.go"), goFile("main", "func main() {\n"+calls.String()+"probe.Print()\n}\n", probes))
+}
+
+func runBatch(t *testing.T, dir string) (outcomes map[string]*outcome) {
+	t.Helper()
+	decode(t, run(t, dir, "go", "run", "-mod=mod", "-gcflags="+modulePath+"/together/...=-N -l -dwarf=false", "./together"), &outcomes)
+	return outcomes
+}
+
+func analyseBatch(t *testing.T, dir string) map[string]*outcome {
+	t.Helper()
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	outcomes := map[string]*outcome{}
+	at := func(file string) *outcome {
+		parts := strings.Split(filepath.ToSlash(file), "/")
+		folder := parts[slices.Index(parts, "apart")+1]
+		if outcomes[folder] == nil {
+			outcomes[folder] = new(outcome)
+		}
+		return outcomes[folder]
+	}
+	var findings []finding.Finding
+	decode(t, run(t, dir, self, "--format", "json", "./apart/..."), &findings)
+	for _, f := range findings {
+		at(f.File).Faults = append(at(f.File).Faults, f.Code+" "+f.Message)
+	}
+	var s surface
+	decode(t, run(t, dir, self, "inspect", "--format", "json", "./apart/..."), &s)
+	s.lines(func(file, line string) { at(file).Surface = append(at(file).Surface, line) })
+	return outcomes
+}
+
+// run returns the output of a command. opvet's exit status for findings is no failure.
+func run(t *testing.T, dir, name string, args ...string) []byte {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), name, args...)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Env = append(cmd.Environ(), asOpvet+"=1", "GOWORK=off", "OPVET_CACHE="+filepath.Join(dir, ".cache"))
+	out, err := cmd.Output()
+	if err != nil && (name == "go" || cmd.ProcessState.ExitCode() != 1) {
+		t.Fatalf("%s %s: %v\n%.4000s", filepath.Base(name), strings.Join(args, " "), err, &stderr)
+	}
+	return out
+}
+
+func decode[T any](t *testing.T, data []byte, into *T) {
+	t.Helper()
+	if err := json.Unmarshal(data, into); err != nil {
+		t.Fatalf("%v in %.500s", err, data)
+	}
+}
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}

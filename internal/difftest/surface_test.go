@@ -1,0 +1,60 @@
+package difftest
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+)
+
+// surface is the output of opvet inspect.
+type surface struct {
+	Operations []struct {
+		File, Name, Description string
+		Input, Output           any
+		Unresolved              []unresolved
+	}
+	Commands   []*listedCommand
+	Unresolved []unresolved
+}
+
+type unresolved struct{ File, Why string }
+
+type listedCommand struct {
+	File, Path string
+	Aliases    []string
+	Flags      []struct {
+		Name, Short, Type, Usage string
+		Aliases                  []string
+		Persistent               bool
+	}
+	Commands   []*listedCommand
+	Unresolved []unresolved
+}
+
+// lines yields the surface in the words of the probes, each line with the file that it is about.
+func (s *surface) lines(yield func(file, line string)) {
+	unknown := func(list []unresolved) {
+		for _, u := range list {
+			yield(u.File, "unresolved: "+u.Why)
+		}
+	}
+	unknown(s.Unresolved)
+	for _, o := range s.Operations {
+		schemas, _ := json.Marshal([]any{o.Input, o.Output}) // it has just been decoded
+		yield(o.File, fmt.Sprintf("tool %s %q %s", o.Name, o.Description, schemas))
+		unknown(o.Unresolved)
+	}
+	for queue := s.Commands; len(queue) > 0; queue = append(queue[1:], queue[0].Commands...) {
+		c := queue[0]
+		yield(c.File, fmt.Sprintf("command %s %v", c.Path, c.Aliases))
+		for _, f := range c.Flags {
+			others := f.Aliases
+			if f.Short != "" {
+				others = append(others, f.Short)
+			}
+			slices.Sort(others)
+			yield(c.File, fmt.Sprintf("flag %s --%s %v %s %q inherited=%t", c.Path, f.Name, others, f.Type, f.Usage, f.Persistent))
+		}
+		unknown(c.Unresolved)
+	}
+}

@@ -1,0 +1,90 @@
+// Package probe collects what programs really do. Each folder below it tries the programs of one library.
+package probe
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+// Outcome is what one program does.
+type Outcome struct {
+	Faults  []string
+	Surface []string
+	Items   int
+}
+
+var outcomes = map[string]*Outcome{}
+
+// Run records the outcome of one program. A panic is a fault.
+func Run(name string, try func(*Outcome)) {
+	o := new(Outcome)
+	outcomes[name] = o
+	defer func() {
+		if r := recover(); r != nil {
+			o.Fail("panic: %v", r)
+		}
+	}()
+	try(o)
+}
+
+// Print writes all outcomes.
+func Print() {
+	if err := json.NewEncoder(os.Stdout).Encode(outcomes); err != nil {
+		panic(err)
+	}
+}
+
+// Fail records a fault.
+func (o *Outcome) Fail(format string, args ...any) {
+	o.Faults = append(o.Faults, fmt.Sprintf(format, args...))
+}
+
+// Command records a command.
+func (o *Outcome) Command(path, aliases []string) {
+	o.Items++
+	o.Surface = append(o.Surface, fmt.Sprintf("command %s %v", strings.Join(path, " "), aliases))
+}
+
+// Flag records a flag. Its name is the first of spellings.
+func (o *Outcome) Flag(path, spellings []string, kind, usage string, inherited bool) {
+	others := slices.DeleteFunc(slices.Sorted(slices.Values(spellings[1:])), func(s string) bool { return s == "" })
+	o.Surface = append(o.Surface, fmt.Sprintf("flag %s --%s %v %s %q inherited=%t", strings.Join(path, " "), spellings[0], others, kind, usage, inherited))
+}
+
+// Tools records the result of tools/list.
+func (o *Outcome) Tools(result any) {
+	var list struct {
+		Tools []struct {
+			Name, Description         string
+			InputSchema, OutputSchema any
+		}
+	}
+	wire, err := json.Marshal(result)
+	if err == nil {
+		err = json.Unmarshal(wire, &list)
+	}
+	if err != nil {
+		o.Fail("tools/list: %v", err)
+	}
+	for _, t := range list.Tools {
+		schemas, _ := json.Marshal([]any{t.InputSchema, t.OutputSchema})
+		o.Items++
+		o.Surface = append(o.Surface, fmt.Sprintf("tool %s %q %s", t.Name, t.Description, schemas))
+	}
+}
+
+// Kind names the type of a flag's value as pflag does.
+func Kind(value any) string {
+	return strings.NewReplacer("time.Duration", "duration", "[]string", "stringSlice", "*cli.StringSlice", "stringSlice").Replace(fmt.Sprintf("%T", value))
+}
+
+// Typed returns the argument that sets a flag of a kind under one of its spellings.
+func Typed(spelling, kind string) string {
+	if kind == "duration" {
+		return "--" + spelling + "=1s"
+	}
+	return "--" + spelling + "=1"
+}
