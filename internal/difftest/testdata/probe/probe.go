@@ -59,7 +59,7 @@ func (o *Outcome) Tools(result any) {
 	var list struct {
 		Tools []struct {
 			Name, Description         string
-			InputSchema, OutputSchema any
+			InputSchema, OutputSchema map[string]any
 		}
 	}
 	wire, err := json.Marshal(result)
@@ -70,6 +70,7 @@ func (o *Outcome) Tools(result any) {
 		o.Fail("tools/list: %v", err)
 	}
 	for _, t := range list.Tools {
+		delete(t.InputSchema, "$id") // it holds the import path, which differs between a program's two copies
 		schemas, _ := json.Marshal([]any{t.InputSchema, t.OutputSchema})
 		o.Items++
 		o.Surface = append(o.Surface, fmt.Sprintf("tool %s %q %s", t.Name, t.Description, schemas))
