@@ -219,7 +219,7 @@ func (p *program) grammar(c *command) string {
 		field(child.name, func() string { return pick(p, "", "*") + p.grammar(child) }, "cmd", "", "aliases", child.alias)
 	}
 	p.Shuffle(len(fields), func(i, j int) { fields[i], fields[j] = fields[j], fields[i] })
-	if len(c.children) == 0 && p.oneIn(3) {
+	if c.parent != nil && len(c.children) == 0 && p.oneIn(3) {
 		fields = append(fields, text("%s string `arg:\"\" optional:\"\" name:%q`", p.ident(), c.flags[0].name))
 	}
 	return p.kongStruct(fields)

@@ -44,6 +44,9 @@ func (p *program) goType(depth int, invopop bool) string {
 	case 5:
 		return p.elsewhere(func(name string) { p.declare("type %s %s", name, pick(p, "string", "int", "[]string")) })
 	case 6:
+		if invopop { // opvet does not spell the name under which it defines an instance
+			break
+		}
 		return p.elsewhere(func(name string) { p.declare("type %s[T any] struct {\nItems []T `json:\"items\"`\n}", name) }) + "[" + pick(p, "string", "int") + "]"
 	}
 	return pick(p, "string", "string", "bool", "int", "int8", "int32", "int64", "uint", "uint16", "float32", "float64")

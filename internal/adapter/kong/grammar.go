@@ -31,7 +31,7 @@ type grammar struct {
 func (l *Library) build(value, options eval.Value) *grammar {
 	g := &grammar{Library: l, root: l.NewCommand(&dialect, l.Here(), nil)}
 	g.root.Name, g.root.Summary, g.root.Reserved = l.ProgramName(), l.Name(eval.Nil{}), []model.Reserved{helpFlag}
-	g.root.Executed, g.root.Claimed, g.commands = true, true, []*model.Command{g.root}
+	g.root.Executed, g.root.Claimed, g.root.Runs, g.commands = true, true, l.Guard, []*model.Command{g.root}
 	unknown := func() {
 		g.forgetHelp()
 		g.opens(g.root, "one of kong's options is not known")

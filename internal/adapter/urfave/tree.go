@@ -59,7 +59,9 @@ func (t *tree) place(c *command, parent *node) {
 	n := &node{source: c, ptr: c.pointer(), parent: parent, openings: c.open}
 	if parent == nil {
 		n.Command = l.NewCommand(l.dialect, c.Place, nil)
-		n.Claim, n.Executed = c.claim, t.executed
+		if n.Claim, n.Executed = c.claim, t.executed; n.Executed {
+			n.Runs = l.Guard
+		}
 	} else {
 		n.Command = l.NewCommand(l.dialect, c.Place, parent.Command)
 		n.openings = slices.Concat(parent.openings, c.open)
