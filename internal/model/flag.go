@@ -184,7 +184,7 @@ const (
 func (m *Model) Resolve(scope Scope) ([]View, Closure) {
 	views, closure := scope.Views, Closed
 	if cmd := scope.Running; cmd != nil {
-		views = append(views[:len(views):len(views)], View{cmd.Local, scope.At})
+		views = append(slices.Clip(views), View{cmd.Local, scope.At})
 		for _, c := range cmd.Lineage() {
 			views = append(views, View{c.Persistent, scope.At})
 			if len(c.Parents) == 0 && !c.Executed {

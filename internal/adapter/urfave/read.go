@@ -18,7 +18,7 @@ var getters = func() map[string]string {
 		"Bool": "bool", "Duration": "duration", "Timestamp": "time", "StringMap": "stringToString",
 		"Float": "float64", "FloatSlice": "float64Slice",
 	}
-	for _, word := range strings.Fields("String Int Int8 Int16 Int32 Int64 Uint Uint8 Uint16 Uint32 Uint64 Float32 Float64") {
+	for word := range strings.FieldsSeq("String Int Int8 Int16 Int32 Int64 Uint Uint8 Uint16 Uint32 Uint64 Float32 Float64") {
 		all[word], all[word+"Slice"] = strings.ToLower(word), strings.ToLower(word)+"Slice"
 	}
 	return all
@@ -85,7 +85,7 @@ func (l *Library) newRead(n *node, via string, name model.Name) *model.FlagRead 
 	case l.v2 && via == "Duration":
 		read.Converts = []string{"string"}
 	case l.v2 && (via == "Bool" || slices.Contains(numbers, read.Wants)):
-		read.Converts = append(numbers, "string")
+		read.Converts = slices.Concat(numbers, []string{"string"})
 	case !l.v2 && l.before("v3.3.2"): // Int and Uint were 64 bits wide
 		read.Converts = []string{strings.Replace(read.Wants, "int", "int64", 1)}
 	}
