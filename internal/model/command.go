@@ -27,6 +27,8 @@ type Command struct {
 	// Adopted is a process-wide set whose flags every command inherits.
 	Adopted  *FlagSet
 	Reserved []Reserved
+	// Positionals are the arguments that the library knows by name, in order.
+	Positionals []Positional
 
 	Parents, Children []*Link
 	ChildrenOpen      Openings
@@ -38,6 +40,13 @@ type Command struct {
 	Group      Name
 	Groups     []Name
 	GroupsOpen bool
+}
+
+// Positional is an argument that is told by its place. It has a flag's description, but no spellings.
+type Positional struct {
+	*Flag
+	When     logic.Guard
+	Repeated bool
 }
 
 // Link makes one command the child of another.

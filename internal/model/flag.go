@@ -45,6 +45,7 @@ type Flag struct {
 	Default  *jsonv.Node // nil for the type's zero value
 	Usage    Name
 	Required bool
+	Choices  []string // the only values that it takes, if the library checks that
 	// Local marks a flag of a persistent set that the commands below can read, but do not accept.
 	Local bool
 	// Target identifies the variable that the flag sets. It is 0 when the program keeps none.

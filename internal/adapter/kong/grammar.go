@@ -1,6 +1,7 @@
 package kong
 
 import (
+	"cmp"
 	"reflect"
 	"regexp"
 	"slices"
@@ -128,13 +129,18 @@ func (g *grammar) fill(c *model.Command, fields []part) {
 			name := g.nameOf(f)
 			switch isStruct := f.typ.Kind == reflect.Struct; {
 			case f.tag.has("arg") && (!isStruct || !g.branches(f)):
+				c.Positionals = append(c.Positionals, model.Positional{
+					Flag: g.value(name, f), When: g.Guard, Repeated: f.typ.Kind == reflect.Slice || f.typ.Kind == reflect.Map,
+				})
 			case isStruct && (f.tag.has("cmd") || f.tag.has("arg")):
 				if f.tag.has("arg") {
 					name.Text = "<" + name.Text + ">"
 				}
 				child := g.command(c, name, f.tag)
 				f.prefix = ""
-				g.fill(child, g.visible(child, f))
+				if g.fill(child, g.visible(child, f)); f.tag.has("arg") && len(child.Positionals) > 0 {
+					child.Positionals = child.Positionals[1:] // the first is the branch itself
+				}
 			default:
 				if g.AddFlag(c.Persistent, g.flag(name, f)); !name.Known {
 					g.opens(c, "the name of a flag is not known")
@@ -181,11 +187,24 @@ func (g *grammar) command(parent *model.Command, name model.Name, t tag) *model.
 	return c
 }
 
-func (g *grammar) flag(name model.Name, f part) *model.Flag {
-	flag := &model.Flag{
-		Name: name, Short: beside(name, f.tag.get("short")), Aliases: aliases(name, f.tag), Usage: beside(name, f.tag.get("help")),
-		Type: flagType(f.typ.Base(), f.tag.get("type")), Required: f.tag.has("required"), Target: model.UnknownTarget,
+// value describes what flags and positional arguments have in common.
+func (g *grammar) value(name model.Name, f part) *model.Flag {
+	v := &model.Flag{
+		Name: name, Short: beside(name, ""), Usage: beside(name, f.tag.get("help")), Type: flagType(f.typ.Base(), f.tag.get("type")),
+		Required: f.tag.has("required") || f.tag.has("arg") && !f.tag.has("optional") && !f.tag.has("default"), Target: model.UnknownTarget,
 	}
+	v.Default = defaultOf(beside(name, f.tag.get("default")), v.Type, cmp.Or(f.tag.get("sep"), ","))
+	if enum := beside(name, f.tag.get("enum")); enum.Given() {
+		for choice := range strings.SplitSeq(enum.Text, ",") {
+			v.Choices = append(v.Choices, strings.TrimSpace(choice))
+		}
+	}
+	return v
+}
+
+func (g *grammar) flag(name model.Name, f part) *model.Flag {
+	flag := g.value(name, f)
+	flag.Short, flag.Aliases = beside(name, f.tag.get("short")), aliases(name, f.tag)
 	for _, alias := range flag.Aliases {
 		if utf8.RuneCountInString(alias.Text) == 1 && !g.before("v1.16.0") {
 			flag.Letters = append(flag.Letters, alias)
@@ -196,7 +215,6 @@ func (g *grammar) flag(name model.Name, f part) *model.Flag {
 	} else if f.tag.has("negatable") && name.Known {
 		flag.Aliases = append(flag.Aliases, beside(name, "no-"+name.Text))
 	}
-	flag.Default = defaultOf(beside(name, f.tag.get("default")), flag.Type)
 	return flag
 }
 
@@ -223,12 +241,16 @@ func flagType(t *ir.Type, mapper string) string {
 }
 
 // defaultOf returns the JSON form of a default, which is nil for the zero value.
-func defaultOf(text model.Name, flagType string) *jsonv.Node {
+func defaultOf(text model.Name, flagType, separator string) *jsonv.Node {
 	switch {
 	case !text.Known:
 		return new(jsonv.Node)
 	case text.Text == "":
 		return nil
+	case flagType == "stringSlice" && separator == "none":
+		return jsonv.NewStrings(text.Text)
+	case flagType == "stringSlice":
+		return jsonv.NewStrings(strings.Split(text.Text, separator)...)
 	case flagType == "bool" || numeric.MatchString(flagType):
 		if text.Text == "false" || text.Text == "0" {
 			return nil

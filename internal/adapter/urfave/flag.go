@@ -152,7 +152,7 @@ func (l *Library) names(c *eval.Call) eval.Value {
 
 // flagType names the type of a flag as pflag would, or is empty when that depends on a value of the program's.
 func flagType(t *ir.Type) string {
-	if t.ShortName() != "FlagBase" {
+	if !strings.HasSuffix(t.ShortName(), "Base") || len(t.Args) != 3 {
 		word := strings.TrimSuffix(t.ShortName(), "Flag")
 		return cmp.Or(map[string]string{"Path": "string", "BoolWithInverse": "bool"}[word], getters[word])
 	}

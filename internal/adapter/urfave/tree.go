@@ -71,6 +71,7 @@ func (t *tree) place(c *command, parent *node) {
 	l.placed[c.declaration()] = true
 	n.describe()
 	n.addFlags()
+	n.addPositionals()
 	n.reserve()
 	n.call(c.field("Before"))
 
@@ -173,6 +174,26 @@ func (n *node) addFlags() {
 	if !l.off(c.field("AllowExtFlags")) {
 		n.opens(&n.set.Open, "")
 	}
+}
+
+// addPositionals lists the Arguments of v3, which have the fields of its flags.
+func (n *node) addPositionals() {
+	l := n.source.lib
+	l.Items(n.source.field("Arguments"), func(v eval.Value) {
+		box, ok := v.(*eval.Box)
+		if !ok || box.Type.Base().PkgPath() != l.path {
+			l.Escape(v)
+			return
+		}
+		l.flagsOf(v, func(f *flag) {
+			f.bind()
+			field := func(name string) eval.Value { return l.Field(l.Load(box.Value), name, nil) }
+			least, _ := eval.Integer(field("Min"))
+			most, _ := eval.Integer(field("Max"))
+			f.Required = f.Required || least > 0
+			n.Positionals = append(n.Positionals, model.Positional{Flag: f.Flag, When: l.Guard, Repeated: most < 0 || most > 1})
+		})
+	})
 }
 
 // reserve lists the automatic flags that the command's own can meet.
