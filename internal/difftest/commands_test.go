@@ -220,7 +220,7 @@ func (p *program) grammar(c *command) string {
 	}
 	p.Shuffle(len(fields), func(i, j int) { fields[i], fields[j] = fields[j], fields[i] })
 	if c.parent != nil && len(c.children) == 0 && p.oneIn(3) {
-		fields = append(fields, text("%s string `arg:\"\" optional:\"\" name:%q`", p.ident(), c.flags[0].name))
+		fields = append(fields, text("%s %s `arg:\"\" name:%q%s`", p.ident(), pick(p, "string", "[]string"), c.flags[0].name, pick(p, "", ` optional:""`, ` default:"1"`)))
 	}
 	return p.kongStruct(fields)
 }

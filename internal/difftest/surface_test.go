@@ -27,6 +27,10 @@ type listedCommand struct {
 		Aliases                  []string
 		Persistent               bool
 	}
+	Arguments []struct {
+		Name, Type string
+		Required   bool
+	}
 	Commands   []*listedCommand
 	Unresolved []unresolved
 }
@@ -54,6 +58,9 @@ func (s *surface) lines(yield func(file, line string)) {
 			}
 			slices.Sort(others)
 			yield(c.File, fmt.Sprintf("flag %s --%s %v %s %q inherited=%t", c.Path, f.Name, others, f.Type, f.Usage, f.Persistent))
+		}
+		for _, a := range c.Arguments {
+			yield(c.File, fmt.Sprintf("argument %s %s %s required=%t", c.Path, a.Name, a.Type, a.Required))
 		}
 		unknown(c.Unresolved)
 	}

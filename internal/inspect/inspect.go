@@ -4,6 +4,7 @@ package inspect
 import (
 	"encoding/json"
 	"io"
+	"slices"
 
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/inventory"
@@ -40,7 +41,7 @@ func NewPage(s *inventory.Surface, findings []finding.Finding, dir string) *Page
 				relative(&p.Position)
 				relative(&p.Of)
 			}
-			for _, flag := range c.Flags {
+			for _, flag := range slices.Concat(c.Flags, c.Arguments) {
 				relative(&flag.Position)
 			}
 		}

@@ -121,6 +121,9 @@ func (t text) command(c *inventory.Command) {
 	if c.Library == "flag" {
 		dashes = "-"
 	}
+	for _, a := range c.Arguments {
+		t.row("<"+cmp.Or(a.Name, unknown)+">", cmp.Or(a.Type, unknown), words(when(a.Required, "required"), defaultOf(a.Default)))
+	}
 	for _, flag := range c.Flags {
 		spellings := []string{dashes + flag.Name}
 		for _, alias := range flag.Aliases {

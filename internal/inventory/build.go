@@ -131,6 +131,11 @@ func (b builder) command(c *model.Command, above []*model.Command) *Command {
 	out.Projection = b.projection(c.Mount)
 	b.addFlags(out, c.Local, false)
 	b.addFlags(out, c.Persistent, true)
+	for _, a := range c.Positionals {
+		out.Arguments = append(out.Arguments, &Flag{
+			Name: a.Name.Text, Type: a.Type, Position: b.position(a.Name.Place), Default: a.Default, Usage: text(a.Usage), Required: a.Required,
+		})
+	}
 	b.addOpenings(out, "it may have more commands: ", c.ChildrenOpen)
 	above = append(above, c)
 	type key struct {

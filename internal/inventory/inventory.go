@@ -64,7 +64,8 @@ type Command struct {
 	Aliases []string `json:"aliases,omitempty"`
 	finding.Position
 	Description *jsonv.Node `json:"description,omitempty"`
-	Flags       []*Flag     `json:"flags,omitempty"` // but for those of its projection
+	Flags       []*Flag     `json:"flags,omitempty"`     // but for those of its projection
+	Arguments   []*Flag     `json:"arguments,omitempty"` // the positional ones, in order
 	Projection  *Projection `json:"projection,omitempty"`
 	Commands    []*Command  `json:"commands,omitempty"`
 	// Executed is set on a root that was seen to run, and Reached on one that a main declares.

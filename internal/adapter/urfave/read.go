@@ -66,8 +66,9 @@ func (l *Library) read(c *eval.Call, n *node, via string, name eval.Value) eval.
 }
 
 func (l *Library) newRead(n *node, via string, name model.Name) *model.FlagRead {
+	// A getter never fails, so no condition on the way can stand for a test of whether the flag is there.
 	read := &model.FlagRead{
-		Name: name, Key: name.Text, Scope: l.scope(n), Dialect: l.dialect, Proof: l.Guard, Given: l.Given,
+		Name: name, Key: name.Text, Scope: l.scope(n), Dialect: l.dialect, Proof: l.Guard, Given: l.Guard,
 		Via: via, Wants: getters[via], Getter: getterOf, Shared: n.borrows(name.At.Decl),
 		Effect: via + " always returns the zero value", Mistyped: via + " always returns the zero value",
 	}

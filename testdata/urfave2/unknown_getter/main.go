@@ -13,6 +13,9 @@ var retries = &cli.IntFlag{Name: "retries", Aliases: []string{"r"}}
 
 func fetch(c *cli.Context) error {
 	fmt.Println(c.String("proxy"), c.Int("r"), c.Int(retries.Name), retries.Get(c))
+	if _, ok := c.Value("proxy").(string); !ok {
+		return nil
+	}
 	fmt.Println(c.IsSet("retry")) // want `OP306 --retry is not a flag of "unknown_getter fetch"`
 	return nil
 }

@@ -54,6 +54,11 @@ func (o *Outcome) Flag(path, spellings []string, kind, usage string, inherited b
 	o.Surface = append(o.Surface, fmt.Sprintf("flag %s --%s %v %s %q inherited=%t", strings.Join(path, " "), spellings[0], others, kind, usage, inherited))
 }
 
+// Argument records a positional argument.
+func (o *Outcome) Argument(path []string, name, kind string, required bool) {
+	o.Surface = append(o.Surface, fmt.Sprintf("argument %s %s %s required=%t", strings.Join(path, " "), name, kind, required))
+}
+
 // Tools records the result of tools/list.
 func (o *Outcome) Tools(result any) {
 	var list struct {

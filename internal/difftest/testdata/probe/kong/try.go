@@ -45,6 +45,9 @@ func Try(o *probe.Outcome, build func() *kong.Kong) {
 				}
 			}
 		}
+		for _, a := range n.Positional {
+			o.Argument(path, a.Name, probe.Kind(a.Target.Interface()), a.Required)
+		}
 		for _, child := range n.Children {
 			for _, name := range append([]string{child.Name}, child.Aliases...) {
 				if last(append(slices.Clone(path[1:]), name)).Command != child {
