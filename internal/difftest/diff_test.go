@@ -171,6 +171,8 @@ func newModule(t *testing.T) string {
 		}
 		write(t, filepath.Join(dir, name), string(data))
 	}
+	const opvet = "github.com/opvet/opvet" // only the cases of op need it
+	run(t, dir, "go", "mod", "edit", "-droprequire="+opvet, "-dropreplace="+opvet)
 	if *with != "" {
 		run(t, dir, "go", append([]string{"get"}, strings.Split(*with, ",")...)...)
 	}

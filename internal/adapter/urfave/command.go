@@ -75,6 +75,9 @@ func (id *identity) Expose(s *eval.Struct, ref *eval.Ptr, how eval.Exposure) {
 }
 
 func (id *identity) claims(how eval.Exposure) {
+	if id.node != nil && id.node.hook != nil {
+		return // what its own hook does with it does not put it on a command line
+	}
 	if adapter.Claim(&id.claim, how); id.node != nil {
 		adapter.Claim(&id.node.Claim, how)
 	}

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 
@@ -11,9 +12,11 @@ import (
 var (
 	app   = &cli.App{Name: "app", Commands: []*cli.Command{image}}
 	image = &cli.Command{Name: "image", Subcommands: []*cli.Command{{Name: "pull"}}}
-	prune = &cli.Command{Name: "prune", Subcommands: []*cli.Command{{Name: "all"}}} // want `OP103 command "prune" is never added to a parent nor executed`
+	prune = &cli.Command{Name: "prune", Action: dump, Subcommands: []*cli.Command{{Name: "all"}}} // want `OP103 command "prune" is never added to a parent nor executed`
 	debug = &cli.Command{Name: "debug"}
 )
+
+func dump(c *cli.Context) error { return json.NewEncoder(os.Stdout).Encode(c.Command) }
 
 func EnableDebug() { app.Commands = append(app.Commands, debug) }
 
