@@ -6,12 +6,14 @@ import (
 
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/inventory"
+	"github.com/opvet/opvet/passes/manifest"
 )
 
 // Report is the outcome of a run.
 type Report struct {
 	Findings []finding.Finding
 	Surface  *inventory.Surface
+	Drafts   []*manifest.Draft
 }
 
 // Merge joins the results of the requested packages. Only when they are a whole module
@@ -23,6 +25,9 @@ func Merge(results []*Result, wholeModule bool) *Report {
 	for i, result := range results {
 		surfaces[i] = result.Surface
 		report.Findings = append(report.Findings, result.Findings...)
+		if result.Draft != nil {
+			report.Drafts = append(report.Drafts, result.Draft)
+		}
 		for _, ignore := range result.Silenced {
 			silenced[ignore] = true
 		}

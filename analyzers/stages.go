@@ -18,6 +18,7 @@ import (
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/internal/settings"
 	"github.com/opvet/opvet/passes/lower"
+	"github.com/opvet/opvet/passes/manifest"
 )
 
 var rules = slices.SortedFunc(
@@ -48,6 +49,8 @@ type (
 type Settled struct {
 	Proven  []uint64 // sorted; each is reported by the lowest package that proves it, and by no other
 	Ignores []Ignore // sorted
+	// OtherBuild is set when one of them was not loaded as it is for manifests.
+	OtherBuild bool
 }
 
 // AFact implements analysis.Fact.
@@ -64,6 +67,7 @@ type Result struct {
 	// Findings have absolute file names. Directives and settings have been applied.
 	Findings []finding.Finding
 	Surface  *inventory.Surface
+	Draft    *manifest.Draft // of a main package
 
 	// The rest is what Merge needs for the findings that take a whole module.
 	Candidates []Candidate
@@ -103,8 +107,9 @@ func conclude(m *model.Model, below []*Settled, s *settings.Settings) (*Settled,
 // judge runs the rules. It runs them all, and filters afterwards, so that facts do not depend on which are on.
 func judge(m *model.Model, below []*Settled, s *settings.Settings) (*Settled, *Result) {
 	unit := m.Program.Unit
-	settled := new(Settled)
+	settled := &Settled{OtherBuild: s.Root != "" && !manifest.SameBuild(unit, s.Build)}
 	for _, other := range below {
+		settled.OtherBuild = settled.OtherBuild || other.OtherBuild
 		settled.Proven, settled.Ignores = append(settled.Proven, other.Proven...), append(settled.Ignores, other.Ignores...)
 	}
 	slices.Sort(settled.Proven)
@@ -125,6 +130,7 @@ func judge(m *model.Model, below []*Settled, s *settings.Settings) (*Settled, *R
 	slices.SortFunc(settled.Ignores, compareIgnores)
 	settled.Ignores = slices.Compact(settled.Ignores)
 
+	result.Draft = manifest.Run(m, s, !settled.OtherBuild)
 	for _, proof := range check.Run(m, checks) {
 		if _, reported := slices.BinarySearch(provenBelow, proof.ID); reported {
 			continue
@@ -144,13 +150,13 @@ func judge(m *model.Model, below []*Settled, s *settings.Settings) (*Settled, *R
 			continue
 		}
 		settled.Proven, result.Silenced = append(settled.Proven, proof.ID), append(result.Silenced, silenced...)
-		if len(silenced) == 0 && shown(proof.Finding) {
+		if len(silenced) == 0 && shown(proof.Finding) && result.Draft.Admit(proof.Finding) {
 			result.Findings = append(result.Findings, proof.Finding)
 		}
 	}
 	slices.Sort(settled.Proven)
 	slices.SortFunc(result.Findings, finding.Compare)
-	if unit.Main || len(settled.Proven)+len(settled.Ignores) == 0 {
+	if unit.Main || len(settled.Proven)+len(settled.Ignores) == 0 && !settled.OtherBuild {
 		settled = nil
 	}
 	return settled, result

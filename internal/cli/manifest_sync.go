@@ -21,9 +21,10 @@ import (
 
 // manifestTarget is a manifest as its source gives it now, and the file where it belongs.
 type manifestTarget struct {
-	file     string
-	manifest *manifest.Manifest
-	rewrite  string // the arguments that make "opvet manifest write" refresh it, after a space
+	file    string
+	fresh   []byte
+	summary string
+	rewrite string // the arguments that make "opvet manifest write" refresh it, after a space
 }
 
 func newManifestSyncCommand(name, short string, act func(*cobra.Command, []manifestTarget) error) *cobra.Command {
@@ -113,8 +114,9 @@ func openRPCTargets(cmd *cobra.Command, pairs []settings.Manifest) ([]manifestTa
 		if faults, err = enabledFaults(faults); err != nil {
 			return nil, err
 		}
-		found = gravest(found, printFaults(cmd.OutOrStdout(), pair.OpenRPC, faults))
-		targets = append(targets, manifestTarget{pair.File, m, " --openrpc " + pair.OpenRPC + " --out " + pair.File})
+		if found = gravest(found, printFaults(cmd.OutOrStdout(), pair.OpenRPC, faults)); found == nil {
+			targets = append(targets, manifestTarget{pair.File, m.Bytes(), m.Summary(), " --openrpc " + pair.OpenRPC + " --out " + pair.File})
+		}
 	}
 	return targets, found
 }
@@ -143,11 +145,11 @@ func checkManifests(cmd *cobra.Command, targets []manifestTarget) error {
 		case err != nil:
 			return err
 		default:
-			for _, d := range manifest.Drift(old, t.manifest.Bytes()) {
+			for _, d := range manifest.Drift(old, t.fresh) {
 				faults = append(faults, d.Fault)
 			}
 		}
-		state := "is up to date: " + t.manifest.Summary()
+		state := "is up to date: " + t.summary
 		if printFaults(cmd.OutOrStdout(), t.file, faults) != nil {
 			found, state = errFindings, "is not up to date; run: opvet manifest write"+t.rewrite
 		}
@@ -166,11 +168,11 @@ func writeManifests(cmd *cobra.Command, targets []manifestTarget) error {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if fresh := t.manifest.Bytes(); !bytes.Equal(old, fresh) {
+		if !bytes.Equal(old, t.fresh) {
 			if err := printFaults(cmd.OutOrStdout(), t.file, manifest.Foreign(old)); err != nil {
 				return err
 			}
-			changed[i] = fresh
+			changed[i] = t.fresh
 		}
 	}
 	for i, t := range targets {
@@ -181,7 +183,7 @@ func writeManifests(cmd *cobra.Command, targets []manifestTarget) error {
 			}
 			state = "written"
 		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "%s %s: %s\n", report.Printable(t.file), state, t.manifest.Summary())
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s %s: %s\n", report.Printable(t.file), state, t.summary)
 	}
 	return nil
 }

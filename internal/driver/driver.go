@@ -34,6 +34,7 @@ type Source struct {
 	IgnoredFiles []string
 	ReadFile     func(string) ([]byte, error)
 	Tests        bool
+	GOOS, GOARCH string
 }
 
 // Stages is an engine. Its functions are called concurrently for different packages. A package
@@ -73,7 +74,7 @@ func Run[Unit, Code, Fact, Result any](ctx context.Context, w *Workspace, stages
 	if err != nil {
 		return nil, err
 	}
-	r := &run[Unit, Code, Fact, Result]{loader: newLoader(w, graph), stages: stages, tests: w.query.Tests}
+	r := &run[Unit, Code, Fact, Result]{loader: newLoader(w, graph), stages: stages, tests: w.query.Tests, target: w.toolchain}
 	r.total = plan(r.nodes, stages.Wanted, stages.Shallow)
 	if r.settings, err = findSettings(r.nodes, stages.Validate); err != nil {
 		return nil, err
@@ -120,6 +121,7 @@ type run[Unit, Code, Fact, Result any] struct {
 	*loader
 	stages   Stages[Unit, Code, Fact, Result]
 	tests    bool
+	target   *golist.Toolchain
 	settings []*settings.Settings
 	packages []progress[Unit, Code, Fact, Result]
 	done     atomic.Int64
@@ -174,7 +176,7 @@ func (r *run[Unit, Code, Fact, Result]) settle(n *node) {
 	if low == nil {
 		r.load(n, func(src Source) {
 			low = new(lowered[Unit])
-			if src.Tests = r.tests; n.wanted {
+			if src.Tests, src.GOOS, src.GOARCH = r.tests, r.target.GOOS, r.target.GOARCH; n.wanted {
 				low.Unit = r.stages.Lower(src, imports)
 			}
 			if r.store != nil {

@@ -23,8 +23,8 @@ type sourceKey struct {
 
 // platformKey is what all packages of a run share.
 type platformKey struct {
-	GOVERSION, GOARCH, GOROOT string
-	Tests                     bool
+	GOVERSION, GOOS, GOARCH, GOROOT string
+	Tests                           bool
 }
 
 // typesKey names export data.

@@ -44,7 +44,7 @@ func newLoader(w *Workspace, graph *golist.Graph) *loader {
 		sizes:    types.SizesFor("gc", w.toolchain.GOARCH),
 		workers:  make(chan struct{}, runtime.GOMAXPROCS(0)),
 		store:    w.store,
-		platform: cache.KeyOf(w.store, platformKey{w.toolchain.GOVERSION, w.toolchain.GOARCH, w.toolchain.GOROOT, w.query.Tests}),
+		platform: cache.KeyOf(w.store, platformKey{w.toolchain.GOVERSION, w.toolchain.GOOS, w.toolchain.GOARCH, w.toolchain.GOROOT, w.query.Tests}),
 	}
 	for _, n := range nodes {
 		if w.store != nil && w.mutable(n.Package) {

@@ -26,7 +26,7 @@ type Unit struct {
 	Files   []File
 }
 
-// File is one of a package's Go files, or without a name the platform that its constants were folded for.
+// File is one of a package's Go files, or without a name the platform that it was loaded for.
 type File struct {
 	Name       string
 	Constraint string // the expression of its //go:build line

@@ -55,8 +55,7 @@ func entries[T any](declarations []T, node func(*T) *jsonv.Node, byName func(a, 
 		for first := sorted[0]; len(sorted) > 0 && byName(first, sorted[0]) == 0; sorted = sorted[1:] {
 			forms = append(forms, node(sorted[0]))
 		}
-		slices.SortFunc(forms, byBytes)
-		if forms = slices.CompactFunc(forms, func(a, b *jsonv.Node) bool { return byBytes(a, b) == 0 }); len(forms) > 1 {
+		if forms = variants(forms); len(forms) > 1 {
 			forms[0].Set("variants", jsonv.NewArray(forms[1:]...))
 		}
 		list.Items = append(list.Items, forms[0])

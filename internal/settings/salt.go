@@ -18,7 +18,7 @@ func Salt(dir string) [sha256.Size]byte {
 	if s.Root == "" {
 		return [sha256.Size]byte{}
 	}
-	names, _ := fs.Glob(os.DirFS(s.Root), "contracts/*.manifest.json") // the pattern is valid
+	names, _ := fs.Glob(os.DirFS(s.Root), ManifestGlob) // the pattern is valid
 	names = append(names, FileName)
 	for _, m := range s.Manifests {
 		names = append(names, m.File, m.OpenRPC)

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"go/build"
 	"path/filepath"
 	"reflect"
 
@@ -64,6 +65,7 @@ func run(pass *analysis.Pass) (any, error) {
 	unit := Package(Source{
 		Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: pass.Module,
 		IgnoredFiles: pass.IgnoredFiles, ReadFile: pass.ReadFile, Tests: Tests || result.Settings.Tests,
+		GOOS: build.Default.GOOS, GOARCH: build.Default.GOARCH,
 	}, imports)
 	result.Program = ir.Link(unit, imports)
 	if code := result.Program.Export(); code != nil {

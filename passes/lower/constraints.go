@@ -31,6 +31,10 @@ func (p *pkg) listFiles() {
 		file, _ := parser.ParseFile(token.NewFileSet(), name, append(text, '\n'), parser.PackageClauseOnly|parser.ParseComments)
 		p.unit.Files = append(p.unit.Files, ir.File{Name: filepath.Base(name), Constraint: constraintOf(file)})
 	}
+	if p.unit.Main && p.GOOS != "" {
+		p.unit.Files = append(p.unit.Files, ir.File{Constraint: p.GOOS + " && " + p.GOARCH, Loaded: true})
+	}
+	// An editor may load another platform than that of its own process.
 	for _, imported := range p.Pkg.Imports() {
 		if imported.Path() != "runtime" {
 			continue

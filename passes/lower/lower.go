@@ -28,6 +28,7 @@ type Source struct {
 	IgnoredFiles []string
 	ReadFile     func(string) ([]byte, error)
 	Tests        bool // whether _test.go files count
+	GOOS, GOARCH string
 }
 
 // Wanted reports whether a package is lowered at all: first-party packages are, and third-party

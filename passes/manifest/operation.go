@@ -1,0 +1,118 @@
+package manifest
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/manifest"
+	"github.com/opvet/opvet/internal/model"
+)
+
+// public reports whether main declares a tool and puts it to use. Every program that imports a
+// package declares that package's variables, whether it serves them or not.
+func public(t *model.Tool) bool {
+	if t.Operation != nil {
+		return t.Operation.Public
+	}
+	return t.Reached && t.Claimed
+}
+
+func (b *builder) operations() {
+	if len(b.Unseen) > 0 {
+		b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations)
+	}
+	var results []*ir.Type
+	for _, t := range b.Tools {
+		switch {
+		case !public(t):
+		case !t.Name.Known:
+			b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations)
+		case !manifest.ValidMethod(t.Name.Text):
+			b.fault(manifest.CodeInvalid, t, "%q cannot be a method of the manifest: a name is non-empty segments between dots", t.Name.Text)
+		default:
+			b.out.Operations, results = append(b.out.Operations, operation(t)), append(results, t.Result)
+			b.methods[t.Name.Text] = append(b.methods[t.Name.Text], t.Name.Place)
+			if componentName(t.Result) == "" && t.Output != nil && manifest.Generic(t.Output) {
+				b.fault(manifest.CodeGeneric, t, "the result of %q is an object with no shape; declare its properties, or give its type a name", t.Name.Text)
+			}
+		}
+	}
+	b.nameResults(results)
+}
+
+func (b *builder) fault(code string, t *model.Tool, format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	b.refusals = append(b.refusals, message)
+	b.Verdicts = append(b.Verdicts, model.Verdict{
+		Code: code, Message: message, Subject: t.Name.Text,
+		Parties: []model.Party{{Role: "declared here", Place: t.Name.Place}},
+	})
+}
+
+func operation(t *model.Tool) manifest.Operation {
+	o := manifest.Operation{Method: t.Name.Text, Annotations: t.Annotations, Result: t.Output}
+	o.Description = text(t.Description, "/description", &o.Unresolved)
+	input := t.Input
+	if properties := input.Member("properties"); properties != nil && properties.Value.Unordered {
+		sorted := *properties.Value
+		sorted.Members = sorted.Sorted()
+		input = input.Without()
+		input.Member("properties").Value = &sorted
+	}
+	o.SetInput(input)
+	if of := t.Operation; of != nil {
+		for _, e := range of.Errors {
+			o.Errors = append(o.Errors, manifest.Error{Code: jsonv.NewString(e.Code), Message: e.Message, Exit: e.Exit})
+		}
+		if of.MoreErrors {
+			o.Unresolved = append(o.Unresolved, "/errors")
+		}
+	}
+	return o
+}
+
+// componentName is the name of a result's type with those of its type arguments, or "" if it has none.
+func componentName(t *ir.Type) string {
+	if t == nil || t.Base().Name == "" {
+		return ""
+	}
+	parts := []string{t.Base().ShortName()}
+	for _, arg := range t.Base().Args {
+		parts = append(parts, cmp.Or(componentName(arg), arg.Base().Kind.String()))
+	}
+	return strings.Join(parts, "_")
+}
+
+// nameResults makes components of the named result types, which types gives for each operation.
+// Different schemas that want one name get their packages' names too, and failing that stay inline.
+func (b *builder) nameResults(types []*ir.Type) {
+	b.out.Schemas = map[string]*jsonv.Node{}
+	for _, qualified := range []bool{false, true} {
+		wanted := map[string][]*manifest.Operation{}
+		for i, t := range types {
+			// What is unresolved of a result is listed by its operation, so it stays there.
+			o, name := &b.out.Operations[i], componentName(t)
+			if name == "" || !o.Result.Known() || b.out.Schemas[name] != nil {
+				continue
+			}
+			if qualified {
+				name = path.Base(t.Base().PkgPath()) + "." + name
+			}
+			wanted[name] = append(wanted[name], o)
+		}
+		for name, users := range wanted {
+			if slices.ContainsFunc(users, func(o *manifest.Operation) bool { return !jsonv.Equal(o.Result, users[0].Result) }) {
+				continue
+			}
+			b.out.Schemas[name] = users[0].Result
+			for _, o := range users {
+				o.Result = manifest.SchemaRef(name)
+			}
+		}
+	}
+}
