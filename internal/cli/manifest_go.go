@@ -73,8 +73,8 @@ func draftsOf(cmd *cobra.Command, s *settings.Settings, patterns []string, out s
 		return nil, err
 	}
 	for _, d := range result.Drafts {
-		if own, err := settings.Find(d.Root); err == nil && fmt.Sprint(own.Build) != fmt.Sprint(s.Build) {
-			return nil, fmt.Errorf("%s has build settings of its own; run this in %s", d.Package, nearby(d.Root))
+		if own, err := settings.Find(d.Dir); err == nil && fmt.Sprint(own.Build) != fmt.Sprint(s.Build) {
+			return nil, fmt.Errorf("%s has build settings of its own; run this in %s", d.Package, nearby(d.Dir))
 		}
 	}
 	// A script or a generator has nothing to promise, and needs no manifest unless it is named.

@@ -74,7 +74,7 @@ func Run[Unit, Code, Fact, Result any](ctx context.Context, w *Workspace, stages
 	if err != nil {
 		return nil, err
 	}
-	r := &run[Unit, Code, Fact, Result]{loader: newLoader(w, graph), stages: stages, tests: w.query.Tests, target: w.toolchain}
+	r := &run[Unit, Code, Fact, Result]{loader: newLoader(w, graph), stages: stages, tests: w.query.Tests, goos: w.toolchain.GOOS, goarch: w.toolchain.GOARCH}
 	r.total = plan(r.nodes, stages.Wanted, stages.Shallow)
 	if r.settings, err = findSettings(r.nodes, stages.Validate); err != nil {
 		return nil, err
@@ -119,13 +119,13 @@ func Run[Unit, Code, Fact, Result any](ctx context.Context, w *Workspace, stages
 // run is the state of one call of Run. Slices are indexed like the nodes.
 type run[Unit, Code, Fact, Result any] struct {
 	*loader
-	stages   Stages[Unit, Code, Fact, Result]
-	tests    bool
-	target   *golist.Toolchain
-	settings []*settings.Settings
-	packages []progress[Unit, Code, Fact, Result]
-	done     atomic.Int64
-	total    int
+	stages       Stages[Unit, Code, Fact, Result]
+	tests        bool
+	goos, goarch string
+	settings     []*settings.Settings
+	packages     []progress[Unit, Code, Fact, Result]
+	done         atomic.Int64
+	total        int
 }
 
 // progress is what the stages have made of a package so far.
@@ -176,7 +176,7 @@ func (r *run[Unit, Code, Fact, Result]) settle(n *node) {
 	if low == nil {
 		r.load(n, func(src Source) {
 			low = new(lowered[Unit])
-			if src.Tests, src.GOOS, src.GOARCH = r.tests, r.target.GOOS, r.target.GOARCH; n.wanted {
+			if src.Tests, src.GOOS, src.GOARCH = r.tests, r.goos, r.goarch; n.wanted {
 				low.Unit = r.stages.Lower(src, imports)
 			}
 			if r.store != nil {

@@ -216,3 +216,17 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAFormThatOnlyKnowsLessIsNoVariant(t *testing.T) {
+	known := Operation{Method: "a", Description: "Find"}
+	vague := Operation{Method: "a", Unresolved: []string{"/description"}}
+	other := Operation{Method: "a", Unresolved: []string{"/description"}, Result: jsonv.NewObject()}
+	for _, forms := range [][]Operation{{known, vague, other}, {other, vague, vague, known}} {
+		root, _ := jsonv.Parse((&Manifest{Operations: forms}).Bytes())
+		entry := root.At("operations", "0")
+		if entry.Get("description").Str() != "Find" || entry.Get("unresolved").String() != `["/description"]` ||
+			len(entry.Get("variants").Elems()) != 1 || entry.At("variants", "0", "result") == nil {
+			t.Errorf("got %s", entry.Compact())
+		}
+	}
+}

@@ -18,10 +18,10 @@ import (
 // Draft is a main package's manifest as its source gives it now.
 type Draft struct {
 	Package string
-	// Root is the folder of its module, and File where the manifest belongs.
-	Root, File string
-	Bytes      []byte
-	Summary    string
+	// Dir is the folder of its module, and File where the manifest belongs.
+	Dir, File string
+	Bytes     []byte
+	Summary   string
 	// Empty is set when the program exposes nothing, and CheckedIn when File exists.
 	Empty, CheckedIn bool
 	// Faults are the findings that keep it from being written.
@@ -55,7 +55,7 @@ func Run(m *model.Model, s *settings.Settings, sameBuild bool) *Draft {
 	}
 	b.operations()
 	b.commands()
-	d := &Draft{Package: pkg.Path, Root: s.Root, File: s.ManifestOf(pkg.Path, pkg.Dir), Refusals: b.refusals}
+	d := &Draft{Package: pkg.Path, Dir: s.Root, File: s.ManifestOf(pkg.Path, pkg.Dir), Refusals: b.refusals}
 	for _, at := range m.Exhausted {
 		b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations, manifest.MoreCommands)
 		d.Exhausted = append(d.Exhausted, at.Position())
