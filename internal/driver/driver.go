@@ -182,7 +182,8 @@ func (r *run[Unit, Code, Fact, Result]) settle(n *node) {
 			if r.store != nil {
 				low.API = r.hashAPI(n, src.Pkg)
 				cache.Put(r.store, key, low)
-				if !r.store.Has(cache.KeyOf(r.store, typesKey{low.API})) {
+				// The only importer of a package is seldom the next one edited, and can outline it then.
+				if (n.editable > 1 || n.files == nil) && !r.store.Has(cache.KeyOf(r.store, typesKey{low.API})) {
 					r.save(n, low.API, src.Pkg)
 				}
 			}

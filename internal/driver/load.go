@@ -126,9 +126,9 @@ func (l *loader) restore(n *node) bool {
 	return true
 }
 
-// save keeps the export data of a package that has the given API.
+// save keeps the export data of a package that has the given API, if an edit may call for it.
 func (l *loader) save(n *node, api cache.Key, pkg *types.Package) {
-	if n.direct {
+	if n.editable > 0 {
 		if data, err := export(pkg); err == nil { // without it, the package is outlined again
 			l.store.Write(cache.KeyOf(l.store, typesKey{api}), data)
 		}

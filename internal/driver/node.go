@@ -26,7 +26,7 @@ type node struct {
 	whole    bool                    // it goes through settle, which type-checks it with its bodies
 	shallow  bool                    // except that it needs no bodies
 	wanted   bool                    // and gives it to the engine
-	direct   bool                    // a whole package imports it, so its export data is worth keeping
+	editable int                     // how many whole packages that may be edited import it
 	unpruned bool                    // its outline keeps the unexported declarations
 	cgo      bool                    // some of the types that it sees may come from C
 
@@ -95,7 +95,9 @@ func plan(nodes []*node, wanted func(string, *analysis.Module, []string) bool, s
 		}
 		for _, imp := range n.imports {
 			read[imp.index] = read[imp.index] || n.wanted
-			imp.direct = imp.direct || n.whole && !n.shallow
+			if n.whole && n.files != nil {
+				imp.editable++
+			}
 		}
 	}
 	return count
