@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // An index spares a Scope of many exports from searching them all for every symbol.
 // It is built once the searches have cost about as much as building it will.
 type index struct {
@@ -36,8 +38,8 @@ func (x *index) build(exports []*Export) {
 			}
 		}
 	}
-	for i := len(exports) - 1; i >= 0; i-- {
-		for _, d := range exports[i].Decls {
+	for i, export := range slices.Backward(exports) {
+		for _, d := range export.Decls {
 			if d.File != "" {
 				x.best[d.Sym] = i
 			}

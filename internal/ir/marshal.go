@@ -33,11 +33,19 @@ func (e *Export) UnmarshalBinary(data []byte) error {
 	})
 }
 
-// MarshalUnexported gives opvet's cache the code, which it cannot see among the fields.
-func (d *Decl) MarshalUnexported() []byte { return d.Blob() }
+// MarshalUnexported gives opvet's cache the stamp and the code, which it cannot see among the fields.
+func (d *Decl) MarshalUnexported() []byte {
+	stamp := d.Stamp()
+	return slices.Concat(stamp.Sum[:], d.Blob())
+}
 
 // UnmarshalUnexported is the inverse of MarshalUnexported. It keeps data.
-func (d *Decl) UnmarshalUnexported(data []byte) { d.blob = data }
+func (d *Decl) UnmarshalUnexported(data []byte) {
+	d.stamp.Do(func() {
+		d.blob = data[copy(d.stamp.Sum[:], data):]
+		d.stamp.First, d.stamp.Last = spanOf(d.blob, d.Pos.Line)
+	})
+}
 
 func (w *writer) pkg(p *Package) {
 	w.string(p.Path)
