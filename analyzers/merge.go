@@ -72,6 +72,9 @@ func orphans(results []*Result) []Candidate {
 	// By rule, how many more exported declarations the module uses than not.
 	surplus := map[string]int{}
 	for _, result := range results {
+		for code, n := range result.Mounted {
+			surplus[code] += n
+		}
 		for _, c := range result.Candidates {
 			if used(c) {
 				surplus[c.Code]++

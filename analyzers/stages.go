@@ -71,8 +71,9 @@ type Result struct {
 
 	// The rest is what Merge needs for the findings that take a whole module.
 	Candidates []Candidate
-	Uses       []string // the declarations of other packages that it refers to
-	Hidden     []string // the identifiers of its files for other builds
+	Mounted    map[string]int // by rule, how many of the like of candidates the package puts to use itself
+	Uses       []string       // the declarations of other packages that it refers to
+	Hidden     []string       // the identifiers of its files for other builds
 	Directives []Directive
 	Silenced   []Ignore
 }
@@ -119,7 +120,7 @@ func judge(m *model.Model, below []*Settled, s *settings.Settings) (*Settled, *R
 	shown := func(f finding.Finding) bool {
 		return s.Enabled(rule.Info{Code: f.Code, Name: f.Rule}) && !s.Excluded(f.File)
 	}
-	result := &Result{Package: unit.Pkg.Path, Main: unit.Main, Uses: unit.Uses, Hidden: unit.Hidden}
+	result := &Result{Package: unit.Pkg.Path, Main: unit.Main, Mounted: orphan.Mounted(m), Uses: unit.Uses, Hidden: unit.Hidden}
 	directives, invalid := readDirectives(unit)
 	result.Findings = slices.DeleteFunc(invalid, func(f finding.Finding) bool { return !shown(f) })
 	for _, d := range directives {

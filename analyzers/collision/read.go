@@ -39,6 +39,7 @@ var flagUnknown = &check.Rule{
 	Run: func(p *check.Pass) {
 		// A place that may find its flag for one command is shared code, and may go without for another.
 		served, servedSites := map[ir.Loc]bool{}, map[ir.Loc]bool{}
+		open := map[ir.Loc][]ir.Loc{} // the commands for which a place may or may not find it
 		var missing []*model.FlagRead
 		for _, read := range p.FlagReads {
 			views, closure := p.Resolve(read.Scope)
@@ -46,12 +47,18 @@ var flagUnknown = &check.Rule{
 			case len(found) > 0 || slices.Contains(read.Dialect.Automatic, read.Key):
 				served[read.Name.At], servedSites[read.Name.Site()] = true, true
 			case closure == model.Open:
-				served[read.Name.At] = served[read.Name.At] || !read.Blind
+				if !read.Blind {
+					open[read.Name.At] = append(open[read.Name.At], declaration(views))
+				}
 			case p.Logic.Proves(read.Proof, read.Given):
 				missing = append(missing, read)
 			}
 		}
 		for _, read := range missing {
+			views, _ := p.Resolve(read.Scope)
+			if slices.ContainsFunc(open[read.Name.At], func(at ir.Loc) bool { return at != declaration(views) }) {
+				served[read.Name.At] = true
+			}
 			if !servedSites[read.Name.Site()] && read.Name.Computed {
 				// Code that builds a wrong name for every command is one fault, wherever the parts come from.
 				read.Name.At = read.Name.Site()
@@ -59,6 +66,14 @@ var flagUnknown = &check.Rule{
 			unknownFlag(p, read, served[read.Name.At])
 		}
 	},
+}
+
+// declaration is where the command, or else the set, that a read looks in is declared.
+func declaration(views []model.View) ir.Loc {
+	if owner := views[0].Set.Owner; owner != nil {
+		return owner.At
+	}
+	return views[0].Set.Site()
 }
 
 func unknownFlag(p *check.Pass, read *model.FlagRead, served bool) {
@@ -70,7 +85,7 @@ func unknownFlag(p *check.Pass, read *model.FlagRead, served bool) {
 	case closure != model.Closed && hint == "": // main will tell
 		return
 	case read.Strict:
-	case served || foreign || set.Owner == nil && hint == "" && definedBeside(p, read):
+	case served || foreign || hint == "" && madeUp(set, read):
 		return
 	case (read.Probed || read.Shared) && rename == "":
 		return
@@ -89,12 +104,10 @@ func unknownFlag(p *check.Pass, read *model.FlagRead, served bool) {
 	p.Report(report)
 }
 
-// definedBeside reports whether the declaration that reads a flag defines it too, in another set.
-// Then the set at hand is one that some caller has made up, without the flags that it can do without.
-func definedBeside(p *check.Pass, read *model.FlagRead) bool {
-	return slices.ContainsFunc(p.FlagSets, func(set *model.FlagSet) bool {
-		return slices.ContainsFunc(set.Named(read.Key), func(entry model.Entry) bool { return entry.Name.At.Decl == read.Name.At.Decl })
-	})
+// madeUp reports whether a set that belongs to no command was made by another package than the one that reads it.
+// Such a caller may well leave out the flags that it can do without.
+func madeUp(set *model.FlagSet, read *model.FlagRead) bool {
+	return set.Owner == nil && !set.Global && set.Site().Valid() && read.Name.At.Valid() && set.Site().Decl.Pkg.Path != read.Name.At.Decl.Pkg.Path
 }
 
 // explain says what the program most likely meant: a clause for the message, the flag's place, and its name if that is another.

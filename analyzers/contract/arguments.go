@@ -94,7 +94,7 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 			continue
 		}
 		near, shared := spelling.Nearest(name, unread), read.Shared || served[read.Name.At]
-		if (shared || args.Escaped) && spelling.Fold(near) != spelling.Fold(name) {
+		if shared && spelling.Fold(near) != spelling.Fold(name) {
 			near = ""
 		}
 		effect := "no client knows to send it"

@@ -99,7 +99,7 @@ func report(p *check.Pass, all []candidate, format string) {
 		if claims[k] == nil {
 			claims[k] = new(model.Claim)
 		}
-		claims[k].Claimed = claims[k].Claimed || c.Claimed
+		claims[k].Claimed = claims[k].Claimed || c.Mounted || c.Claimed && !c.Returned
 		claims[k].Holders = append(claims[k].Holders, c.Holders...)
 	}
 	for _, c := range all {
@@ -113,9 +113,37 @@ func report(p *check.Pass, all []candidate, format string) {
 		p.Report(check.Report{
 			Message: fmt.Sprintf(format, c.name.Text), Subject: c.name.Text,
 			Parties:    []check.Party{{Place: model.Place{At: c.name.At}}},
-			UnlessUsed: slices.DeleteFunc(slices.Clone(claim.Holders), func(d *ir.Decl) bool { return !d.Has(ir.Exported) }),
+			UnlessUsed: slices.DeleteFunc(append(makers(p, c.name), claim.Holders...), func(d *ir.Decl) bool { return !d.Has(ir.Exported) }),
 		})
 	}
+}
+
+// makers returns the package's functions on the way to a declaration, each of which an importer may call for itself.
+func makers(p *check.Pass, name model.Name) []*ir.Decl {
+	all := []*ir.Decl{name.At.Decl}
+	for trace := name.Trace; trace != nil; trace = trace.Parent {
+		if p.Own(trace.At) {
+			all = append(all, trace.At.Decl)
+		}
+	}
+	return slices.DeleteFunc(all, func(d *ir.Decl) bool { return d.Kind != ir.FuncDecl })
+}
+
+// Mounted counts, by rule, what a package that is no program both declares and mounts.
+func Mounted(m *model.Model) map[string]int {
+	counts := map[string]int{}
+	count := func(r *check.Rule, name model.Name, claimed bool) {
+		if claimed && !m.Program.Main && name.At.Valid() && name.At.Decl.Pkg == m.Program.Pkg {
+			counts[r.Code]++
+		}
+	}
+	for _, c := range m.Commands {
+		count(commandOrphan, c.Name, c.Mounted)
+	}
+	for _, t := range m.Tools {
+		count(toolOrphan, t.Name, t.Claimed && t.Name.At.Valid() && !t.Name.At.Decl.Has(ir.Unused))
+	}
+	return counts
 }
 
 // used reports whether code that the evaluation has not seen may take something from its holder.

@@ -10,6 +10,7 @@ import (
 	"github.com/opvet/opvet/internal/eval"
 	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/logic"
 	"github.com/opvet/opvet/internal/model"
 )
 
@@ -85,6 +86,12 @@ func Claim(claim *model.Claim, how eval.Exposure) {
 	} else {
 		claim.Claimed = true
 	}
+}
+
+// Made is Claim for something that was made at a known moment.
+func (e *Env) Made(claim *model.Claim, made logic.Moment, how eval.Exposure) {
+	Claim(claim, how)
+	claim.Returned = claim.Returned || how.How == eval.Published && how.Holder.Kind == ir.FuncDecl && made.Thread == e.Now().Thread
 }
 
 // Harmless models a library function that changes nothing that the model holds, but may call the functions that it is given.

@@ -34,6 +34,7 @@ func (e *Env) NewCommand(d *model.Dialect, place model.Place, parent *model.Comm
 	if parent != nil {
 		link := &model.Link{Parent: parent, Child: c, When: e.Guard, Place: place}
 		parent.Children, c.Parents, c.Claimed = append(parent.Children, link), []*model.Link{link}, true
+		c.Mounted = true
 	}
 	return c
 }

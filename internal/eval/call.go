@@ -212,7 +212,11 @@ func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured [
 	if m.live == live {
 		m.Guard = entry
 	} else {
-		ended := m.Logic.Simplify(m.live.Not(), entry, logic.Failure)
+		survivors := m.Guard
+		for _, alt := range f.returns {
+			survivors = m.Logic.Merge(survivors, alt.When, entry)
+		}
+		ended := m.Logic.Simplify(survivors.Not(), entry, logic.Failure)
 		m.Guard = m.Logic.And(entry, ended.Not())
 		caller.live = m.Logic.And(caller.live, m.Logic.And(entry, ended).Not())
 	}

@@ -138,6 +138,7 @@ func (m *Machine) Under(g logic.Guard, f func()) {
 
 // Exit ends the process on the current paths where g holds.
 func (m *Machine) Exit(g logic.Guard) {
+	m.Logic.Excuse(g)
 	ended := m.Logic.And(m.Guard, g)
 	m.live = m.Logic.And(m.live, ended.Not())
 	m.frame.live = m.Logic.And(m.frame.live, ended.Not())

@@ -76,7 +76,7 @@ func (mp *Map) add(key *Const) *Cell {
 // Put stores v under key in the map target, on the current paths. A nil v deletes the key.
 func (m *Machine) Put(target, key, v Value) {
 	m.Do(target, func(target Value) {
-		switch mp := target.(type) {
+		switch mp := Unbox(target).(type) {
 		case *Map:
 			m.Do(key, func(key Value) { m.put(mp, key, v) })
 		case Indexer:
@@ -123,7 +123,7 @@ func (m *Machine) Lookup(from, key, zero Value, at ir.Loc) (Value, logic.Guard) 
 
 func (m *Machine) lookup(from, key, zero Value, at ir.Loc) (Value, logic.Guard) {
 	k, known := constantKey(key)
-	switch from := from.(type) {
+	switch from := Unbox(from).(type) {
 	case Nil:
 		return zero, logic.False
 	case Indexer:

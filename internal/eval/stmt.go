@@ -97,10 +97,37 @@ func (m *Machine) branch(cond logic.Guard, then, otherwise *ir.Node) {
 		return m.Guard
 	}
 	yes, no := m.Logic.And(before, cond), m.Logic.And(before, cond.Not())
-	afterYes, afterNo := run(yes, then), run(no, otherwise)
+	returns := len(m.frame.returns)
+	afterYes := run(yes, then)
+	if afterYes == logic.False && yes != logic.False && m.gaveUp(then, returns) {
+		// A test that only rejects bad input or a failure does not make the code after it dead.
+		m.Logic.Excuse(cond)
+	}
+	afterNo := run(no, otherwise)
 	if m.Guard = before; afterYes != yes || afterNo != no {
 		m.Guard = m.Logic.Merge(afterYes, afterNo, before)
 	}
+}
+
+// gaveUp reports whether a branch that does not come back has ended the process or returned something,
+// as opposed to leaving quietly. The frame had the given number of returns before it.
+func (m *Machine) gaveUp(branch *ir.Node, returns int) bool {
+	if len(branch.Kids) == 0 || branch.Kids[len(branch.Kids)-1].Op == ir.Jump {
+		return false
+	}
+	return !slices.ContainsFunc(m.frame.returns[returns:], func(alt Alt) bool {
+		results, ok := alt.Value.(Tuple)
+		if !ok {
+			results = Tuple{alt.Value}
+		}
+		return !slices.ContainsFunc(results, func(v Value) bool {
+			switch v.(type) {
+			case nil, Nil, Bool, *Const:
+				return false
+			}
+			return true
+		})
+	})
 }
 
 // skip passes over code that cannot run here. It may in another build or with another constant,

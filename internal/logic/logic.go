@@ -268,7 +268,11 @@ func (t *Table) Simplify(g, given Guard, kind Kind) Guard {
 
 // within reports whether g has at most limit nodes.
 func (t *Table) within(g Guard, limit int) bool {
-	var buffer [maxCondition + 2]Guard
+	return len(t.nodesOf(g, limit, new([maxCondition + 2]Guard))) <= limit
+}
+
+// nodesOf lists the indexes of g's nodes, and stops once it has more than limit.
+func (t *Table) nodesOf(g Guard, limit int, buffer *[maxCondition + 2]Guard) []Guard {
 	seen := append(buffer[:0], g>>1)
 	for i := 0; i < len(seen) && len(seen) <= limit; i++ {
 		for _, next := range [...]Guard{t.nodes[seen[i]].lo >> 1, t.nodes[seen[i]].hi >> 1} {
@@ -277,5 +281,5 @@ func (t *Table) within(g Guard, limit int) bool {
 			}
 		}
 	}
-	return len(seen) <= limit
+	return seen
 }

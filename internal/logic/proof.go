@@ -23,6 +23,15 @@ func (t *Table) Together(a, b Guard) bool {
 	return entails(a, b) || entails(b, a)
 }
 
+// Excuse stops the atoms of g from standing in the way of proofs.
+func (t *Table) Excuse(g Guard) {
+	for _, n := range t.nodesOf(g, maxCondition, new([maxCondition + 2]Guard)) {
+		if atom := t.nodes[n].atom; atom >= 0 && t.kinds[atom] == Lost {
+			t.kinds[atom] = Free
+		}
+	}
+}
+
 // Depends reports whether g rests on any atom of h.
 func (t *Table) Depends(g, h Guard) bool {
 	atoms := t.support(g)

@@ -80,6 +80,11 @@ func (n Name) Given() bool { return n.Known && n.Text != "" }
 type Claim struct {
 	// Claimed is set once it is registered or attached, or reaches code that might do so.
 	Claimed bool
+	// Mounted is set once it surely is.
+	Mounted bool
+	// Returned is set when it is made and returned by a function that nothing was seen to call.
+	// If nothing does, it makes no difference what else that function does with it.
+	Returned bool
 	// Holders are the functions and variables through which other packages could get it.
 	Holders []*ir.Decl
 }

@@ -37,6 +37,16 @@ type item struct {
 
 func (it *item) isInit() bool { return it.fn != nil && it.fn.Recv == nil && it.fn.Name.Name == "init" }
 
+// callers counts the references to a function, of which its own type's is none.
+func (it *item) callers() (n int) {
+	for _, user := range it.users {
+		if user.kind != ir.MethodsDecl {
+			n++
+		}
+	}
+	return n
+}
+
 func (p *pkg) add(it *item) *item {
 	if it.obj != nil {
 		p.items[it.obj] = it

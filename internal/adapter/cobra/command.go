@@ -61,6 +61,7 @@ type Command struct {
 	hasSets           bool         // the program has asked for one, so copies of the struct share them
 	merged            []model.View // what cobra has merged into Flags
 	normaliser        eval.Value
+	given             logic.Guard // of the root or callback that made it
 	ran               bool
 	unknownParent     eval.Value
 	standsFor         *Command // of a stand-in: the tree that it is a part of
@@ -77,7 +78,7 @@ func (l *Library) Tag(s *eval.Struct) eval.Tag {
 }
 
 func (l *Library) newCommand() *Command {
-	c := &Command{lib: l, Command: &model.Command{Dialect: &dialect, Place: l.Here(), Moment: l.Now(), Reached: l.InProgram, Adopted: l.pflag.Global().FlagSet}}
+	c := &Command{lib: l, given: l.Given, Command: &model.Command{Dialect: &dialect, Place: l.Here(), Moment: l.Now(), Reached: l.InProgram, Adopted: l.pflag.Global().FlagSet}}
 	c.resetFlags()
 	l.commands[c.Command] = c
 	l.Model.Commands = append(l.Model.Commands, c.Command)
@@ -166,7 +167,7 @@ func (c *Command) Expose(_ *eval.Struct, ref *eval.Ptr, how eval.Exposure) {
 	if ref != nil {
 		c = c.at(ref)
 	}
-	adapter.Claim(&c.Claim, how)
+	c.lib.Made(&c.Claim, c.Moment, how)
 	if how.How != eval.Spared {
 		opening := c.lib.Opening(how.How)
 		c.local.Opens(opening)
@@ -229,7 +230,9 @@ func (c *Command) visible() model.Scope {
 	return model.Scope{Views: c.merged}
 }
 
-func (c *Command) mayHaveRun() bool { return c.ran || c.lib.Parsed || c.lib.Now().Thread != c.Thread }
+func (c *Command) mayHaveRun() bool {
+	return c.ran || c.lib.Parsed && c.lib.Given != c.given || c.lib.Now().Thread != c.Thread
+}
 
 // inherited returns the persistent sets of the command and its ancestors, as they are now.
 func (c *Command) inherited() []model.View {
@@ -275,7 +278,7 @@ func (c *Command) Add(child *Command) {
 	if child.StandIn {
 		c.ChildrenOpen.Add(l.OpenedBy("a command that is added to it is not known"))
 	}
-	child.Claimed = true
+	child.Claimed, child.Mounted = true, true
 	if slices.Contains(c.Lineage(), child.Command) {
 		return
 	}

@@ -19,7 +19,7 @@ func (c *Command) root() *Command {
 func (c *Command) execute() {
 	root := c.root()
 	root.Claimed, root.Executed, root.Runs = true, !root.StandIn, c.lib.Logic.Or(root.Runs, c.lib.Guard)
-	c.lib.executed = true
+	root.Mounted, c.lib.executed = true, true
 	root.walk((*Command).describe)
 	root.walk(func(c *Command) {
 		if !c.ran {
@@ -86,6 +86,8 @@ func (c *Command) run() {
 	if c.hook("Run") == (eval.Nil{}) {
 		hooks = nil // cobra prints help instead
 	}
+	claimed := c.Claimed // what its own code does with it is no use of it
+	defer func() { c.Claimed = claimed }()
 	c.call(hooks...)
 	c.call(c.field("ValidArgsFunction"))
 	if hooks == nil && len(c.Children) == 0 {

@@ -181,6 +181,9 @@ func sprintf(c *eval.Call) eval.Value {
 		return read(c)
 	}
 	values, known := c.Exact(c.Args[1])
+	if !known {
+		values = nil
+	}
 	known = known && !strings.Contains(format.Text, "%T") && !strings.Contains(format.Text, "%#") && len(format.Text) < maxText
 	from, operands := []*eval.Const{format}, make([]any, len(values))
 	for i, v := range values {
@@ -198,8 +201,22 @@ func sprintf(c *eval.Call) eval.Value {
 	if !strings.Contains(format.Text, "%T") { // a complaint about a value's type is no use of it
 		read(c)
 	}
-	prefix, _, _ := strings.Cut(format.Text, "%")
-	return &eval.Unknown{Lost: true, NonZero: prefix != "", Prefix: format.Derive(prefix)}
+	prefix := leading(format.Text, operands)
+	return &eval.Unknown{Lost: true, NonZero: prefix != "", Prefix: c.Blame(from...).Derive(prefix)}
+}
+
+// leading returns what a format prints before its first unknown operand or elaborate verb.
+func leading(format string, operands []any) string {
+	var out strings.Builder
+	for {
+		text, rest, more := strings.Cut(format, "%")
+		out.WriteString(text)
+		if !more || len(operands) == 0 || operands[0] == nil || rest == "" || !strings.Contains("sdv", rest[:1]) {
+			return out.String()
+		}
+		fmt.Fprintf(&out, "%"+rest[:1], operands[0])
+		format, operands = rest[1:], operands[1:]
+	}
 }
 
 // operand returns v as fmt would get it, or nil when it is not known or may format itself.

@@ -44,6 +44,7 @@ type identity struct {
 	dialect Dialect
 	place   model.Place
 	claim   model.Claim
+	made    logic.Moment
 	reached bool
 
 	registered, paired bool
@@ -62,7 +63,7 @@ type sighting struct {
 
 // Tag gives the new tool value s its identity.
 func (k *Tracker) Tag(dialect Dialect, s *eval.Struct) eval.Tag {
-	id := &identity{tracker: k, dialect: dialect, place: model.Place{At: s.At, Trace: k.Trace}, reached: k.InProgram}
+	id := &identity{tracker: k, dialect: dialect, place: model.Place{At: s.At, Trace: k.Trace}, made: k.Now(), reached: k.InProgram}
 	if len(s.Fields) > 0 {
 		id.sightings = []sighting{{value: s, when: k.Guard, trace: k.Trace}}
 	}
@@ -79,7 +80,7 @@ func (id *identity) Read(field string) {
 
 // Expose implements eval.Tag.
 func (id *identity) Expose(s *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
-	adapter.Claim(&id.claim, how)
+	id.tracker.Made(&id.claim, id.made, how)
 	id.see(s, nil)
 }
 
@@ -239,7 +240,7 @@ func (k *Tracker) Register(server *Server, v, handler eval.Value, typed *ir.Type
 			return
 		}
 		id := s.Tag.(*identity)
-		id.registered, id.claim.Claimed = true, true
+		id.registered, id.claim.Claimed, id.claim.Mounted = true, true, true
 		id.settle()
 		for _, t := range k.declare(id, s, handler, typed, true) {
 			server.Changes = append(server.Changes, model.Change{Tool: t.Tool, Name: t.Name, Moment: t.moment, Place: k.Here(), Serving: k.serving})
