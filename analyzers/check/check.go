@@ -65,7 +65,7 @@ func Run(m *model.Model, rules []*Rule) []*Proof {
 			continue
 		}
 		pass := &Pass{Model: m, rule: r}
-		r.Run(pass)
+		m.Logic.Concluding(func() { r.Run(pass) })
 		for _, proof := range pass.proofs {
 			if !seen[proof.ID] {
 				seen[proof.ID] = true

@@ -158,9 +158,12 @@ func (m *Machine) mayEnter(decl *ir.Decl, code *ir.Node, args []Value) bool {
 	if !matters(decl, code, args) && (m.spent() || futile(code, args) || m.dull[code] >= maxDull && !slices.ContainsFunc(args, constant)) {
 		return false
 	}
-	active, unsure := 0, 0
+	active, unsure, advances := 0, 0, false
 	for f := m.frame; f != nil; f = f.caller {
 		if f.code == code {
+			for i := 0; active == 0 && i < min(len(args), len(f.args)); i++ {
+				advances = advances || structured(args[i]) && !same(args[i], f.args[i])
+			}
 			if active++; f.entry != m.Guard {
 				unsure++
 			}
@@ -169,7 +172,7 @@ func (m *Machine) mayEnter(decl *ir.Decl, code *ir.Node, args []Value) bool {
 	if active == 0 {
 		return true
 	}
-	return active < maxRecursion && (unsure == 0 || code.Has(ir.Uses) && slices.ContainsFunc(args, structured))
+	return active < maxRecursion && (unsure == 0 || code.Has(ir.Uses) && advances)
 }
 
 func structured(v Value) bool {

@@ -14,6 +14,7 @@ type frame struct {
 	decl    *ir.Decl
 	code    *ir.Node
 	types   []*ir.Type
+	args    []Value
 	slots   []*Cell
 	depth   int
 	entry   logic.Guard

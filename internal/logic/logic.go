@@ -37,7 +37,11 @@ const (
 )
 
 // maxWork bounds one operation. Past it, a Lost atom takes the place of an operand, which proves nothing.
-const maxWork = 160
+// A conclusion is drawn once, and so may take longer than a step of evaluation.
+const (
+	maxWork           = 160
+	maxConcludingWork = 1 << 14
+)
 
 // Newer atoms sit above older ones, so narrowing a path by a new condition adds one node.
 type node struct {
@@ -66,13 +70,14 @@ type Table struct {
 	cache    []cached
 	standIns map[Guard]Guard
 	work     int // done so far
+	bound    int
 	limit    int // of work, for the current operation
 }
 
 // New returns an empty table.
 func New() *Table {
 	const initial = 1 << 7
-	return &Table{nodes: []node{{atom: -1}}, unique: make([]Guard, initial), cache: make([]cached, initial), standIns: map[Guard]Guard{}}
+	return &Table{nodes: []node{{atom: -1}}, unique: make([]Guard, initial), cache: make([]cached, initial), standIns: map[Guard]Guard{}, bound: maxWork}
 }
 
 // Atom returns a new condition, independent of all others.
@@ -133,9 +138,17 @@ func (t *Table) split(g Guard, atom int32) (lo, hi Guard) {
 	return n.lo ^ g&1, n.hi ^ g&1
 }
 
+// Concluding runs f with a higher bound on each operation.
+func (t *Table) Concluding(f func()) {
+	bound := t.bound
+	t.bound = maxConcludingWork
+	f()
+	t.bound = bound
+}
+
 // bounded runs an operation, and reports whether it ended within its bound.
 func (t *Table) bounded(op operation, a, b Guard) (Guard, bool) {
-	t.limit = t.work + maxWork
+	t.limit = t.work + t.bound
 	g := t.apply(op, a, b)
 	return g, t.work <= t.limit
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/adapter/flags"
 	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/logic"
 	"github.com/opvet/opvet/internal/model"
@@ -58,7 +59,6 @@ type Command struct {
 	initial *eval.Struct // its fields until then
 
 	local, persistent *flags.Set
-	hasSets           bool         // the program has asked for one, so copies of the struct share them
 	merged            []model.View // what cobra has merged into Flags
 	normaliser        eval.Value
 	given             logic.Guard // of the root or callback that made it
@@ -130,16 +130,35 @@ func (c *Command) at(ptr *eval.Ptr) *Command {
 	}
 	twin := c.lib.newCommand()
 	twin.ptr, twin.At, twin.StandIn = ptr, c.At, c.StandIn
-	twin.Children, twin.ChildrenOpen = slices.Clone(c.Children), slices.Clone(c.ChildrenOpen)
 	twin.Groups, twin.GroupsOpen, twin.Claimed = slices.Clone(c.Groups), c.GroupsOpen, true
-	if c.hasSets || c.StandIn {
-		twin.local, twin.persistent, twin.Local, twin.Persistent = c.local, c.persistent, c.Local, c.Persistent
+	// The copy shares what the original had when it was copied.
+	if s.Field(childrenField) != nil || c.StandIn {
+		twin.Children, twin.ChildrenOpen = slices.Clone(c.Children), slices.Clone(c.ChildrenOpen)
+	}
+	if s.Field(persistentField) != nil || c.StandIn {
+		twin.persistent, twin.Persistent = c.persistent, c.Persistent
+	}
+	if s.Field(localField) != nil || c.StandIn {
+		twin.local, twin.Local = c.local, c.Local
 		// Whose parents the shared set sees now depends on which of the two runs.
 		c.Local.Open.Add(c.lib.OpenedBy(""))
 	}
 	c.Claimed = true
 	c.lib.Retag(ptr, s, twin)
 	return twin
+}
+
+// The unexported fields that cobra fills on first use.
+const (
+	localField      = "flags"
+	persistentField = "pflags"
+	childrenField   = "commands"
+)
+
+func (c *Command) fill(field string) {
+	if c.field(field) == (eval.Nil{}) {
+		c.lib.StoreField(c.Pointer(), []string{field}, eval.Truth(true), ir.Loc{})
+	}
 }
 
 // Pointer returns the command as the program sees it.
@@ -282,6 +301,7 @@ func (c *Command) Add(child *Command) {
 	if slices.Contains(c.Lineage(), child.Command) {
 		return
 	}
+	c.fill(childrenField)
 	link := &model.Link{Parent: c.Command, Child: child.Command, When: l.Guard, Place: l.Here()}
 	c.Children, child.Parents = append(c.Children, link), append(child.Parents, link)
 	if c.normaliser != nil {

@@ -109,9 +109,11 @@ func flagMethod(name string) method {
 	switch name {
 	case "Flags", "PersistentFlags":
 		return func(c *Command, _ *eval.Call) eval.Value {
-			if c.hasSets = true; name == "Flags" {
+			if name == "Flags" {
+				c.fill(localField)
 				return c.local.Pointer()
 			}
+			c.fill(persistentField)
 			return c.persistent.Pointer()
 		}
 	case "LocalFlags", "InheritedFlags", "NonInheritedFlags", "LocalNonPersistentFlags":

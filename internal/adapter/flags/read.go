@@ -115,11 +115,13 @@ func (e *getError) Equal(other eval.Value, probe bool) logic.Guard {
 func (l *Library) Judge(run func() logic.Guard) {
 	start := len(l.fallible)
 	success := run()
-	for _, err := range l.fallible[start:] {
-		if reached := l.Logic.And(success, err.read.Proof); reached != logic.False && !l.Logic.Compatible(reached, err.failed) {
-			err.read.Strict, err.read.Probed = true, false
+	l.Logic.Concluding(func() {
+		for _, err := range l.fallible[start:] {
+			if reached := l.Logic.And(success, err.read.Proof); reached != logic.False && !l.Logic.Compatible(reached, err.failed) {
+				err.read.Strict, err.read.Probed = true, false
+			}
 		}
-	}
+	})
 	l.fallible = l.fallible[:start]
 }
 

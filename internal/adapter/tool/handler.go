@@ -45,7 +45,7 @@ func (k *Tracker) handle(t *model.Tool, dialect Dialect, handler eval.Value, typ
 			results = k.Each(handler, func(handler eval.Value) eval.Value { return call.run(dialect, handler, request, args, typed) })
 		})
 		k.Expose(eval.Exposure{How: eval.Spared}, results)
-		call.conclude(k.Logic.And(k.Guard, k.failed(results).Not()))
+		k.Logic.Concluding(func() { call.conclude(k.Logic.And(k.Guard, k.failed(results).Not())) })
 	})
 	k.serving = serving
 }
