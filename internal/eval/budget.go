@@ -95,16 +95,27 @@ func (m *Machine) credit(row Value) {
 
 // matters reports whether a call uses a library, fills a registry, or is given an adapter's value.
 func matters(decl *ir.Decl, code *ir.Node, args []Value) bool {
-	return code.Has(ir.Uses) || decl.Has(ir.Registers) || decl.Kind != ir.FuncDecl && code.T == nil ||
+	return code.Has(ir.Uses) && !onlyLooks(decl) || decl.Has(ir.Registers) || decl.Kind != ir.FuncDecl && code.T == nil ||
 		slices.ContainsFunc(args, func(v Value) bool { _, watched := Unbox(v).(Exposer); return watched })
+}
+
+// onlyLooks reports whether a function looks at a library's values and hands none of them back.
+func onlyLooks(decl *ir.Decl) bool {
+	return decl.Has(ir.Looks) && !slices.ContainsFunc(decl.Code().T.Results, func(t *ir.Type) bool {
+		for t.Kind == reflect.Slice && t.Elem != nil {
+			t = t.Elem
+		}
+		return !plain(t) && t.Name != "error"
+	})
+}
+
+func plain(t *ir.Type) bool {
+	return t.Kind > reflect.Invalid && t.Kind < reflect.Array || t.Kind == reflect.String
 }
 
 // futile reports whether a helper would only compute something plain from what is not known.
 func futile(code *ir.Node, args []Value) bool {
 	unknown := func(v Value) bool { _, ok := Unbox(v).(*Unknown); return ok }
-	plain := func(t *ir.Type) bool {
-		return t.Kind > reflect.Invalid && t.Kind < reflect.Array || t.Kind == reflect.String
-	}
 	all := func(results []*ir.Type) bool {
 		return len(results) > 0 && !slices.ContainsFunc(results, func(t *ir.Type) bool { return !plain(t) })
 	}
@@ -123,10 +134,10 @@ func constant(v Value) bool {
 }
 
 // appraise notes whether a call that began at the given step was worth it.
-func (m *Machine) appraise(code *ir.Node, began int, seq int32, result Value) {
+func (m *Machine) appraise(code *ir.Node, began int, recorded bool, result Value) {
 	switch {
-	case m.used()-began < dullSteps || code.T == nil || len(code.T.Results) == 0:
-	case m.seq == seq && !informative(result):
+	case m.used()-began < dullSteps || code.T == nil || len(code.T.Results) == 0 && !m.looking:
+	case (!recorded || m.looking) && !informative(result):
 		m.dull[code]++
 	default:
 		m.dull[code] = -maxDull

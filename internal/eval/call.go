@@ -149,6 +149,10 @@ func (m *Machine) callAt(n *ir.Node, callee Value, args []Value) Value {
 
 // Call applies the function value fn, which has the given number of results.
 func (m *Machine) Call(fn Value, results int, args ...Value) Value {
+	if d := m.declOf(fn); d != nil && d.Has(ir.Uses) && onlyLooks(d) != m.looking {
+		m.looking = !m.looking
+		defer func() { m.looking = !m.looking }()
+	}
 	switch fn := fn.(type) {
 	case *Choice:
 		return m.Each(fn, func(fn Value) Value { return m.Call(fn, results, args...) })
@@ -226,13 +230,24 @@ func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured [
 	}
 	m.frame = caller
 	result := m.simplify(m.Join(f.returns...), entry)
-	if m.appraise(code, began, seq, result); result == nil {
+	if m.appraise(code, began, m.seq != seq, result); result == nil {
 		return Lost()
 	}
 	if m.Returned != nil && code.Has(ir.Touches) {
 		m.Returned(decl, result)
 	}
 	return result
+}
+
+// declOf returns the declaration that holds the code of the function value fn, or nil.
+func (m *Machine) declOf(fn Value) *ir.Decl {
+	switch fn := fn.(type) {
+	case *Closure:
+		return fn.decl
+	case *Func:
+		return m.resolve(fn.Sym).decl
+	}
+	return nil
 }
 
 // Signature returns the type of the function value fn and whether its code touches a library.

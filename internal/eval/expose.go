@@ -51,7 +51,13 @@ func (s *exposureState) renew() {
 }
 
 // Escape hands values to code that is not followed.
-func (m *Machine) Escape(values ...Value) { m.Expose(Exposure{How: Escaped}, values...) }
+func (m *Machine) Escape(values ...Value) {
+	if m.looking {
+		m.Expose(Exposure{How: Loosened}, values...)
+	} else {
+		m.Expose(Exposure{How: Escaped}, values...)
+	}
+}
 
 // Expose tells that other code can reach values.
 func (m *Machine) Expose(how Exposure, values ...Value) {

@@ -66,6 +66,7 @@ type Machine struct {
 	regions   int32
 	later     []func()
 	finished  logic.Guard // the paths on which the code that left them came to its end
+	looking   bool        // the code that is running cannot change what is declared
 	floating  int
 	declared  []*global // in the order of first use
 	publicity publicity

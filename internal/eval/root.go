@@ -73,6 +73,9 @@ func (m *Machine) float(fn Value) bool {
 			return false
 		}
 	}
+	if d := m.declOf(fn); onlyLooks(d) {
+		return true
+	}
 	if m.floating >= maxFloating {
 		return false
 	}

@@ -48,6 +48,7 @@ const (
 	Mutable                                 // a variable that code may change after initialisation
 	Volatile                                // a variable that code which is not followed may change
 	Constant                                // a constant, kept as a variable for the sake of its position
+	Looks                                   // a function that Uses a library, but only to look at what is declared
 	Shared                                  // a function that its package refers to from several places
 )
 

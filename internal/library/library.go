@@ -1,7 +1,10 @@
 // Package library names the packages that opvet models instead of following their code.
 package library
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The import paths of the modelled packages.
 const (
@@ -44,6 +47,20 @@ func Beside(path string) bool {
 		}
 	}
 	return false
+}
+
+var lookers = strings.Fields(`Name Parent HasParent Root Commands HasSubCommands HasAvailableSubCommands VisitParents CommandPath UseLine
+	Runnable IsAvailableCommand IsAdditionalHelpTopicCommand Groups Context OutOrStdout OutOrStderr ErrOrStderr Print Printf Println
+	Flags PersistentFlags LocalFlags InheritedFlags NonInheritedFlags HasFlags HasAvailableFlags InitDefaultHelpFlag InitDefaultHelpCmd
+	Visit VisitAll FlagUsages FlagUsagesWrapped PrintDefaults SetOutput UnquoteUsage Type String`)
+
+// Looks reports whether a function or field of a library only shows what has been declared,
+// without declaring, marking or reading a flag by its name. Code that writes help needs no more.
+func Looks(path, name string, isField, onInterface bool) bool {
+	if path != Cobra && path != Pflag && path != Flag {
+		return false
+	}
+	return isField || slices.Contains(lookers, name) && (name != "String" || onInterface)
 }
 
 // Standard reports whether an import path has the form of the standard library's.

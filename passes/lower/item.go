@@ -31,6 +31,7 @@ type item struct {
 	acts               bool // it changes a package-level variable, or calls code that may be followed
 	touches, registers bool
 	carries            bool // it handles values that hold a library's
+	changes            bool // it uses a library for more than a look
 	uses               bool // see ir.Uses
 	queued             bool
 }

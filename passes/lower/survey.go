@@ -42,6 +42,7 @@ func (p *pkg) survey() {
 		}
 	}
 	p.spread(func(it *item) *bool { return &it.uses }, func(from, to *item) bool { return !from.scalar() && to.kind != ir.MethodsDecl })
+	p.spread(func(it *item) *bool { return &it.changes }, func(from, to *item) bool { return !from.scalar() && to.kind != ir.MethodsDecl })
 	for _, it := range p.order {
 		it.touches = it.touches || it.uses
 	}
@@ -80,6 +81,7 @@ func scalar(t types.Type) bool {
 
 func (p *pkg) scan(it *item, root ast.Node) {
 	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
+		it.changes = it.changes || p.changes(n, stack)
 		switch n := n.(type) {
 		case *ast.Ident:
 			if obj := p.Info.Uses[n]; obj != nil {

@@ -97,7 +97,7 @@ func rootsOf(program *ir.Program) []*ir.Decl {
 		for _, sym := range d.Refs {
 			visit(program.Decl(sym))
 		}
-		if d.Kind == ir.FuncDecl {
+		if d.Kind == ir.FuncDecl && !d.Has(ir.Looks) {
 			order = append(order, d)
 		}
 	}
