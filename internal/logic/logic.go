@@ -264,8 +264,12 @@ func (t *Table) Restrict(g, given Guard) Guard {
 	return g
 }
 
-// maxCondition bounds the nodes of a condition that paths are narrowed by.
-const maxCondition = 24
+// The bounds on the nodes of a condition that paths are narrowed by. That of a failure is higher,
+// because it sums up all the checks of a constructor, and says that what the constructor did is done.
+const (
+	maxCondition = 24
+	maxFailure   = 72
+)
 
 // Simplify returns a small condition that is g wherever given holds. If there is none, an atom of
 // the given kind stands in for it: a path that is narrowed by many large conditions grows exponentially.
@@ -273,7 +277,7 @@ func (t *Table) Simplify(g, given Guard, kind Kind) Guard {
 	if t.within(g, 3) {
 		return g
 	}
-	if g = t.Restrict(g, given); t.within(g, maxCondition) {
+	if g = t.Restrict(g, given); t.within(g, maxCondition) || kind == Failure && t.within(g, maxFailure) {
 		return g
 	}
 	return t.standIn(g, kind)
@@ -281,11 +285,11 @@ func (t *Table) Simplify(g, given Guard, kind Kind) Guard {
 
 // within reports whether g has at most limit nodes.
 func (t *Table) within(g Guard, limit int) bool {
-	return len(t.nodesOf(g, limit, new([maxCondition + 2]Guard))) <= limit
+	return len(t.nodesOf(g, limit, new([maxFailure + 2]Guard))) <= limit
 }
 
 // nodesOf lists the indexes of g's nodes, and stops once it has more than limit.
-func (t *Table) nodesOf(g Guard, limit int, buffer *[maxCondition + 2]Guard) []Guard {
+func (t *Table) nodesOf(g Guard, limit int, buffer *[maxFailure + 2]Guard) []Guard {
 	seen := append(buffer[:0], g>>1)
 	for i := 0; i < len(seen) && len(seen) <= limit; i++ {
 		for _, next := range [...]Guard{t.nodes[seen[i]].lo >> 1, t.nodes[seen[i]].hi >> 1} {

@@ -25,7 +25,7 @@ func (t *Table) Together(a, b Guard) bool {
 
 // Excuse stops the atoms of g from standing in the way of proofs.
 func (t *Table) Excuse(g Guard) {
-	for _, n := range t.nodesOf(g, maxCondition, new([maxCondition + 2]Guard)) {
+	for _, n := range t.nodesOf(g, maxFailure, new([maxFailure + 2]Guard)) {
 		if atom := t.nodes[n].atom; atom >= 0 && t.kinds[atom] == Lost {
 			t.kinds[atom] = Free
 		}
