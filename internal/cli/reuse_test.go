@@ -46,6 +46,8 @@ func TestReuse(t *testing.T) {
 		{"lines that move, read by two packages with findings", "util/util.go", "var Defaults", "\n\nvar Defaults", "util", 2 + 2},
 		{"lines that move", "base/base.go", "const Output", "\nconst Output", "base", 2},
 		{"a body that one command reaches", "base/base.go", "return 1", "return 2", "base", 2 + 3},
+		{"a body that starts to define a flag", "util/util.go", "(v any) {", `(v any) { v.(*cobra.Command).Flags().Bool("port", false, "")`, "serve util", -1},
+		{"a type that shows through an import", "base/base.go", "Level int", "Level string", "base build plugin root serve util", -1},
 		{"a signature", "serve/level.go", "Level()", "Level(...int)", "root serve", -1},
 	} {
 		if c.file == "" {
