@@ -32,7 +32,11 @@ func newInspectCommand() *cobra.Command {
 			if result == nil {
 				return incomplete
 			}
-			err = write(cmd.OutOrStdout(), inspect.NewPage(result.Surface, result.Findings, q.Dir))
+			page := inspect.NewPage(result.Surface, result.Findings, q.Dir)
+			if incomplete != nil {
+				page.Incomplete = describe(incomplete)
+			}
+			err = write(cmd.OutOrStdout(), page)
 			if format == "text" {
 				fmt.Fprintln(cmd.ErrOrStderr(), result.Surface.Summary())
 			}

@@ -4,6 +4,7 @@ package inspect
 import (
 	"encoding/json"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"github.com/opvet/opvet/internal/finding"
@@ -15,10 +16,13 @@ import (
 type Page struct {
 	*inventory.Surface
 	Findings []finding.Finding
+	Title    string
+	// Incomplete says why some of the code was not analysed.
+	Incomplete string
 }
 
 // Formats holds the writers by name.
-var Formats = map[string]func(io.Writer, *Page) error{"text": writeText, "json": writeJSON}
+var Formats = map[string]func(io.Writer, *Page) error{"text": writeText, "json": writeJSON, "html": writeHTML}
 
 // NewPage returns the page for a surface and its findings, whose files it renames to be relative to dir.
 func NewPage(s *inventory.Surface, findings []finding.Finding, dir string) *Page {
@@ -52,17 +56,24 @@ func NewPage(s *inventory.Surface, findings []finding.Finding, dir string) *Page
 			relative(&findings[i].Related[j].Position)
 		}
 	}
-	return &Page{s, findings}
+	return &Page{Surface: s, Findings: findings, Title: filepath.Base(dir)}
 }
 
 func writeJSON(w io.Writer, page *Page) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
-		inventory.Surface
-		Counts inventory.Counts `json:"counts"`
-	}{inventory.Surface{Operations: orEmpty(page.Operations), Commands: orEmpty(page.Commands), Unresolved: orEmpty(page.Unresolved)}, page.Counts()})
+	return encoder.Encode(page.document())
+}
+
+// document is the JSON form of a surface.
+type document struct {
+	inventory.Surface
+	Counts inventory.Counts `json:"counts"`
+}
+
+func (p *Page) document() document {
+	return document{inventory.Surface{Operations: orEmpty(p.Operations), Commands: orEmpty(p.Commands), Unresolved: orEmpty(p.Unresolved)}, p.Counts()}
 }
 
 func orEmpty[T any](list []T) []T { return append([]T{}, list...) }

@@ -1,0 +1,94 @@
+//go:build browser && unix
+
+package main
+
+import (
+	"flag"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+var screenshot = flag.Bool("screenshot", false, "rewrite docs/inspect.png")
+
+// inspectPage returns the address of the page for some packages.
+func inspectPage(t *testing.T, dir, pattern string) string {
+	t.Helper()
+	cmd := exec.Command("opvet", "inspect", "--format", "html", pattern)
+	cmd.Dir, cmd.Stderr = dir, t.Output()
+	cmd.Env = append(cmd.Environ(), "OPVET_CACHE=off")
+	page, err := cmd.Output()
+	file := filepath.Join(t.TempDir(), "page.html")
+	if err != nil || os.WriteFile(file, page, 0o644) != nil {
+		t.Fatal(err)
+	}
+	return (&url.URL{Scheme: "file", Path: file}).String()
+}
+
+const (
+	heading    = `document.querySelector("h1").textContent`
+	shown      = `document.querySelector("main").innerText.replace(/\s+/g, " ")`
+	listed     = `[...document.querySelectorAll("nav a.item")].filter((a) => a.checkVisibility()).map((a) => a.title).join()`
+	background = `getComputedStyle(document.body).backgroundColor`
+)
+
+func TestPageOfHauler(t *testing.T) {
+	b, page := newBrowser(t), inspectPage(t, hauler, "./...")
+	b.open(page)
+	b.contains(shown, "7 operations 10 commands", "0 findings 0 unresolved", "hauler_status tool hauler status List jobs read-only")
+
+	// By keyboard alone: search for a flag, go to what has it, and back.
+	b.press("/")
+	b.write("--after")
+	b.equals(listed, "hauler,hauler request")
+	b.press("ArrowDown")
+	b.equals(heading, "hauler request")
+	b.press("Enter", "Tab", "Enter")
+	b.equals(heading, "hauler_request")
+	b.contains(shown, "hauler request also run maps input request.cli.go:", "argv <command> string[] positional 1 required",
+		"cwd --cwd, -C string relaxed", "laneKey --lane, -l", `pattern "^/"`, "ticket string required", "no_job 3 no such job")
+	b.press("Escape", "Escape", "ArrowDown")
+	b.equals(heading, "hauler_result")
+	b.equals("document.activeElement.title", "hauler_result")
+
+	b.press("/")
+	b.write("no such thing")
+	b.equals(listed, "")
+	b.press("Escape")
+
+	for scheme, colour := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(20, 23, 28)"} {
+		b.prefer(scheme)
+		b.equals(background, colour)
+	}
+	b.prefer("light")
+	if *screenshot {
+		b.open("about:blank")
+		b.open(page + "#operation/hauler_request")
+		b.capture(filepath.Join("..", "..", "docs", "inspect.png"))
+	}
+	b.eval(`document.getElementById("theme").click()`)
+	b.equals(background, "rgb(20, 23, 28)")
+	b.demandQuiet(page)
+}
+
+func TestPageShowsTextAndFindings(t *testing.T) {
+	if err := downloadLibraries(); err != nil {
+		t.Fatal(err)
+	}
+	b, page := newBrowser(t), inspectPage(t, libraries, "./op/markup")
+	b.open(page)
+	b.contains(shown, "1 finding 1 unresolved")
+	b.press("ArrowDown")
+	b.contains(shown, `</script><img src="x.png" onerror="document.title='ran'"> {{script}}`, "<b>bold</b>", "OP202")
+	b.press("ArrowDown")
+	b.contains(shown, "<i>app</i>", "Unresolved it may have more commands")
+	b.press("ArrowDown")
+	b.contains(shown, `OP202 Flags of "app notes"`)
+	if title := b.eval("document.title"); !strings.HasSuffix(title, "opvet inspect") {
+		t.Errorf("the title is %q", title)
+	}
+	b.demandQuiet(page)
+}

@@ -1,0 +1,207 @@
+"use strict";
+// The views. In the data, an absent value is undefined and one that is not statically known is null.
+
+const data = JSON.parse(document.getElementById("data").textContent);
+
+// h makes an element from "tag.class". Strings become text nodes, so nothing in the data is ever markup.
+function h(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.className = classes.join(" ");
+  for (const child of children.flat(Infinity)) {
+    if (child) element.append(child);
+  }
+  return element;
+}
+
+// An entry is an operation or a command. Its subject is what findings name, and its id is unique.
+const entries = new Map();
+function enter(subject, item, parent) {
+  let id = subject;
+  for (let n = 2; entries.has(id); n++) id = `${subject}/${n}`;
+  const entry = { id, item, parent, findings: [], subject };
+  entries.set(id, entry);
+  return entry;
+}
+function enterCommand(command, parent) {
+  const entry = enter("command/" + command.path, command, parent);
+  entry.children = (command.commands ?? []).map((child) => enterCommand(child, entry));
+  return entry;
+}
+const operations = data.operations.map((o) => enter("operation/" + o.name, o));
+const roots = data.commands.map((c) => enterCommand(c));
+const bySubject = Map.groupBy(entries.values(), (entry) => entry.subject);
+for (const finding of data.findings) {
+  for (const entry of finding.about.flatMap((subject) => bySubject.get(subject) ?? [])) entry.findings.push(finding);
+}
+
+const where = (at) => `${at.file}:${at.line}`;
+const nameOf = (entry) => entry.item.path || entry.item.name || "(unknown name)";
+const projects = (command, o) => command.projection?.operation === o.name && where(command.projection.operation_at) === where(o);
+const projectionsOf = (o) => (o.commands ?? []).flatMap((path) => bySubject.get("command/" + path)).filter((c) => projects(c.item, o));
+const operationOf = (command) => (bySubject.get("operation/" + command.projection.operation) ?? []).find((o) => projects(command, o.item));
+
+const anchor = (element, id) => Object.assign(element, { href: "#" + encodeURIComponent(id).replaceAll("%2F", "/") });
+const link = (entry, text = nameOf(entry)) => anchor(h("a", h("code", text)), entry.id);
+const tag = (text, tone = "plain") => h("span.tag." + tone, text);
+const row = (...children) => h("div.row", children);
+const value = (v) => h("code.value", JSON.stringify(v));
+const place = (at) => h("code.faint", where(at));
+const unknown = (what) => h("i.faint", what + " not statically known");
+const prose = (text) => (text === null ? unknown("description") : text && h("div.prose", text));
+const section = (title, ...children) => children.flat(Infinity).some(Boolean) && [h("h2", title), children];
+const table = (heads, rows) => rows.length > 0 &&
+  h("table", h("thead", h("tr", heads.map((head) => h("th", head)))), h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell))))));
+const fallback = (v) => v !== undefined && (v === null ? unknown("default") : h("span", h("span.faint", "default "), value(v)));
+
+function findingNote(finding, links) {
+  return h("div.note." + finding.severity,
+    h("b", finding.code, " "), finding.message,
+    row(place(finding), links && finding.about.slice(0, 5).map((subject) => entries.has(subject) && link(entries.get(subject)))),
+    (finding.related ?? []).map((related) => h("div.faint", related.message, " ", place(related))));
+}
+
+const unresolvedNote = (u, entry) => h("div.note.warning", h("b", "Unresolved "), entry && [link(entry), ": "], u.why, " ", place(u));
+const notes = (entry) => [entry.findings.map((f) => findingNote(f)), (entry.item.unresolved ?? []).map((u) => unresolvedNote(u))];
+
+function hints(o) {
+  const a = o.annotations ?? {};
+  return [
+    a.readOnlyHint && tag("read-only"), !a.readOnlyHint && a.destructiveHint && tag("destructive", "error"),
+    a.idempotentHint && tag("idempotent"), a.openWorldHint && tag("open world"),
+  ];
+}
+
+function typeOf(s) {
+  if (s === false) return "never";
+  if (typeof s?.$ref === "string") return s.$ref.split("/").pop();
+  const union = s?.anyOf ?? s?.oneOf;
+  if (!s?.type && Array.isArray(union)) return union.map(typeOf).join(" | ");
+  const one = (type) => {
+    if (type === "array" && s.items) return /\|/.test(typeOf(s.items)) ? `(${typeOf(s.items)})[]` : typeOf(s.items) + "[]";
+    return type === "object" && s.additionalProperties?.type ? `map of ${typeOf(s.additionalProperties)}` : String(type);
+  };
+  return [s?.type ?? "any"].flat().sort((a, b) => (a === "null") - (b === "null")).map(one).join(" | ");
+}
+
+const limits = ["const", "format", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "minItems", "maxItems", "uniqueItems"];
+function constraints(s) {
+  if (!s || typeof s !== "object") return [];
+  return [
+    Array.isArray(s.enum) && [h("span.faint", "one of"), s.enum.map(value)],
+    limits.filter((key) => key in s).map((key) => h("span", h("span.faint", key + " "), value(s[key]))),
+    constraints(s.items),
+  ];
+}
+
+// propertyRows lists an object's properties, the required ones first, each followed by its own.
+function propertyRows(s, depth = 0) {
+  const required = (key) => Array.isArray(s.required) && s.required.includes(key);
+  return Object.entries(s?.properties ?? {}).sort(([a], [b]) => required(b) - required(a)).flatMap(([key, p]) => [
+    [
+      h("code.name", depth > 0 && h("span.faint", "  ".repeat(depth - 1) + "└ "), key), h("code.type", typeOf(p)), required(key) && tag("required"),
+      [typeof p?.description === "string" && prose(p.description), row(constraints(p), p?.default !== undefined && h("span", h("span.faint", "default "), value(p.default)))],
+    ],
+    ...propertyRows(p?.items ?? p, depth + 1),
+  ]);
+}
+
+function schemaView(s) {
+  if (s === null) return unknown("schema");
+  return [
+    table(["Key", "Type", "", "Description"], propertyRows(s)) || h("p.faint", typeOf(s), ", with no listed properties"),
+    h("details", h("summary", "JSON Schema"), h("pre", JSON.stringify(s, null, 2))),
+  ];
+}
+
+function usage(command) {
+  const word = (o) => {
+    const text = o.positional ? o.spellings[0] : o.spellings[0] + (o.type === "boolean" && !o.parsed ? "" : " …");
+    return (o.required ? text : `[${text}]`) + (o.repeated ? "..." : "");
+  };
+  const options = command.projection.options;
+  return [command.path, ...options.filter((o) => !o.positional).map(word), ...options.filter((o) => o.positional).map(word)].join(" ");
+}
+
+function projectionView(command, title) {
+  const p = command.projection;
+  const optionRow = (o, i) => [
+    h("code.name", o.key), h("code.spelling", o.spellings.join(", ")), h("code.type", o.type + (o.repeated ? "[]" : "")),
+    row(o.positional && tag(`positional ${i + 1}`, "cli"), o.required && tag("required"), o.relaxed && tag("relaxed", "warning"),
+      o.inherited && tag("inherited"), o.parsed && tag("parsed"), o.split && h("span", h("span.faint", "split on "), value(o.split)),
+      o.choices && [h("span.faint", "one of"), o.choices.map(value)], fallback(o.default)),
+  ];
+  return h("div.card",
+    row(title, p.map_input ? tag("maps input", "cli") : tag("input as given"), p.confirm && tag("confirms", "warning"), p.exit_code && tag("sets exit status", "cli"), place(p)),
+    h("pre.usage", usage(command)),
+    table(["Key", "Option", "Type", ""], p.options.map(optionRow)));
+}
+
+const aliases = (command) => command.aliases && [h("span.faint", "also"), command.aliases.map((alias) => h("code.value", alias))];
+
+function operationView(entry) {
+  const o = entry.item;
+  return [
+    h("h1", nameOf(entry)),
+    row(o.surfaces.map((surface) => tag(surface.toUpperCase(), surface)), hints(o), tag(o.library), place(o)),
+    h("p", typeof o.annotations?.title === "string" && h("b", o.annotations.title), prose(o.description)),
+    notes(entry),
+    section("Command line", projectionsOf(o).map((c) => projectionView(c.item, [link(c), aliases(c.item)]))),
+    section("Input", schemaView(o.input)),
+    section("Result", o.output !== undefined && schemaView(o.output)),
+    section("Errors", table(["Code", "Exit status", "Message"], (o.errors ?? []).map((e) => [h("code.name", e.code), String(e.exit), e.message]))),
+  ];
+}
+
+function spellings(command, flag) {
+  const dashed = (name) => (command.library === "flag" ? "-" : "--") + name;
+  return [dashed(flag.name), ...(flag.aliases ?? []).map(dashed), ...(flag.short ? ["-" + flag.short] : [])].join(", ");
+}
+
+const flagTable = (command, flags) => table(["Flag", "Type", "Description"], flags.map((f) => [
+  Object.assign(h("code.spelling", spellings(command, f)), { title: where(f) }), h("code.type", f.type ?? "?"),
+  [prose(f.usage), row(f.required && tag("required"), f.persistent && tag("persistent"), fallback(f.default))],
+]));
+
+function commandView(entry) {
+  const c = entry.item, inherited = [], operation = c.projection && operationOf(c);
+  for (let above = entry.parent; above; above = above.parent) {
+    const flags = (above.item.flags ?? []).filter((f) => f.persistent);
+    if (flags.length > 0) inherited.push(h("details", h("summary", `${flags.length} from ${nameOf(above)}`), flagTable(above.item, flags)));
+  }
+  return [
+    h("h1", nameOf(entry)),
+    row(tag(c.library, "cli"), aliases(c), place(c)),
+    h("p", prose(c.description)),
+    notes(entry),
+    section("Projects", c.projection && projectionView(c, operation ? link(operation) : h("code", c.projection.operation))),
+    section("Flags", flagTable(c, c.flags ?? [])),
+    section("Inherited flags", inherited),
+    section("Commands", table(["Command", "Description"], entry.children.map((child) => [link(child, child.item.name), prose(child.item.description)]))),
+  ];
+}
+
+// overview shows the whole surface; of the operations, those that match the search.
+function overview(matches) {
+  const count = (n, noun, tone) => h("div." + (n > 0 && tone || "plain"), h("b", String(n)), noun + (n === 1 || noun === "unresolved" ? "" : "s"));
+  const none = () => h("span.faint", "–");
+  const matrix = operations.filter(matches).map((entry) => {
+    const o = entry.item, commands = projectionsOf(o), summary = o.annotations?.title ?? o.description;
+    return [
+      link(entry), o.surfaces.includes("mcp") ? tag("tool", "mcp") : none(), commands.length > 0 ? commands.map((c) => h("div", link(c))) : none(),
+      row(typeof summary === "string" && h("span", summary.split("\n")[0]), hints(o)),
+    ];
+  });
+  const size = (entry) => entry.children.reduce((n, child) => n + size(child), 1);
+  return [
+    h("h1", "Overview"),
+    data.incomplete && h("div.note.error.prose", h("b", "Incomplete "), data.incomplete),
+    h("div.counts", count(data.counts.operations, "operation"), count(data.counts.commands, "command"), count(data.counts.flags, "flag"),
+      count(data.findings.length, "finding", "error"), count(data.counts.unresolved, "unresolved", "warning")),
+    section("Findings", data.findings.map((f) => findingNote(f, true))),
+    section("Unresolved", data.unresolved.map((u) => unresolvedNote(u)),
+      [...entries.values()].map((entry) => (entry.item.unresolved ?? []).map((u) => unresolvedNote(u, entry)))),
+    section("Operations and their surfaces", table(["Operation", "MCP", "Command line", ""], matrix)),
+    section("Command trees", table(["Root", "Commands", "Declared", ""], roots.map((r) => [link(r), String(size(r)), place(r.item), prose(r.item.description)]))),
+  ];
+}
