@@ -30,7 +30,6 @@ func inspectPage(t *testing.T, dir, pattern string) string {
 
 const (
 	heading    = `document.querySelector("h1").textContent`
-	shown      = `document.querySelector("main").innerText.replace(/\s+/g, " ")`
 	listed     = `[...document.querySelectorAll("nav a.item")].filter((a) => a.checkVisibility()).map((a) => a.title).join()`
 	background = `getComputedStyle(document.body).backgroundColor`
 )
@@ -38,7 +37,7 @@ const (
 func TestPageOfHauler(t *testing.T) {
 	b, page := newBrowser(t), inspectPage(t, hauler, "./...")
 	b.open(page)
-	b.contains(shown, "7 operations 10 commands", "0 findings 0 unresolved", "hauler_status tool hauler status List jobs read-only")
+	b.shows("7 operations 10 commands", "0 findings 0 unresolved", "hauler_status tool hauler status List jobs read-only")
 
 	// By keyboard alone: search for a flag, go to what has it, and back.
 	b.press("/")
@@ -48,7 +47,7 @@ func TestPageOfHauler(t *testing.T) {
 	b.equals(heading, "hauler request")
 	b.press("Enter", "Tab", "Enter")
 	b.equals(heading, "hauler_request")
-	b.contains(shown, "hauler request also run maps input request.cli.go:", "argv <command> string[] positional 1 required",
+	b.shows("hauler request also run maps input request.cli.go:", "argv <command> string[] positional 1 required",
 		"cwd --cwd, -C string relaxed", "laneKey --lane, -l", `pattern "^/"`, "ticket string required", "no_job 3 no such job")
 	b.press("Escape", "Escape", "ArrowDown")
 	b.equals(heading, "hauler_result")
@@ -80,13 +79,13 @@ func TestPageShowsTextAndFindings(t *testing.T) {
 	}
 	b, page := newBrowser(t), inspectPage(t, libraries, "./op/markup")
 	b.open(page)
-	b.contains(shown, "1 finding 1 unresolved")
+	b.shows("1 finding 1 unresolved")
 	b.press("ArrowDown")
-	b.contains(shown, `</script><img src="x.png" onerror="document.title='ran'"> {{script}}`, "<b>bold</b>", "OP202")
+	b.shows(`</script><img src="x.png" onerror="document.title='ran'"> {{script}}`, "<b>bold</b>", "OP202")
 	b.press("ArrowDown")
-	b.contains(shown, "<i>app</i>", "Unresolved it may have more commands")
+	b.shows("<i>app</i>", "Unresolved it may have more commands")
 	b.press("ArrowDown")
-	b.contains(shown, `OP202 Flags of "app notes"`)
+	b.shows(`OP202 Flags of "app notes"`)
 	if title := b.eval("document.title"); !strings.HasSuffix(title, "opvet inspect") {
 		t.Errorf("the title is %q", title)
 	}

@@ -137,9 +137,10 @@ func (b *browser) equals(expression, want string) {
 	}
 }
 
-func (b *browser) contains(expression string, parts ...string) {
+// shows demands that the details have each of the parts as text.
+func (b *browser) shows(parts ...string) {
 	b.t.Helper()
-	got := b.eval(expression)
+	got := b.eval(`document.querySelector("main").innerText.replace(/\s+/g, " ")`)
 	for _, part := range parts {
 		if !strings.Contains(got, part) {
 			b.t.Errorf("no %q in %q", part, got)

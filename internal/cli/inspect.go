@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/inspect"
 )
 
@@ -28,7 +29,10 @@ func newInspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, incomplete := analyse(cmd, q)
+			result, incomplete := analyseFor(cmd, q, func(r *analyzers.Report) *analyzers.Report {
+				r.Drafts = nil
+				return r
+			})
 			if result == nil {
 				return incomplete
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/jsonv"
 )
 
 // Merge joins surfaces. One declaration is evaluated in its own package and again in its importers,
@@ -47,15 +48,26 @@ func mergeOperations(all []*Operation) (kept []*Operation) {
 	for _, o := range all {
 		named[o.Site] = named[o.Site] || o.Name != ""
 	}
-	variants := map[identity][]*Operation{}
+	variants, described := map[identity][]*Operation{}, map[identity]*Operation{}
 	for _, o := range all {
 		id := identity{o.Position, o.Name}
+		if o.Description.Known() && described[id] == nil {
+			described[id] = o
+		}
 		// Views that are equally well informed and still differ are variants of the tool.
 		repeats := slices.ContainsFunc(variants[id], func(best *Operation) bool {
 			return score(best) > score(o) || len(o.Unresolved) > 0 || slices.Equal(best.Input.Compact(), o.Input.Compact())
 		})
 		if wrapper := o.Name == "" && !o.Reached && named[o.Site]; !repeats && !wrapper {
 			variants[id], kept = append(variants[id], o), append(kept, o)
+		}
+	}
+	// Prose that goes through a translator is often known on only one of the ways to a tool.
+	for _, o := range kept {
+		if other := described[identity{o.Position, o.Name}]; other != nil && o.Description.Is(jsonv.Unknown) {
+			if o.Description = other.Description; !o.Annotations.Known() {
+				o.Annotations = other.Annotations
+			}
 		}
 	}
 	return kept

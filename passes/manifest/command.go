@@ -29,9 +29,9 @@ func (b *builder) commands() {
 		}
 		b.command(root, []string{}, runs, nil)
 	}
-	// A command whose parent is not known has no path to be listed under.
+	// One whose parent is not known has no path to be listed under, and main may yet reach one that it was not seen to.
 	adrift := func(c *model.Command) bool {
-		return c.Reached && !c.StandIn && len(c.Parents) > 0 && !slices.ContainsFunc(c.Parents, func(link *model.Link) bool { return !link.Parent.StandIn })
+		return c.Executed && !c.Reached || c.Reached && !c.StandIn && len(c.Parents) > 0 && !slices.ContainsFunc(c.Parents, func(link *model.Link) bool { return !link.Parent.StandIn })
 	}
 	sets := slices.DeleteFunc(slices.Clone(b.FlagSets), func(set *model.FlagSet) bool {
 		return set.Owner != nil || !set.Parsed || len(set.Entries) == 0 || !set.Reached && !set.Global ||

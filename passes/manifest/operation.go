@@ -30,6 +30,9 @@ func (b *builder) operations() {
 	for _, t := range b.Tools {
 		switch {
 		case !public(t):
+			if t.Registered { // by code of this package that main was not seen to call
+				b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations)
+			}
 		case !t.Name.Known:
 			b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations)
 		case !manifest.ValidMethod(t.Name.Text):

@@ -79,6 +79,7 @@ func Evaluate(program *ir.Program, s *settings.Settings) *model.Model {
 			env.Root(d)
 		}
 	}
+	env.InProgram = program.Main // what is left was put off by initialisation
 	env.Drain()
 	env.Model.Exhausted = env.Exhausted
 	return env.Model

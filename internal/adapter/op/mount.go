@@ -44,14 +44,14 @@ func (p *projection) mountOn(parent *cobra.Command, open eval.Value) *cobra.Comm
 	if p.op != nil {
 		p.op.Public = p.op.Public || l.InProgram
 	}
-	table, faults := p.bind(func(declared binding.Projection) *site { return l.survey(parent.Command, p.op.label(), declared) })
+	table, refused := p.bind(func(declared binding.Projection) *site { return l.survey(parent.Command, p.op.label(), declared) })
 	if table == nil {
 		return nil
 	}
 	command := p.newCommand(table, open)
 	mount := &model.Mount{
 		Projection: p.Projection, Command: command.Command, Table: table, MapInput: p.declared.MapInput, ExitCode: p.declared.exitCode,
-		Refused: faults != nil, Flags: map[*model.Flag]*binding.Option{}, Place: l.Here(), Moment: l.Now(),
+		Refused: refused, Flags: map[*model.Flag]*binding.Option{}, Place: l.Here(), Moment: l.Now(),
 	}
 	command.Mount = mount
 	if mount.Refused {

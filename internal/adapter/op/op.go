@@ -68,9 +68,9 @@ func (l *lib) closed() bool {
 	return d != nil && d.Kind == ir.FuncDecl && len(d.Code().Params()) == 0
 }
 
-func (l *lib) verdict(code, message string, at model.Place, context ...model.Party) {
+func (l *lib) verdict(code, message string, at model.Place) {
 	l.Model.Verdicts = append(l.Model.Verdicts, model.Verdict{
-		Code: code, Message: message, Parties: []model.Party{{Role: "written here", Place: at}}, Context: context,
+		Code: code, Message: message, Parties: []model.Party{{Role: "written here", Place: at}},
 	})
 }
 

@@ -75,10 +75,10 @@ func (p *projection) Expose(how eval.Exposure) {
 
 // bind does what opcobra does, at the site that locate describes, and records the faults.
 // The table is nil if that cannot be done.
-func (p *projection) bind(locate func(binding.Projection) *site) (*binding.Command, binding.Faults) {
+func (p *projection) bind(locate func(binding.Projection) *site) (table *binding.Command, refused bool) {
 	p.bound = true
 	if !p.known() {
-		return nil, nil
+		return nil, false
 	}
 	t := p.op.Tool
 	at := locate(p.declared.Projection)
@@ -87,7 +87,7 @@ func (p *projection) bind(locate func(binding.Projection) *site) (*binding.Comma
 	for _, fault := range faults {
 		p.refuse(fault, at)
 	}
-	return table, faults
+	return table, len(faults) > 0
 }
 
 // known reports whether the projection can be bound, and where it cannot, says why.

@@ -45,7 +45,7 @@ function filter() {
 
 function show() {
   const entry = current(), selected = entry?.link ?? home;
-  const view = !entry ? overview(matches) : entry.children ? commandView(entry) : operationView(entry);
+  const view = !entry ? overview(matches, search.value !== "") : entry.children ? commandView(entry) : operationView(entry);
   main.replaceChildren(...h("div", view).childNodes);
   main.scrollTop = 0;
   // The list is one stop for Tab, and the arrows move within it.
@@ -100,3 +100,4 @@ document.getElementById("theme").addEventListener("click", () => {
 addEventListener("hashchange", show);
 filter();
 show();
+current()?.link.scrollIntoView({ block: "center" });

@@ -29,7 +29,8 @@ function enterCommand(command, parent) {
   return entry;
 }
 const operations = data.operations.map((o) => enter("operation/" + o.name, o));
-const roots = data.commands.map((c) => enterCommand(c));
+const size = (command) => (command.commands ?? []).reduce((n, child) => n + size(child), 1);
+const roots = data.commands.sort((a, b) => size(b) - size(a)).map((c) => enterCommand(c));
 const bySubject = Map.groupBy(entries.values(), (entry) => entry.subject);
 for (const finding of data.findings) {
   for (const entry of finding.about.flatMap((subject) => bySubject.get(subject) ?? [])) entry.findings.push(finding);
@@ -163,6 +164,11 @@ const flagTable = (command, flags) => table(["Flag", "Type", "Description"], fla
   [prose(f.usage), row(f.required && tag("required"), f.persistent && tag("persistent"), fallback(f.default))],
 ]));
 
+const commandTable = (list) => table(["Command", "Subcommands", "Flags", "Description"], list.map((entry) => {
+  const c = entry.item, figure = (n) => n > 0 && h("span.faint", String(n));
+  return [link(entry), figure(size(c) - 1), figure((c.flags?.length ?? 0) + (c.projection?.options.length ?? 0)), prose(c.description)];
+}));
+
 function commandView(entry) {
   const c = entry.item, inherited = [], operation = c.projection && operationOf(c);
   for (let above = entry.parent; above; above = above.parent) {
@@ -177,12 +183,12 @@ function commandView(entry) {
     section("Projects", c.projection && projectionView(c, operation ? link(operation) : h("code", c.projection.operation))),
     section("Flags", flagTable(c, c.flags ?? [])),
     section("Inherited flags", inherited),
-    section("Commands", table(["Command", "Description"], entry.children.map((child) => [link(child, child.item.name), prose(child.item.description)]))),
+    section("Commands", commandTable(entry.children)),
   ];
 }
 
-// overview shows the whole surface; of the operations, those that match the search.
-function overview(matches) {
+// overview shows the whole surface, or what matches the search.
+function overview(matches, searching) {
   const count = (n, noun, tone) => h("div." + (n > 0 && tone || "plain"), h("b", String(n)), noun + (n === 1 || noun === "unresolved" ? "" : "s"));
   const none = () => h("span.faint", "–");
   const matrix = operations.filter(matches).map((entry) => {
@@ -192,7 +198,6 @@ function overview(matches) {
       row(typeof summary === "string" && h("span", summary.split("\n")[0]), hints(o)),
     ];
   });
-  const size = (entry) => entry.children.reduce((n, child) => n + size(child), 1);
   return [
     h("h1", "Overview"),
     data.incomplete && h("div.note.error.prose", h("b", "Incomplete "), data.incomplete),
@@ -202,6 +207,7 @@ function overview(matches) {
     section("Unresolved", data.unresolved.map((u) => unresolvedNote(u)),
       [...entries.values()].map((entry) => (entry.item.unresolved ?? []).map((u) => unresolvedNote(u, entry)))),
     section("Operations and their surfaces", table(["Operation", "MCP", "Command line", ""], matrix)),
-    section("Command trees", table(["Root", "Commands", "Declared", ""], roots.map((r) => [link(r), String(size(r)), place(r.item), prose(r.item.description)]))),
+    // Without a search, the top two levels are enough to find one's way.
+    section("Commands", commandTable([...entries.values()].filter((entry) => entry.children && matches(entry) && (searching || !entry.parent?.parent)))),
   ];
 }
