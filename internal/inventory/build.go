@@ -9,6 +9,7 @@ import (
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/logic"
 	"github.com/opvet/opvet/internal/model"
 )
 
@@ -172,13 +173,10 @@ func (b builder) flagSet(set *model.FlagSet) *Command {
 }
 
 func (b builder) addFlags(c *Command, set *model.FlagSet, persistent bool) {
-	for _, entry := range set.Entries {
-		if !entry.Name.Known || entry.Late || set.Projected(entry.Flag) || set.Named(entry.Key)[0].Seq != entry.Seq {
-			continue
-		}
+	for _, entry := range b.List(set, logic.True) {
 		flag := &Flag{
 			Name: entry.Key, Short: entry.Short.Text, Aliases: texts(entry.Aliases), Type: entry.Type, Position: b.position(entry.Name.Place),
-			Default: entry.Default, Usage: text(entry.Usage), Required: entry.Required, Persistent: persistent && !entry.Local,
+			Default: entry.Default, Usage: text(entry.Usage), Required: entry.Required, Persistent: persistent && !entry.Local, Choices: entry.Choices,
 		}
 		if c.Flags = append(c.Flags, flag); !entry.Short.Known {
 			c.Unresolved = append(c.Unresolved, Unresolved{"the shorthand of " + set.Dialect.Dashes + flag.Name + " is not known", flag.Position})

@@ -84,6 +84,7 @@ type Flag struct {
 	Type    string   `json:"type,omitempty"` // empty when it is not known
 	finding.Position
 	Default    *jsonv.Node `json:"default,omitempty"`
+	Choices    []string    `json:"choices,omitempty"`
 	Usage      *jsonv.Node `json:"usage,omitempty"`
 	Required   bool        `json:"required,omitempty"`
 	Persistent bool        `json:"persistent,omitempty"`

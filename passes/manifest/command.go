@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/jsonv"
 	"github.com/opvet/opvet/internal/logic"
 	"github.com/opvet/opvet/internal/manifest"
 	"github.com/opvet/opvet/internal/model"
@@ -70,6 +71,7 @@ func (b *builder) command(c *model.Command, at []string, given logic.Guard, abov
 		out.Unresolved = append(out.Unresolved, "/aliases")
 	}
 	b.projection(&out, c.Mount)
+	b.positionals(&out, c.Positionals, given)
 	b.options(&out, c.Local, given, false)
 	b.options(&out, c.Persistent, given, true)
 	if len(above) == 0 && c.Adopted != nil {
@@ -118,41 +120,43 @@ func (b *builder) options(c *manifest.Command, set *model.FlagSet, given logic.G
 	if open(set.Open) {
 		c.Unresolved = append(c.Unresolved, manifest.MoreOptions)
 	}
-	for _, entry := range set.Entries {
-		if !entry.Name.Known || entry.Late || set.Projected(entry.Flag) || !b.Logic.Compatible(given, entry.When) {
-			continue
-		}
-		// One definition may run on several paths, and a merge skips a name that the set has.
-		when, repeats := entry.When, false
-		for _, other := range set.Named(entry.Key) {
-			same := other.Same(entry.Flag) || other.Name.At == entry.Name.At && sameOption(option(other), option(entry))
-			if same {
-				when = b.Logic.Or(when, other.When)
-			}
-			repeats = repeats || other.Seq < entry.Seq && (same || b.Logic.Assures(b.Logic.And(given, entry.When), other.When))
-		}
-		if repeats {
-			continue
-		}
-		o := option(entry)
-		if o.Persistent = persistent && !entry.Local; !b.Logic.Assures(given, when) {
-			o.Unresolved = append(o.Unresolved, conditional)
+	for _, entry := range b.List(set, given) {
+		o := b.option(entry.Key, entry.Flag, given, entry.When)
+		o.Persistent = persistent && !entry.Local
+		for _, field := range entry.Disputed {
+			o.Unresolved = append(o.Unresolved, "/"+field)
 		}
 		c.Options = append(c.Options, o)
 	}
 }
 
-func sameOption(a, b manifest.Option) bool {
-	return a.Short == b.Short && a.Type == b.Type && a.Required == b.Required && slices.Equal(a.Default.Compact(), b.Default.Compact())
+func (b *builder) positionals(c *manifest.Command, list []model.Positional, given logic.Guard) {
+	placed := true // while all before it are certain
+	for i, p := range list {
+		if !p.Name.Known {
+			c.Unresolved = append(c.Unresolved, manifest.MoreOptions)
+			placed = false
+			continue
+		}
+		o := b.option(p.Name.Text, p.Flag, given, p.When)
+		if o.Repeated, o.Positional = p.Repeated, &i; !placed {
+			o.Unresolved = append(o.Unresolved, "/positional")
+		}
+		c.Options, placed = append(c.Options, o), placed && b.Logic.Assures(given, p.When)
+	}
 }
 
-func option(entry model.Entry) manifest.Option {
+// option describes a flag that is there when when holds.
+func (b *builder) option(name string, flag *model.Flag, given, when logic.Guard) manifest.Option {
 	o := manifest.Option{
-		Option: entry.Key, Type: entry.Type, Default: entry.Default, Required: entry.Required,
-		Repeated: entry.Type == "count" || strings.HasSuffix(entry.Type, "Slice") || strings.HasSuffix(entry.Type, "Array") || strings.HasPrefix(entry.Type, "stringTo"),
+		Option: name, Type: flag.Type, Default: flag.Default, Required: flag.Required, Choices: jsonv.NewStrings(flag.Choices...),
+		Repeated: flag.Type == "count" || strings.HasSuffix(flag.Type, "Slice") || strings.HasSuffix(flag.Type, "Array") || strings.HasPrefix(flag.Type, "stringTo"),
 	}
-	o.Short = text(entry.Short, "/short", &o.Unresolved)
-	for _, alias := range entry.Aliases {
+	if !b.Logic.Assures(given, when) {
+		o.Unresolved = append(o.Unresolved, conditional)
+	}
+	o.Short = text(flag.Short, "/short", &o.Unresolved)
+	for _, alias := range flag.Aliases {
 		if name := text(alias, "/aliases", &o.Unresolved); name != "" {
 			o.Aliases = append(o.Aliases, name)
 		}

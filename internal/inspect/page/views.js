@@ -159,9 +159,9 @@ function spellings(command, flag) {
   return [dashed(flag.name), ...(flag.aliases ?? []).map(dashed), ...(flag.short ? ["-" + flag.short] : [])].join(", ");
 }
 
-const flagTable = (command, flags) => table(["Flag", "Type", "Description"], flags.map((f) => [
-  Object.assign(h("code.spelling", spellings(command, f)), { title: where(f) }), h("code.type", f.type ?? "?"),
-  [prose(f.usage), row(f.required && tag("required"), f.persistent && tag("persistent"), fallback(f.default))],
+const flagTable = (command, flags) => table(["Name", "Type", "Description"], flags.map((f) => [
+  Object.assign(h("code.spelling", flags === command.arguments ? `<${f.name}>` : spellings(command, f)), { title: where(f) }), h("code.type", f.type ?? "?"),
+  [prose(f.usage), row(f.required && tag("required"), f.persistent && tag("persistent"), f.choices && [h("span.faint", "one of"), f.choices.map(value)], fallback(f.default))],
 ]));
 
 const commandTable = (list) => table(["Command", "Subcommands", "Flags", "Description"], list.map((entry) => {
@@ -181,6 +181,7 @@ function commandView(entry) {
     h("p", prose(c.description)),
     notes(entry),
     section("Projects", c.projection && projectionView(c, operation ? link(operation) : h("code", c.projection.operation))),
+    section("Arguments", flagTable(c, c.arguments ?? [])),
     section("Flags", flagTable(c, c.flags ?? [])),
     section("Inherited flags", inherited),
     section("Commands", commandTable(entry.children)),
