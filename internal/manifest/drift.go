@@ -86,6 +86,10 @@ func (d *drift) section(list func(root *jsonv.Node) []jsonv.Member, describe fun
 		} else if fresh == nil {
 			what = " is in the manifest, but no longer in the source"
 		} else if details := changes(nil, "", old, fresh); details != nil {
+			// The pointers shift with any parameter or option that comes or goes.
+			if others := changes(nil, "", old.Without("unresolved"), fresh.Without("unresolved")); others != nil {
+				details = others
+			}
 			what = " differs: " + some(details, "; ")
 		} else {
 			return
