@@ -130,7 +130,7 @@ func taken(p *check.Pass, c *model.Command, reserved model.Reserved, views []mod
 	for _, view := range views {
 		entries := view.Set.Shorthands()
 		i := slices.IndexFunc(entries, func(entry model.Entry) bool {
-			return entry.Short.Is(reserved.Short) && entry.Name.Known && entry.Key != reserved.Name &&
+			return entry.Short.Is(reserved.Short) && entry.Name.Known && entry.Key != reserved.Name && (!entry.Local || view.Set.Owner == c) &&
 				!replaced(p, c, view.Set, entry) && p.Logic.Together(entry.When, c.When)
 		})
 		if i >= 0 {

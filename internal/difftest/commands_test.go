@@ -180,7 +180,9 @@ func kongProgram(p *program) string {
 	if last := len(root.children) - 1; p.oneIn(4) {
 		c := root.children[last]
 		root.children = root.children[:last]
-		options += fmt.Sprintf(`, kong.DynamicCommand(%s, "", "", &%s{}, %q)`, p.str(c.name), p.grammar(c), `aliases:"`+c.alias+`"`)
+		t := p.ident()
+		p.declare("type %s struct {\nOf %s `embed:\"\"`\n}\n\nfunc (*%[1]s) Run() error { return nil }", t, p.grammar(c))
+		options += fmt.Sprintf(`, kong.DynamicCommand(%s, "", "", &%s{}, %q)`, p.str(c.name), t, `aliases:"`+c.alias+`"`)
 	}
 	t := p.grammar(root)
 	switch p.IntN(3) {

@@ -179,7 +179,7 @@ func (l mcp) encodeSchema(e *adapter.Encoder, s *eval.Struct) *jsonv.Node {
 		case field.Name == "AdditionalFields":
 			more := e.Object(field.Value, nil)
 			out.Members, out.Open = append(out.Members, more.Members...), out.Open || more.Open
-		case field.Name == "Properties" && field.Value != eval.Nil{}:
+		case field.Name == "Properties" && field.Value != eval.Nil{} && (l.before("v0.39.0") || !l.before("v0.44.0")): // between them, an empty one is omitted
 			out.Set("properties", e.Locate(e.Object(e.Narrow(field.Value), nil), field.At))
 		case field.Name == "Required" && !l.before("v0.44.0"):
 			if required := e.Any(field.Value); required.Kind != jsonv.Null {
