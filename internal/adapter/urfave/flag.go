@@ -119,6 +119,7 @@ func (l *Library) spelled(names []eval.Value, complete bool) *flag {
 	f.complete = complete && f.Name.Known
 	for i, v := range names {
 		name := l.Name(v)
+		l.defined[name.At] = true
 		if end := strings.IndexAny(name.Text, ", "); end >= 0 {
 			f.Written = append(f.Written, name)
 			name.Text, name.Literal = name.Text[:end], false
@@ -147,7 +148,18 @@ func (l *Library) names(c *eval.Call) eval.Value {
 		slices.Contains([]string{"SliceFlag", "BoolWithInverseFlag"}, s.Type.ShortName()) {
 		return c.Lost()
 	}
-	return c.Concat(c.NewSlice(c.Field(s, "Name", ir.Basic(reflect.String))), c.Field(s, "Aliases", nil))
+	names := c.NewSlice()
+	add := func(v eval.Value) {
+		if text, ok := eval.Text(v); ok {
+			listed := *text
+			v, l.listed[&listed] = &listed, true
+		}
+		names = c.Append(names, v)
+	}
+	add(c.Field(s, "Name", ir.Basic(reflect.String)))
+	open := c.Items(c.Field(s, "Aliases", nil), add)
+	names.Open = open
+	return names
 }
 
 // flagType names the type of a flag as pflag would, or is empty when that depends on a value of the program's.

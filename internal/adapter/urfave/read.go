@@ -46,7 +46,10 @@ func (l *Library) read(c *eval.Call, n *node, via string, name eval.Value) eval.
 		if !read.Name.Given() { // a helper's way to say that there is no such flag
 			return c.Free()
 		}
-		l.Model.FlagReads = append(l.Model.FlagReads, read)
+		// Code that goes through the names of some flags asks about each, and expects none.
+		if text, _ := eval.Text(name); !l.listed[text] {
+			l.Model.FlagReads = append(l.Model.FlagReads, read)
+		}
 		switch via {
 		case "IsSet":
 			views, closure := l.Model.Resolve(read.Scope)
@@ -66,11 +69,15 @@ func (l *Library) read(c *eval.Call, n *node, via string, name eval.Value) eval.
 }
 
 func (l *Library) newRead(n *node, via string, name model.Name) *model.FlagRead {
-	// A getter never fails, so no condition on the way can stand for a test of whether the flag is there.
 	read := &model.FlagRead{
 		Name: name, Key: name.Text, Scope: l.scope(n), Dialect: l.dialect, Proof: l.Guard, Given: l.Guard,
 		Via: via, Wants: getters[via], Getter: getterOf, Shared: n.borrows(name.At.Decl),
 		Effect: via + " always returns the zero value", Mistyped: via + " always returns the zero value",
+	}
+	// A getter never fails, so no condition on the way is a test of whether the flag is there.
+	// But one may be what picks a name out of other commands' flags.
+	if l.defined[name.At] {
+		read.Given = l.Given
 	}
 	switch via {
 	case "IsSet":

@@ -9,6 +9,7 @@ import (
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/model"
 )
@@ -19,6 +20,9 @@ type Library struct {
 	path    string
 	v2      bool
 	dialect *model.Dialect
+	// listed holds the names that Names has returned, and defined the places where those of flags are written.
+	listed  map[*eval.Const]bool
+	defined map[ir.Loc]bool
 	placed  map[declaration]bool
 	flags   map[flagKey]*flag
 }
@@ -27,6 +31,7 @@ type Library struct {
 func Install(env *adapter.Env) {
 	for _, path := range []string{library.UrfaveV2, library.UrfaveV3} {
 		l := &Library{Env: env, path: path, v2: path == library.UrfaveV2, flags: map[flagKey]*flag{}, placed: map[declaration]bool{}}
+		l.listed, l.defined = map[*eval.Const]bool{}, map[ir.Loc]bool{}
 		l.dialect = l.newDialect()
 		env.Libraries[path] = l
 	}
