@@ -316,7 +316,7 @@ func (g *google) structure(t *ir.Type) *jsonv.Node {
 			properties.Set(f.Key, g.Locate(orTrue(property), f.At))
 		})
 	}
-	if shape, _ := g.Shape(t); !complete || len(properties.Members) > 0 || len(shape.Fields) > 0 && !g.before("v0.4.0") {
+	if shape, _ := g.Shape(t); !complete || len(properties.Members) > 0 || len(shape.Fields) > 0 && !g.before("v0.4.2") {
 		n.Set("properties", properties)
 	}
 	if len(required.Items) > 0 || !complete {
