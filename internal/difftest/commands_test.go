@@ -173,7 +173,7 @@ func (u urfave) action(c *command) string {
 
 func kongProgram(p *program) string {
 	root := p.tree(2, false)
-	options := `kong.Name("app")`
+	options := `kong.Name("app"), kong.Vars{"verb": "changes"}`
 	if p.oneIn(4) {
 		options += ", kong.NoDefaultHelp()"
 	}
@@ -211,7 +211,7 @@ func (p *program) grammar(c *command) string {
 	}
 	for _, o := range c.flags {
 		goType := cmp.Or(map[string]string{"Duration": "time.Duration", "StringSlice": "[]string"}[o.kind], strings.ToLower(o.kind))
-		items := []string{"help", "sets " + o.name + ", if it's given", "short", o.short, "aliases", o.alias}
+		items := []string{"help", pick(p, "sets ", "${verb} ", "${other=picks} ") + o.name + ", if it's given", "short", o.short, "aliases", o.alias}
 		if o.kind == "Bool" && p.oneIn(2) {
 			items = append(items, "negatable", "")
 		}

@@ -22,6 +22,7 @@ type part struct {
 	value  eval.Value
 	tag    tag
 	prefix string
+	vars   vars // those that its tag and the tags above it set
 	at     ir.Loc
 	// within is the declaration that spells typ out, if it has no name.
 	within *ir.Decl
@@ -87,7 +88,7 @@ func (g *grammar) fields(p part) (fields []part, complete bool) {
 			continue
 		}
 		f.tag = g.parseTag(sf.Tag).over(signature)
-		f.prefix = p.prefix + f.tag.get("prefix")
+		f.prefix, f.vars = p.prefix+f.tag.get("prefix"), p.vars.with(f.tag)
 		if f.typ.Kind == reflect.Pointer && f.typ.Elem != nil && (f.tag.has("cmd") || f.tag.has("embed")) {
 			f.typ, f.value = f.typ.Elem, eval.Nil{} // kong makes a new one
 		}

@@ -16,11 +16,11 @@ import (
 // value describes what flags and positional arguments have in common.
 func (g *grammar) value(name model.Name, f part) *model.Flag {
 	v := &model.Flag{
-		Name: name, Short: beside(name, ""), Usage: beside(name, f.tag.get("help")), Type: flagType(f.typ.Base(), f.tag.get("type")),
+		Name: name, Short: beside(name, ""), Usage: g.expand(name, f, "help"), Type: flagType(f.typ.Base(), f.tag.get("type")),
 		Required: f.tag.has("required") || f.tag.has("arg") && !f.tag.has("optional") && !f.tag.has("default"), Target: model.UnknownTarget,
 	}
-	v.Default = defaultOf(beside(name, f.tag.get("default")), v.Type, cmp.Or(f.tag.get("sep"), ","))
-	if enum := beside(name, f.tag.get("enum")); enum.Given() {
+	v.Default = defaultOf(g.expand(name, f, "default"), v.Type, cmp.Or(f.tag.get("sep"), ","))
+	if enum := g.expand(name, f, "enum"); enum.Given() {
 		for choice := range strings.SplitSeq(enum.Text, ",") {
 			v.Choices = append(v.Choices, strings.TrimSpace(choice))
 		}

@@ -18,6 +18,8 @@ type grammar struct {
 	commands []*model.Command
 	namer    eval.Value
 	ignored  []*regexp.Regexp
+	vars     vars
+	moreVars bool
 	// blind is set when it is not known which fields count.
 	blind bool
 	// extensions add what options bring, after the grammar's own fields.
@@ -26,10 +28,11 @@ type grammar struct {
 }
 
 func (l *Library) build(value, options eval.Value) *grammar {
-	g := &grammar{Library: l, root: l.NewCommand(&dialect, l.Here(), nil)}
+	g := &grammar{Library: l, vars: vars{}, root: l.NewCommand(&dialect, l.Here(), nil)}
 	g.root.Name, g.root.Summary, g.root.Reserved = l.ProgramName(), l.Name(eval.Nil{}), []model.Reserved{helpFlag}
 	g.root.Executed, g.root.Claimed, g.root.Runs, g.commands = true, true, l.Guard, []*model.Command{g.root}
 	unknown := func() {
+		g.moreVars = true
 		g.forgetHelp()
 		g.opens(g.root, "one of kong's options is not known")
 	}
@@ -40,6 +43,8 @@ func (l *Library) build(value, options eval.Value) *grammar {
 			} else if box, boxed := v.(*eval.Box); !boxed || box.Type.PkgPath() != library.Kong || box.Type.Kind == reflect.Func {
 				l.Escape(v)
 				unknown()
+			} else if box.Type.ShortName() == "Vars" {
+				g.addVars(box.Value)
 			}
 		})
 	}) {
@@ -87,12 +92,13 @@ func (g *grammar) extend(v, tags eval.Value, command []eval.Value) {
 			case !known:
 				g.opens(g.root, "the tags of an option are not known")
 			case command == nil:
-				g.fillFrom(g.root, v, part{prefix: t.get("prefix")})
+				g.fillFrom(g.root, v, part{prefix: t.get("prefix"), vars: vars{}.with(t)})
 			default:
 				g.Do(command[0], func(name eval.Value) {
-					c := g.command(g.root, g.Name(name), t)
-					c.Summary = g.Name(command[1])
-					g.fillFrom(c, v, part{at: c.At})
+					p := part{tag: t, vars: vars{}.with(t)}
+					c := g.command(g.root, g.Name(name), p)
+					c.Summary, p.at = g.Name(command[1]), c.At
+					g.fillFrom(c, v, p)
 				})
 			}
 		})
@@ -132,7 +138,7 @@ func (g *grammar) fill(c *model.Command, fields []part) {
 				if f.tag.has("arg") {
 					name.Text = "<" + name.Text + ">"
 				}
-				child := g.command(c, name, f.tag)
+				child := g.command(c, name, f)
 				f.prefix = ""
 				if g.fill(child, g.visible(child, f)); f.tag.has("arg") && len(child.Positionals) > 0 {
 					child.Positionals = child.Positionals[1:] // the first is the branch itself
@@ -164,9 +170,9 @@ func (g *grammar) nameOf(f part) model.Name {
 	return model.Name{Text: f.prefix + name.Text, Known: name.Known, Place: model.Place{At: f.at, Trace: g.Trace}}
 }
 
-// beside returns text as written where name is. Text that kong fills in from its variables is not known.
+// beside returns text as written where name is.
 func beside(name model.Name, text string) model.Name {
-	return model.Name{Text: text, Known: !strings.Contains(text, "${"), Place: name.Place}
+	return model.Name{Text: text, Known: true, Place: name.Place}
 }
 
 func aliases(name model.Name, t tag) (names []model.Name) {
@@ -176,9 +182,9 @@ func aliases(name model.Name, t tag) (names []model.Name) {
 	return names
 }
 
-func (g *grammar) command(parent *model.Command, name model.Name, t tag) *model.Command {
+func (g *grammar) command(parent *model.Command, name model.Name, f part) *model.Command {
 	c := g.NewCommand(&dialect, name.Place, parent)
-	c.Name, c.Aliases, c.Summary, c.Reserved = name, aliases(name, t), beside(name, t.get("help")), parent.Reserved
+	c.Name, c.Aliases, c.Summary, c.Reserved = name, aliases(name, f.tag), g.expand(name, f, "help"), parent.Reserved
 	g.commands = append(g.commands, c)
 	return c
 }
