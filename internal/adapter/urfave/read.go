@@ -124,7 +124,7 @@ func (n *node) borrows(d *ir.Decl) bool {
 	if d == nil || d.Kind != ir.FuncDecl || d.Pkg == n.source.lib.Program.Pkg && n.source.lib.Program.Main {
 		return false
 	}
-	if fn, ok := n.hook.(*eval.Func); ok && fn.Sym == d.Sym {
+	if fn, ok := n.hook.(*eval.Func); ok && fn.Sym == d.Sym || eval.Code(n.hook).Decl == d {
 		return false
 	}
 	return n.At.Decl != nil && n.At.Decl.Pkg != d.Pkg
