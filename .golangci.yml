@@ -1,3 +1,4 @@
+# This runs opvet on opvet, so it takes the binary that `opvet install golangci-lint` builds. `.ci/run lint` does both.
 version: "2"
 linters:
   default: standard
@@ -8,10 +9,14 @@ linters:
     - misspell
     - modernize
     - nolintlint
+    - opvet
     - revive
     - unconvert
     - unparam
   settings:
+    custom:
+      opvet:
+        type: module
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
 formatters:

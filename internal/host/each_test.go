@@ -83,6 +83,18 @@ func TestPreCommitBlocksAndLetsThrough(t *testing.T) {
 	}
 }
 
+func TestPreCommitChecksTheManifest(t *testing.T) {
+	p := fromArchive(t, "manifest")
+	p.installHook("opvet-manifest")
+	if out, status := p.commit(); status == 0 || !strings.Contains(out, "manifest write") {
+		t.Fatalf("a missing manifest was not blocked:\n%s", out)
+	}
+	p.run(p.binary("opvet"), "manifest", "write")
+	if out, status := p.commit(); status != 0 {
+		t.Fatalf("a written one was blocked:\n%s", out)
+	}
+}
+
 func TestGoTool(t *testing.T) {
 	const module = "github.com/opvet/opvet"
 	p := fromArchive(t, "fix")

@@ -85,6 +85,31 @@ func TestWhoseCode(t *testing.T) {
 	}
 }
 
+func TestManifestChangesTheVerdict(t *testing.T) {
+	const file = "contracts/app.manifest.json"
+	for _, h := range hosts {
+		t.Run(h.name, func(t *testing.T) {
+			p := fromArchive(t, "manifest")
+			p.run(p.binary("opvet"), "manifest", "write")
+			honest := p.read(file)
+			findings := h.start(p, ".")
+			set := func(text string) []string {
+				p.write(file, text)
+				return findings(file)
+			}
+			expect(t, "as written", findings())
+			expect(t, "with another flag", set(strings.Replace(honest, "bucket", "basket", 1)), "^main.go:.*OP405")
+			expect(t, "cut short", set(honest[:len(honest)/2]), "^main.go:.*OP403")
+			expect(t, "restored", set(honest))
+
+			// This manifest has the flag of pro.go, which the host does not load.
+			p.write(".opvet.yml", "build: {tags: [pro]}\n")
+			p.run(p.binary("opvet"), "manifest", "write")
+			expect(t, "for another build", findings(".opvet.yml", file))
+		})
+	}
+}
+
 func TestFixes(t *testing.T) {
 	commands := map[string]func(p *project) []string{
 		"opvet":     func(p *project) []string { return []string{p.binary("opvet"), "--fix"} },

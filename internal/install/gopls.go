@@ -36,7 +36,8 @@ var goplsHooks = []hook{
 	{"internal/settings/default.go", "defaultOptions = &Options{", ""},
 	{"internal/cache/analysis.go", "range settings.AllAnalyzers", ""},
 	{"internal/cache/analysis.go", "var g errgroup.Group", "var g errgroup.Group; var salts opvetSalts"},
-	{"internal/cache/analysis.go", "an.runCached(ctx, key)", "an.runCached(ctx, salts.key(an, key))"},
+	{"internal/cache/analysis.go", "an.runCached(ctx, key)", "an.runCached(ctx, salts.key(ctx, an, key))"},
+	{"internal/cache/analysis.go", "IgnoredFiles: nil,", "IgnoredFiles: opvetIgnored(analyzer, apkg.pkg.metadata),"},
 }
 
 func prepareGopls(b *build, version string) ([]string, error) {
