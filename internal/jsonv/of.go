@@ -32,3 +32,12 @@ func Of(value any) *Node {
 	}
 	return new(Node)
 }
+
+// Identical reports whether a and b say the same in the same order, and leave the same unknown.
+func Identical(a, b *Node) bool {
+	if a == b || a == nil || b == nil {
+		return a == b
+	}
+	return a.Kind == b.Kind && a.Open == b.Open && a.Unordered == b.Unordered && a.Text == b.Text && slices.EqualFunc(a.Items, b.Items, Identical) &&
+		slices.EqualFunc(a.Members, b.Members, func(x, y Member) bool { return x.Key == y.Key && x.Maybe == y.Maybe && Identical(x.Value, y.Value) })
+}

@@ -27,6 +27,7 @@ func (b *builder) operations() {
 		b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations)
 	}
 	var results []*ir.Type
+	listed := map[string][]*model.Tool{}
 	for _, t := range b.Tools {
 		switch {
 		case !public(t):
@@ -37,7 +38,9 @@ func (b *builder) operations() {
 			b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations)
 		case !manifest.ValidMethod(t.Name.Text):
 			b.fault(manifest.CodeInvalid, t, "%q cannot be a method of the manifest: a name is non-empty segments between dots", t.Name.Text)
+		case slices.ContainsFunc(listed[t.Name.Text], func(other *model.Tool) bool { return repeats(t, other) }):
 		default:
+			listed[t.Name.Text] = append(listed[t.Name.Text], t)
 			b.out.Operations, results = append(b.out.Operations, operation(t)), append(results, t.Result)
 			b.methods[t.Name.Text] = append(b.methods[t.Name.Text], t.Name.Place)
 			if componentName(t.Result) == "" && t.Output != nil && manifest.Generic(t.Output) {
@@ -46,6 +49,14 @@ func (b *builder) operations() {
 		}
 	}
 	b.nameResults(results)
+}
+
+// repeats reports whether two tools are one declaration that ran twice to the same effect. A program may
+// build its table of tools dozens of times, and the writer would spell out each before it found that.
+func repeats(a, b *model.Tool) bool {
+	return a.Operation == nil && b.Operation == nil && a.Name.At == b.Name.At && a.Result.Identical(b.Result) &&
+		a.Description.Known == b.Description.Known && a.Description.Text == b.Description.Text &&
+		jsonv.Identical(a.Annotations, b.Annotations) && jsonv.Identical(a.Input, b.Input) && jsonv.Identical(a.Output, b.Output)
 }
 
 func (b *builder) fault(code string, t *model.Tool, format string, args ...any) {
