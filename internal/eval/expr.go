@@ -247,7 +247,7 @@ func (m *Machine) assert(n *ir.Node) Value {
 			return withOK(n, v, ok)
 		case Nil:
 		case *Box:
-			if ok = m.holdsType(x, t, n.Kids[1:]); t.Kind != reflect.Interface {
+			if ok = m.holdsType(x, t); t.Kind != reflect.Interface {
 				v = x.Value
 			}
 		case *Unknown:
@@ -262,15 +262,15 @@ func (m *Machine) assert(n *ir.Node) Value {
 	})
 }
 
-func (m *Machine) holdsType(box *Box, t *ir.Type, methods []*ir.Node) logic.Guard {
+func (m *Machine) holdsType(box *Box, t *ir.Type) logic.Guard {
 	if !t.Known() || !box.Type.Known() {
 		return m.Logic.Atom(logic.Lost)
 	}
 	if t.Kind != reflect.Interface {
 		return logic.Of(box.Type.Identical(t))
 	}
-	for _, method := range methods {
-		if fn, certain := m.method(box.Type, box.Value, method.S, 0); fn == nil {
+	for _, method := range t.Fields {
+		if fn, certain := m.method(box.Type, box.Value, method.Name, 0); fn == nil {
 			if certain {
 				return logic.False
 			}

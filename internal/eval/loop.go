@@ -117,6 +117,7 @@ func (m *Machine) rangeOver(n *ir.Node, operand Value) {
 		count, ok := Integer(v)
 		i := 0
 		for ; ok && i < min(count, maxTurns) && m.Guard != logic.False && !m.spent(); i++ {
+			m.credit(zeroNumber)
 			turn(Int(i), Nil{})
 		}
 		if !ok || i < count {

@@ -87,11 +87,16 @@ func (m *Machine) embedded(t *ir.Type, v Value, member *ir.Node) (*ir.Type, Valu
 		return ft, m.Field(v, member.S, ft)
 	}
 	if ptr, ok := v.(*Ptr); ok && ft.Kind != reflect.Pointer && ft.Kind != reflect.Interface {
-		field := ptr.Field(member.S)
-		m.materialise(field, ft)
-		return ir.PointerTo(ft), field
+		return ir.PointerTo(ft), m.FieldPointer(ptr, member.S, ft)
 	}
 	return ft, m.Field(m.Load(v), member.S, ft)
+}
+
+// FieldPointer returns a pointer to a field, of type t, of the struct that p points to.
+func (m *Machine) FieldPointer(p *Ptr, name string, t *ir.Type) *Ptr {
+	field := p.Field(name)
+	m.materialise(field, t)
+	return field
 }
 
 // Shape returns the structure of t with its type arguments filled in, and for a named type its

@@ -17,7 +17,7 @@ type Type struct {
 	Key     *Type
 	Args    []*Type // a named type's type arguments; a function's parameters
 	Results []*Type
-	Fields  []StructField
+	Fields  []StructField // of an interface that is asserted or is a type argument: the names of its methods
 }
 
 // StructField is one field of a struct type.
@@ -108,9 +108,9 @@ func (t *Type) Identical(u *Type) bool {
 	}
 	return t.Kind == u.Kind && t.Name == u.Name && t.N == u.N && t.Elem.Identical(u.Elem) && t.Key.Identical(u.Key) &&
 		slices.EqualFunc(t.Args, u.Args, (*Type).Identical) && slices.EqualFunc(t.Results, u.Results, (*Type).Identical) &&
-		slices.EqualFunc(t.Fields, u.Fields, func(f, g StructField) bool {
+		(t.Kind == reflect.Interface || slices.EqualFunc(t.Fields, u.Fields, func(f, g StructField) bool {
 			return f.Name == g.Name && f.Tag == g.Tag && f.Type.Identical(g.Type)
-		})
+		}))
 }
 
 // PkgPath is the import path of a named type's package.

@@ -170,7 +170,7 @@ func (f *function) funcRef(fn *types.Func, id *ast.Ident) *ir.Node {
 	if len(args) > 0 {
 		ref.T = new(ir.Type)
 		for _, arg := range args {
-			ref.T.Args = append(ref.T.Args, f.typ(arg))
+			ref.T.Args = append(ref.T.Args, f.assertable(arg))
 			f.touchingMethods(arg)
 			if f.mayReflect(fn) {
 				f.inspected(arg)
@@ -253,13 +253,8 @@ func (f *function) index(e *ast.IndexExpr) *ir.Node {
 }
 
 func (f *function) assert(x *ir.Node, t types.Type, at token.Pos) *ir.Node {
-	n := &ir.Node{Op: ir.Assert, T: f.typ(t), Pos: f.pos(at), Kids: []*ir.Node{x}}
+	n := &ir.Node{Op: ir.Assert, T: f.assertable(t), Pos: f.pos(at), Kids: []*ir.Node{x}}
 	f.note(when(t != nil && f.fromLibrary(t), ir.Touches|ir.Uses))
-	if iface, ok := core(t).(*types.Interface); ok {
-		for method := range iface.Methods() {
-			n.Kids = append(n.Kids, &ir.Node{Op: ir.Invoke, S: method.Name()})
-		}
-	}
 	return n
 }
 

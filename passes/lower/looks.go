@@ -22,7 +22,7 @@ func (p *pkg) changes(n ast.Node, stack []ast.Node) bool {
 	case *ast.CallExpr:
 		// Code that is not known may do anything with what it is given.
 		fn := p.staticCallee(n.Fun)
-		known := fn != nil && (p.items[fn] != nil || p.imported(fn) != nil || 
+		known := fn != nil && (p.items[fn] != nil || p.imported(fn) != nil ||
 			fn.Pkg() != nil && (library.Declares(fn.Pkg().Path()) || fn.Pkg().Path() == "fmt"))
 		return !known && !p.Info.Types[n.Fun].IsBuiltin() && slices.ContainsFunc(n.Args, func(arg ast.Expr) bool {
 			t := p.Info.TypeOf(arg)

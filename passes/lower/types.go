@@ -165,6 +165,18 @@ func (p *pkg) typ(t types.Type) *ir.Type {
 	return out
 }
 
+// assertable is typ, with the names of an interface's methods.
+func (p *pkg) assertable(t types.Type) *ir.Type {
+	if kindOf(t) != reflect.Interface {
+		return p.typ(t)
+	}
+	out := *p.typ(t)
+	for method := range t.Underlying().(*types.Interface).Methods() {
+		out.Fields = append(out.Fields, ir.StructField{Name: method.Name()})
+	}
+	return &out
+}
+
 func (p *pkg) typeList(list *types.TypeList) (out []*ir.Type) {
 	for t := range list.Types() {
 		out = append(out, p.typ(t))
@@ -257,6 +269,7 @@ func (f *function) inspected(t types.Type) {
 		}
 		if t.Obj().Pkg() != nil && !types.IsInterface(t) && !library.Declares(t.Obj().Pkg().Path()) {
 			f.refer(f.shape(t))
+			f.touchingMethods(t)
 			f.inspected(t.Origin().Underlying())
 			for _, name := range [...]string{"JSONSchema", "Signature"} {
 				if method, _, _ := types.LookupFieldOrMethod(t, true, nil, name); method != nil {

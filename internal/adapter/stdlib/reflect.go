@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"go/token"
 	"reflect"
 
 	"github.com/opvet/opvet/internal/adapter"
@@ -59,6 +60,12 @@ func (t *Type) Method(name string) eval.Value {
 		switch name {
 		case "Elem":
 			return TypeOf(t.env, shape.Elem)
+		case "NumField":
+			return eval.Int(len(shape.Fields))
+		case "Field":
+			if i, ok := eval.Integer(c.Args[0]); ok && i >= 0 && i < len(shape.Fields) {
+				return t.field(shape.Fields[i])
+			}
 		case "NumIn":
 			return eval.Int(len(shape.Args))
 		case "NumOut":
@@ -73,20 +80,100 @@ func (t *Type) Method(name string) eval.Value {
 	}}
 }
 
-// A reflect.Value is modelled as the interface value that it was made from.
+// field returns f as a reflect.StructField.
+func (t *Type) field(f ir.StructField) eval.Value {
+	_, decl := t.env.Shape(t.Type)
+	at := ir.Loc{Decl: decl, Pos: f.Pos}
+	return &eval.Struct{Type: adapter.StructType("reflect", "StructField"), Rest: eval.Lost(), Fields: []eval.Field{
+		{Name: "Name", Value: &eval.Const{Text: f.Name, At: at}}, {Name: "Tag", Value: &eval.Const{Text: string(f.Tag), At: at}},
+		{Name: "Type", Value: TypeOf(t.env, f.Type)}, {Name: "Anonymous", Value: eval.Truth(f.Embedded)},
+	}}
+}
+
+// variable is an addressable reflect.Value. Any other is modelled as the interface value that it was made from.
+type variable struct {
+	eval.Host
+	machine  *eval.Machine
+	t        *ir.Type
+	ptr      *eval.Ptr
+	settable bool
+}
+
+// Expose implements eval.Exposer.
+func (v *variable) Expose(how eval.Exposure) { v.machine.Expose(how, v.ptr) }
+
+// onVariable models a method of an addressable reflect.Value. For f to give nil means that it is not known.
+func onVariable(f func(*eval.Call, *variable) eval.Value) eval.Intrinsic {
+	return eval.Split(func(c *eval.Call) eval.Value {
+		if v, ok := c.Args[0].(*variable); ok {
+			if result := f(c, v); result != nil {
+				return result
+			}
+		}
+		c.Escape(c.Args...)
+		return c.Lost()
+	}, 0)
+}
+
 func reflectFuncs(env *adapter.Env) adapter.Funcs {
 	typeOf := eval.Split(func(c *eval.Call) eval.Value {
-		if box, ok := c.Args[0].(*eval.Box); ok {
-			return TypeOf(env, box.Type)
+		switch v := c.Args[0].(type) {
+		case *eval.Box:
+			return TypeOf(env, v.Type)
+		case *variable:
+			return TypeOf(env, v.t)
 		}
 		return nil
 	}, 0)
+	ofType := func(method string) eval.Intrinsic {
+		return func(c *eval.Call) eval.Value { return c.Call(c.Method(c.OrUnknown(typeOf(c)), method), 1) }
+	}
+	elem := eval.Split(func(c *eval.Call) eval.Value {
+		if box, ok := c.Args[0].(*eval.Box); ok && box.Type.Elem != nil {
+			if ptr, ok := box.Value.(*eval.Ptr); ok {
+				return &variable{machine: c.Machine, t: box.Type.Elem, ptr: ptr, settable: true}
+			}
+		}
+		c.Escape(c.Args...)
+		return eval.Lost()
+	}, 0)
+	settable := onVariable(func(_ *eval.Call, v *variable) eval.Value { return eval.Truth(v.settable) })
+	lookup := texts(2, func(_ *eval.Call, s []*eval.Const) eval.Value {
+		value, ok := reflect.StructTag(s[0].Text).Lookup(s[1].Text)
+		return eval.Tuple{s[0].Derive(value), eval.Truth(ok)}
+	})
 	return adapter.Funcs{
-		"TypeOf": typeOf, "Value.Type": typeOf, "ValueOf": first, "Value.Interface": first,
-		"TypeFor": func(c *eval.Call) eval.Value { return TypeOf(env, c.Types[0]) },
-		"Value.Kind": func(c *eval.Call) eval.Value {
-			return c.Call(c.Method(typeOf(c), "Kind"), 1)
+		"TypeOf": typeOf, "Value.Type": typeOf, "ValueOf": first, "Value.Elem": elem, "Indirect": elem,
+		"Value.Kind": ofType("Kind"), "Value.NumField": ofType("NumField"), "Value.CanSet": settable, "Value.CanInterface": settable,
+		"Value.Field": onVariable(func(c *eval.Call, v *variable) eval.Value {
+			shape, _ := c.Shape(v.t)
+			i, ok := eval.Integer(c.Args[1])
+			if shape == nil || !ok || i < 0 || i >= len(shape.Fields) {
+				return nil
+			}
+			f := shape.Fields[i]
+			return &variable{machine: c.Machine, t: f.Type, ptr: c.FieldPointer(v.ptr, f.Name, f.Type), settable: token.IsExported(f.Name)}
+		}),
+		"Value.Addr": onVariable(func(_ *eval.Call, v *variable) eval.Value { return &eval.Box{Type: ir.PointerTo(v.t), Value: v.ptr} }),
+		"Value.Interface": eval.Split(func(c *eval.Call) eval.Value {
+			v, ok := c.Args[0].(*variable)
+			switch {
+			case !ok:
+				return c.Args[0]
+			case v.t.Kind == reflect.Interface:
+				return c.Load(v.ptr)
+			}
+			return &eval.Box{Type: v.t, Value: c.Load(v.ptr)}
+		}, 0),
+		"StructTag.Lookup": lookup,
+		"StructTag.Get":    func(c *eval.Call) eval.Value { return eval.Part(c.OrUnknown(lookup(c)), 0) },
+		"StructField.IsExported": func(c *eval.Call) eval.Value {
+			if name, ok := eval.Text(c.Field(c.Args[0], "Name", nil)); ok {
+				return eval.Truth(token.IsExported(name.Text))
+			}
+			return nil
 		},
+		"TypeFor": func(c *eval.Call) eval.Value { return TypeOf(env, c.Types[0]) },
 		"New": func(c *eval.Call) eval.Value {
 			if t, ok := c.Args[0].(*Type); ok {
 				return &eval.Box{Type: ir.PointerTo(t.Type), Value: c.NewPtr(eval.Zero(t.Type))}
