@@ -26,6 +26,9 @@ func (m *Machine) Variable(sym string) Value { return m.Narrow(m.global(sym).val
 
 // global returns a package-level variable, initialising it on first use.
 func (m *Machine) global(sym string) *Cell {
+	if m.globals[sym] == nil {
+		m.prepare(m.Program.Decl(sym))
+	}
 	g := m.globals[sym]
 	if g == nil {
 		g = &global{cell: &Cell{value: Lost(), born: logic.True}, decl: m.Program.Decl(sym)}
@@ -55,12 +58,35 @@ func (m *Machine) initialiseForeign(sym string, cell *Cell) {
 	cell.value, cell.foreign = &Unknown{Lost: path != "os"}, true
 }
 
+// prepare runs the initialisers that a variable, which may be nil, has been waiting for.
+func (m *Machine) prepare(variable *ir.Decl) {
+	if variable == nil || !variable.Has(ir.Prepared) {
+		return
+	}
+	step, ok := m.pending[variable.Pkg.Path]
+	if !ok {
+		return
+	}
+	delete(m.pending, variable.Pkg.Path)
+	trace, thread, level := m.Trace, m.thread, m.publicity
+	m.threads++
+	m.Trace, m.thread, m.publicity = &ir.Trace{At: step.Via}, m.threads, publicNone
+	m.earlier(step.Decl)
+	m.Trace, m.thread = trace, thread
+	m.publishGlobals(level)
+}
+
+// earlier runs code that came before whatever is running now, and whatever that has assumed.
+func (m *Machine) earlier(d *ir.Decl) (result Value) {
+	guard, given, live, frameLive, current, looking := m.Guard, m.Given, m.live, m.frame.live, m.region, m.looking
+	m.Guard, m.Given, m.live, m.region, m.looking = logic.True, logic.True, logic.True, new(region), false
+	m.budget(rootSteps, func() { result = m.run(d, d.Code(), nil, nil, nil) })
+	m.Guard, m.Given, m.live, m.frame.live, m.region, m.looking = guard, given, live, frameLive, current, looking
+	return result
+}
+
 func (m *Machine) initialise(g *global) {
-	// The variable got its value before whatever is running now, and whatever that has assumed.
-	guard, live, frameLive, current := m.Guard, m.live, m.frame.live, m.region
-	m.Guard, m.live, m.region = logic.True, logic.True, new(region)
-	m.budget(rootSteps, func() { g.cell.value = m.run(g.decl, g.decl.Code(), nil, nil, nil) })
-	m.Guard, m.live, m.frame.live, m.region = guard, live, frameLive, current
+	g.cell.value = m.earlier(g.decl)
 	if text, ok := g.cell.value.(*Const); ok && !text.Number && !g.decl.Has(ir.Constant) {
 		g.cell.value = m.loosen(text, false) // the linker may set it
 	}

@@ -68,7 +68,8 @@ type Machine struct {
 	finished  logic.Guard // the paths on which the code that left them came to its end
 	looking   bool        // the code that is running cannot change what is declared
 	floating  int
-	declared  []*global // in the order of first use
+	declared  []*global          // in the order of first use
+	pending   map[string]ir.Init // by package, the initialisers that have not run
 	publicity publicity
 	targets   map[string]*target
 	globals   map[string]*global

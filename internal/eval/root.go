@@ -9,10 +9,14 @@ import (
 //
 // A package other than main cannot know what its importers, and their other imports, do to
 // package-level variables, so those that can change are loosened and exported ones published.
+// Nor does it need the initialisers of an import before it uses a variable that they prepare.
 func (m *Machine) Init() {
+	m.pending = map[string]ir.Init{}
+	m.publishGlobals(publicImports)
 	for _, step := range m.Program.Inits {
-		if step.Decl.Pkg == m.Program.Pkg {
-			m.publishGlobals(publicImports)
+		if !m.Program.Main && step.Decl.Pkg != m.Program.Pkg {
+			m.pending[step.Decl.Pkg.Path] = step
+			continue
 		}
 		m.Trace = &ir.Trace{At: step.Via}
 		m.budget(rootSteps, func() { m.run(step.Decl, step.Decl.Code(), nil, nil, nil) })

@@ -47,6 +47,7 @@ const (
 	Registers                               // a function that adds to a package-level table
 	Mutable                                 // a variable that code may change after initialisation
 	Volatile                                // a variable that code which is not followed may change
+	Prepared                                // a variable that its package's initialisers may change
 	Constant                                // a constant, kept as a variable for the sake of its position
 	Looks                                   // a function that Uses a library, but only to look at what is declared
 	Shared                                  // a function that its package refers to from several places

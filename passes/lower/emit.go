@@ -80,7 +80,7 @@ func (p *pkg) lowerItem(it *item) *ir.Decl {
 		d.Flags = when(pointerReceiver(fn), ir.PtrRecv) | when(it.uses && !it.changes, ir.Looks) | when(it.registers, ir.Registers) | when(it.callers() > 1, ir.Shared)
 	case ir.VarDecl:
 		d.SetCode(f.initialiser(it))
-		d.Flags = p.variableFlags(it)
+		d.Flags = p.variableFlags(it) | when(len(it.mutators) > 0, ir.Prepared)
 	default:
 		d.SetCode(f.methodSet(it.obj.Type().(*types.Named)))
 	}
