@@ -83,8 +83,10 @@ func mergeCommands(roots []*Command) (kept []*Command) {
 	score := func(c *Command) int { return rank(c.Executed && c.Reached, c.Executed, c.Reached) }
 	slices.SortStableFunc(roots, func(a, b *Command) int { return cmp.Or(score(b)-score(a), sizes[b]-sizes[a], a.Compare(b.Position)) })
 	seen, sites := map[identity][]*Command{}, map[finding.Position]bool{}
+	inProgram := map[finding.Position]bool{}
 	for _, root := range roots {
 		for c := range root.Tree() {
+			inProgram[c.Site] = inProgram[c.Site] || root.Reached
 			sites[c.Site] = sites[c.Site] || c != root || c.Name != ""
 		}
 	}
@@ -97,7 +99,9 @@ func mergeCommands(roots []*Command) (kept []*Command) {
 		group := !root.Executed && len(root.Commands) > 0 && !slices.ContainsFunc(root.Commands, func(c *Command) bool {
 			return c.Site != root.Site || seen[identity{c.Position, c.Name}] == nil
 		})
-		if wrapper := root.Name == "" && !root.Reached && sites[root.Site]; repeats || wrapper || group {
+		// A constructor that was evaluated for its own sake tells nothing that its uses do not.
+		wrapper := !root.Reached && (root.Name == "" && sites[root.Site] || !root.Executed && inProgram[root.Site])
+		if repeats || wrapper || group {
 			continue
 		}
 		kept = append(kept, root)
