@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"slices"
 	"strings"
 
@@ -42,11 +43,15 @@ func Main() int {
 	}
 }
 
-// collectLate puts off the first collection until the heap has 64 MB, which a run on a warm cache
-// seldom reaches. The later ones are rare too, as most of what a run allocates stays alive.
+// collectLate lets the heap grow by 64 MB between collections, or double if that is more.
+// So a run on a warm cache seldom collects at all, and a large one is no larger than by default.
 func collectLate() {
-	debug.SetGCPercent(1600)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 200)
+	const headroom, leastHeap = 64 << 20, 4 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(max(100, int(100*headroom/max(live[0].Value.Uint64(), leastHeap))))
+	// The next collection frees this, and so adjusts the percentage again.
+	runtime.AddCleanup(new([64]byte), func(struct{}) { collectLate() }, struct{}{})
 }
 
 func execute(args []string) error {

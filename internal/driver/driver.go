@@ -86,7 +86,7 @@ func Run[Unit, Code, Fact, Result any](ctx context.Context, w *Workspace, stages
 		}
 	}
 	// Checks start in the order of the graph, so none waits for one that has no slot.
-	slots := make(chan struct{}, 2*cap(r.workers))
+	slots := make(chan struct{}, cap(r.workers))
 	for _, n := range r.nodes {
 		if n.whole {
 			<-n.settled
