@@ -1,13 +1,16 @@
 package adapter
 
 import (
+	"maps"
 	"path"
+	"slices"
 	"time"
 
 	"golang.org/x/mod/module"
 
 	"github.com/opvet/opvet/internal/eval"
 	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/logic"
 	"github.com/opvet/opvet/internal/model"
 )
@@ -56,8 +59,9 @@ func (e *Env) ProgramName() model.Name {
 
 // Handle runs f as code that some command lines lead to, once they are parsed.
 func (e *Env) Handle(f func()) {
-	parsed := e.Parsed
-	e.Parsed = true
+	parsed, brief := e.Parsed, e.Brief
+	// A command may go on to build a server. Without one, nothing is declared from here on.
+	e.Parsed, e.Brief = true, !slices.ContainsFunc(slices.Collect(maps.Keys(e.Program.Versions)), library.Serves)
 	e.Under(e.Logic.Atom(logic.Free), func() { e.Isolated(f) })
-	e.Parsed = parsed
+	e.Parsed, e.Brief = parsed, brief
 }

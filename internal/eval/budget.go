@@ -128,6 +128,14 @@ const (
 	dullSteps = 200
 )
 
+// skims reports whether Brief passes over a helper: one that is given something, but no constant and no adapter's value.
+func (m *Machine) skims(code *ir.Node, args []Value) bool {
+	return m.Brief && !code.Has(ir.Touches) && len(args) > 0 && !slices.ContainsFunc(args, func(v Value) bool {
+		_, isAdapters := v.(Comparer)
+		return isAdapters || constant(v)
+	})
+}
+
 func constant(v Value) bool {
 	_, ok := Unbox(v).(*Const)
 	return ok
@@ -166,7 +174,7 @@ func (m *Machine) mayEnter(decl *ir.Decl, code *ir.Node, args []Value) bool {
 	if code.Body() == nil || m.overdrawn() || m.frame.depth >= maxDepth {
 		return false
 	}
-	if !matters(decl, code, args) && (m.spent() || futile(code, args) || m.dull[code] >= maxDull && !slices.ContainsFunc(args, constant)) {
+	if !matters(decl, code, args) && (m.spent() || futile(code, args) || m.dull[code] >= maxDull && !slices.ContainsFunc(args, constant) || m.skims(code, args)) {
 		return false
 	}
 	active, unsure, advances := 0, 0, false

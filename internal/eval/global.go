@@ -80,7 +80,10 @@ func (m *Machine) prepare(variable *ir.Decl) {
 func (m *Machine) earlier(d *ir.Decl) (result Value) {
 	guard, given, live, frameLive, current, looking := m.Guard, m.Given, m.live, m.frame.live, m.region, m.looking
 	m.Guard, m.Given, m.live, m.region, m.looking = logic.True, logic.True, logic.True, new(region), false
+	brief := m.Brief
+	m.Brief = false
 	m.budget(rootSteps, func() { result = m.run(d, d.Code(), nil, nil, nil) })
+	m.Brief = brief
 	m.Guard, m.Given, m.live, m.frame.live, m.region, m.looking = guard, given, live, frameLive, current, looking
 	return result
 }

@@ -57,6 +57,8 @@ type Machine struct {
 	// Evaluated, if set, tells the signatures of functions that an adapter evaluates by itself, so
 	// that one from another package need not be when it escapes.
 	Evaluated func(sig *ir.Type) bool
+	// Brief is set while the code that runs is of interest only for what it reads by name.
+	Brief bool
 	// Exhausted lists the places where a budget ran out.
 	Exhausted []ir.Loc
 

@@ -36,6 +36,9 @@ func Declares(path string) bool {
 	return false
 }
 
+// Serves reports whether a package serves MCP tools.
+func Serves(path string) bool { return path == GoSDK || path == MCPGo }
+
 // Modelled reports whether an adapter stands in for a package's code.
 func Modelled(path string) bool { return Declares(path) || path == Viper }
 

@@ -55,7 +55,7 @@ func Package(src Source, imports []*ir.Export) *ir.Unit {
 		Main: src.Pkg.Name() == "main",
 	}
 	if library.Modelled(unit.Pkg.Path) {
-		if src.Module != nil {
+		if unit.Version = "(devel)"; thirdParty(src.Module) {
 			unit.Version = src.Module.Version
 		}
 		return unit

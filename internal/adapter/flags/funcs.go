@@ -90,7 +90,7 @@ func (l *Library) method(name string) method {
 		return func(s *Set, c *eval.Call) eval.Value { return s.visitWith(c.Args[0], name == "Visit") }
 	case "Parse", "ParseAll":
 		return func(s *Set, c *eval.Call) eval.Value {
-			s.Parsed = true
+			s.Parsed = s.Parsed || !l.Parsed // a set that a command makes for itself is no command line
 			s.use()
 			adapter.Harmless(c)
 			return c.Free()
