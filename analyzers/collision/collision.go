@@ -15,6 +15,8 @@ var Rules = []*check.Rule{
 	commandDuplicate, groupUnknown, toolDuplicate,
 }
 
+const otherLibraries = "[Libraries](docs/libraries.md) says what urfave/cli and kong do."
+
 // long spells a flag's name as users type it.
 func long(d *model.Dialect, name model.Name) string {
 	if !name.Known {

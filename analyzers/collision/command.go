@@ -16,7 +16,7 @@ var commandDuplicate = &check.Rule{
 	Info: rule.Info{
 		Code: "OP308", Name: "command-duplicate", Severity: finding.Error,
 		Summary: "sibling commands share a name or alias",
-		Doc:     "The sibling that was added first wins, without any complaint. A cobra command's name is the first word of its `Use`.",
+		Doc:     "The sibling that was added first wins, without any complaint. A cobra command's name is the first word of its `Use`. " + otherLibraries,
 		Bad: `func main() {
 	root := &cobra.Command{Use: "app"}
 	root.AddCommand(&cobra.Command{Use: "start", Aliases: []string{"s"}})

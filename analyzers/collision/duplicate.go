@@ -21,7 +21,7 @@ var flagDuplicate = &check.Rule{
 		Summary: "one long name is defined twice in a flag set",
 		Doc: "A second definition of a name panics. Where a merge of two sets skips it, or a command's local flag hides its own persistent one, " +
 			"nothing panics, but one of the two variables is never set.\n\n" +
-			"Definitions on paths that exclude each other do not collide, and a cobra command may redefine a flag that it inherits.",
+			"Definitions on paths that exclude each other do not collide, and a cobra command may redefine a flag that it inherits. " + otherLibraries,
 		Bad: `func main() {
 	cmd := &cobra.Command{Use: "list"}
 	cmd.Flags().String("output", "table", "format")
@@ -134,7 +134,7 @@ var shorthandDuplicate = &check.Rule{
 		Code: "OP302", Name: "shorthand-duplicate", Severity: finding.Error,
 		Summary: "one shorthand is defined twice in a flag set",
 		Doc: "A second flag with a shorthand that is taken panics: when it is defined, or, if one of the two is persistent, when the command runs.\n\n" +
-			"pflag gives a one-letter flag of the standard `flag` package that letter as its shorthand.",
+			"pflag gives a one-letter flag of the standard `flag` package that letter as its shorthand. " + otherLibraries,
 		Bad: `func main() {
 	pflag.IntP("port", "p", 8080, "port to listen on")
 	pflag.StringP("profile", "p", "", "account profile")

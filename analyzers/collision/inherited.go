@@ -16,7 +16,7 @@ var inheritedShorthand = &check.Rule{
 		Code: "OP303", Name: "inherited-shorthand", Severity: finding.Error,
 		Summary: "a shorthand meets that of a flag that the command inherits",
 		Doc: "cobra merges inherited flags into a command only when that command runs, so the program starts, its other commands work, and this one panics.\n\n" +
-			"A flag with the same long name replaces the inherited one and frees its shorthand. The flags of `pflag.CommandLine` are inherited by every command.",
+			"A flag with the same long name replaces the inherited one and frees its shorthand. The flags of `pflag.CommandLine` are inherited by every command. " + otherLibraries,
 		Bad: `func main() {
 	root := &cobra.Command{Use: "app"}
 	root.PersistentFlags().StringP("config", "c", "", "settings file")
@@ -80,7 +80,7 @@ var reservedFlag = &check.Rule{
 		Summary: "a flag meets one that the library adds by itself",
 		Doc: "cobra adds `--help` with the shorthand `-h` to a command that has no `--help`, and panics if `-h` is taken. " +
 			"It reads `--help`, and `--version` on a command with a `Version`, as booleans.\n\n" +
-			"To use `-h` for something else, define `--help` without a shorthand, as a persistent flag of the root.",
+			"To use `-h` for something else, define `--help` without a shorthand, as a persistent flag of the root. " + otherLibraries,
 		Bad: `func main() {
 	cmd := &cobra.Command{Use: "connect"}
 	cmd.Flags().StringP("host", "h", "", "server name")

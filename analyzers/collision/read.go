@@ -22,7 +22,7 @@ var flagUnknown = &check.Rule{
 		Doc: "Getters and markers return an error that is often dropped, `Changed` is false, and `Lookup` returns nil. " +
 			"Before a command runs, its `Flags()` holds neither its persistent flags nor those of its parents.\n\n" +
 			"Nothing is reported for a set that may hold flags that opvet cannot see, for a lookup whose failure is handled, " +
-			"or for shared code that reads a flag which only some of its commands have.",
+			"or for shared code that reads a flag which only some of its commands have. " + otherLibraries,
 		Bad: `func main() {
 	cmd := &cobra.Command{Use: "upload"}
 	cmd.Flags().String("bucket", "", "destination")
@@ -82,12 +82,12 @@ func unknownFlag(p *check.Pass, read *model.FlagRead, served bool) {
 	hint, other, rename := explain(p, read, views)
 	foreign := read.Name.At.Valid() && read.Name.At.Decl.Pkg.ThirdParty
 	switch {
-	case closure != model.Closed && hint == "": // main will tell
+	case closure != model.Closed && hint == "" && (set.Owner == nil || read.Running != nil): // main will tell
 		return
 	case read.Strict:
 	case served || foreign || hint == "" && madeUp(set, read):
 		return
-	case (read.Probed || read.Shared) && rename == "":
+	case (read.Probed || read.Shared && !defines(set, read.Name.At.Decl)) && rename == "":
 		return
 	}
 	report := check.Report{
@@ -102,6 +102,11 @@ func unknownFlag(p *check.Pass, read *model.FlagRead, served bool) {
 		report.Fix = check.Rename(read.Name, rename)
 	}
 	p.Report(report)
+}
+
+// defines reports whether d gives the set some of its flags, and so is no helper that takes them as it finds them.
+func defines(set *model.FlagSet, d *ir.Decl) bool {
+	return slices.ContainsFunc(set.Entries, func(entry model.Entry) bool { return entry.Name.At.Decl == d })
 }
 
 // madeUp reports whether a set that belongs to no command was made by another package than the one that reads it.
@@ -149,7 +154,7 @@ var flagType = &check.Rule{
 	Info: rule.Info{
 		Code: "OP307", Name: "flag-type", Severity: finding.Error,
 		Summary: "a flag is read with the getter of another type",
-		Doc:     "A getter converts nothing. `GetStringSlice` refuses even a `StringArray` flag, although both hold a `[]string`. A flag with a `Value` of its own has the type that its `Type` method names.",
+		Doc:     "A getter converts nothing. `GetStringSlice` refuses even a `StringArray` flag, although both hold a `[]string`. A flag with a `Value` of its own has the type that its `Type` method names. " + otherLibraries,
 		Bad: `func main() {
 	cmd := &cobra.Command{Use: "tag", RunE: func(cmd *cobra.Command, _ []string) error {
 		_, err := cmd.Flags().GetStringSlice("label")

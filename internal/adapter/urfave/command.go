@@ -13,6 +13,7 @@ type identity struct {
 	lib *Library
 	model.Place
 	claim model.Claim
+	made  logic.Moment
 	open  model.Openings // of the command and all below it
 
 	latest   *eval.Struct
@@ -33,7 +34,7 @@ func (l *Library) Tag(s *eval.Struct) eval.Tag {
 	if name := s.Type.ShortName(); name != "Command" && name != "App" {
 		return nil
 	}
-	id := &identity{lib: l, Place: model.Place{At: s.At, Trace: l.Trace}}
+	id := &identity{lib: l, made: l.Now(), Place: model.Place{At: s.At, Trace: l.Trace}}
 	id.Stored(s)
 	if !l.Parsed { // a hook's command that never runs is data to it
 		// Its turn comes after every parent has had a look at its children.
@@ -78,7 +79,7 @@ func (id *identity) claims(how eval.Exposure) {
 	if id.node != nil && id.node.hook != nil {
 		return // what its own hook does with it does not put it on a command line
 	}
-	if adapter.Claim(&id.claim, how); id.node != nil {
+	if id.lib.Made(&id.claim, id.made, how); id.node != nil {
 		adapter.Claim(&id.node.Claim, how)
 	}
 }
@@ -99,7 +100,7 @@ func (id *identity) finish() {
 // execute runs every command of c's tree, each as if it were the one that the user typed.
 // A nested tree can read flags that are not its own.
 func (c *command) execute(nested bool) {
-	c.claim.Claimed = true
+	c.claim.Claimed, c.claim.Mounted = true, true
 	if c.lib.Parsed && (c.node != nil || c.lib.placed[c.declaration()]) {
 		return // a command that runs its own tree again, or a part of it
 	}
