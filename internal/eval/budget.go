@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/logic"
 )
 
@@ -68,7 +69,7 @@ func (m *Machine) ration(matters bool) func() {
 // A loop that declares nothing, as one that writes a manual from the tools, gets this many steps and more for each row.
 const (
 	idleSteps    = 20_000
-	idleRowSteps = 800
+	idleRowSteps = 500
 )
 
 // watchIdling returns the test of whether a loop over some rows has worked too long since an adapter last recorded anything.
@@ -96,7 +97,16 @@ func (m *Machine) credit(row Value) {
 // matters reports whether a call uses a library, fills a registry, or is given an adapter's value.
 func matters(decl *ir.Decl, code *ir.Node, args []Value) bool {
 	return code.Has(ir.Uses) && !onlyLooks(decl) || decl.Has(ir.Registers) || decl.Kind != ir.FuncDecl && code.T == nil ||
-		slices.ContainsFunc(args, func(v Value) bool { _, watched := Unbox(v).(Exposer); return watched })
+		slices.ContainsFunc(args, func(v Value) bool { return watched(v, code) })
+}
+
+// watched reports whether v is an adapter's value, or a library's that code takes through an interface of its own.
+func watched(v Value, code *ir.Node) bool {
+	if _, isAdapters := Unbox(v).(Exposer); isAdapters {
+		return true
+	}
+	box, ok := v.(*Box)
+	return ok && !code.Has(ir.Uses) && box.Type.Kind == reflect.Pointer && library.Declares(box.Type.Base().PkgPath())
 }
 
 // onlyLooks reports whether a function looks at a library's values and hands none of them back.

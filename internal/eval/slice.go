@@ -22,6 +22,9 @@ type Slice struct {
 	// that indexes the slice does not look at each of them on every turn.
 	settled logic.Guard
 	counted int
+	// length is the length that was found not to be known under the guard measured.
+	length   *Unknown
+	measured logic.Guard
 }
 
 type item struct {
@@ -164,20 +167,27 @@ func (m *Machine) joinSlices(alts []Alt) *Slice {
 }
 
 func (m *Machine) sliceLen(s *Slice) Value {
+	if s.length != nil && s.length.lenOf == s && m.Logic.Implies(m.Guard, s.measured) {
+		return s.length
+	}
 	items, exact := m.present(s)
 	if exact {
 		return Int(len(items))
 	}
-	n, some := &Unknown{Lost: true, lenOf: s}, logic.False
-	for _, it := range items {
-		some = m.Logic.Or(some, it.when)
+	some := logic.False
+	for _, it := range items[:min(len(items), maxSummed)] {
+		some = m.Logic.Or(some, m.Logic.Restrict(it.when, m.Guard))
 	}
-	if s.Open {
+	if s.Open || len(items) > maxSummed {
 		some = m.Logic.Or(some, m.Logic.Atom(logic.Lost))
 	}
-	n.equals, n.other = map[string]logic.Guard{zeroKey: some.Not()}, some.Not()
-	return n
+	s.length = &Unknown{Lost: true, lenOf: s, equals: map[string]logic.Guard{zeroKey: some.Not()}, other: some.Not()}
+	s.measured = m.Guard
+	return s.length
 }
+
+// maxSummed bounds the items whose guards make up the condition that a slice is not empty.
+const maxSummed = 8
 
 // element returns a pointer to s[index].
 func (m *Machine) element(s *Slice, index Value) Value {

@@ -222,7 +222,11 @@ func (m *Manifest) Summary() string {
 	}
 	summary := count(len(m.Methods()), "operation") + ", " + count(len(m.Schemas), "schema")
 	if m.Source.Format == FormatGo {
-		summary += ", " + count(len(m.Commands), "command")
+		paths := map[string]bool{} // the variants of a command are one entry
+		for _, command := range m.Commands {
+			paths[strings.Join(command.Path, " ")] = true
+		}
+		summary += ", " + count(len(paths), "command")
 	}
 	return summary
 }
