@@ -79,7 +79,7 @@ func declaration(views []model.View) ir.Loc {
 func unknownFlag(p *check.Pass, read *model.FlagRead, served bool) {
 	views, closure := p.Resolve(read.Scope)
 	d, set := read.Dialect, views[0].Set
-	hint, other, rename := explain(p, read, views)
+	hint, other, rename := explain(read, views)
 	foreign := read.Name.At.Valid() && read.Name.At.Decl.Pkg.ThirdParty
 	switch {
 	case closure != model.Closed && hint == "" && (set.Owner == nil || read.Running != nil): // main will tell
@@ -116,7 +116,7 @@ func madeUp(set *model.FlagSet, read *model.FlagRead) bool {
 }
 
 // explain says what the program most likely meant: a clause for the message, the flag's place, and its name if that is another.
-func explain(p *check.Pass, read *model.FlagRead, views []model.View) (hint string, at model.Place, rename string) {
+func explain(read *model.FlagRead, views []model.View) (hint string, at model.Place, rename string) {
 	var names []string
 	places := map[string]model.Place{}
 	for _, view := range views {

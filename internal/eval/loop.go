@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/logic"
 )
@@ -104,7 +106,7 @@ func (m *Machine) rangeOver(n *ir.Node, operand Value) {
 		m.Call(v, 0, &Native{Run: func(c *Call) Value {
 			inner := m.frame
 			m.frame = frame
-			args := append(c.Args, Lost(), Lost())
+			args := slices.Concat(c.Args, []Value{Lost(), Lost()})
 			turn(args[0], args[1])
 			m.frame = inner
 			return Truth(true)

@@ -290,7 +290,8 @@ func (t *Table) within(g Guard, limit int) bool {
 
 // nodesOf lists the indexes of g's nodes, and stops once it has more than limit.
 func (t *Table) nodesOf(g Guard, limit int, buffer *[maxFailure + 2]Guard) []Guard {
-	seen := append(buffer[:0], g>>1)
+	buffer[0] = g >> 1
+	seen := buffer[:1]
 	for i := 0; i < len(seen) && len(seen) <= limit; i++ {
 		for _, next := range [...]Guard{t.nodes[seen[i]].lo >> 1, t.nodes[seen[i]].hi >> 1} {
 			if next != 0 && !slices.Contains(seen, next) {

@@ -35,7 +35,7 @@ func (p *pkg) emit() {
 			need(p.bySym[sym])
 		}
 	}
-	if steps := append(variables, functions...); len(steps) > 0 {
+	if steps := slices.Concat(variables, functions); len(steps) > 0 {
 		p.unit.Decls = append(p.unit.Decls, p.initDecl(steps))
 	}
 	for _, it := range p.order {

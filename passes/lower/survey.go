@@ -2,7 +2,6 @@ package lower
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -220,85 +219,6 @@ func calleeName(fun ast.Expr) *ast.Ident {
 	return nil
 }
 
-// noteMutation records it as a mutator of the variable v if this use assigns to v or aliases it.
-func (p *pkg) noteMutation(it, v *item, id *ast.Ident, stack []ast.Node) {
-	var operand ast.Expr = id
-	assigns, aliases := false, false
-walk:
-	for _, parent := range slices.Backward(stack) {
-		switch parent := parent.(type) {
-		case *ast.ParenExpr, *ast.StarExpr:
-		case *ast.IndexExpr:
-			if parent.X != operand {
-				return
-			}
-		case *ast.SelectorExpr:
-			if method, ok := p.Info.Uses[parent.Sel].(*types.Func); ok {
-				aliases = pointerReceiver(method) || p.mutableThrough(operand)
-				break walk
-			}
-		case *ast.AssignStmt:
-			assigns, aliases = slices.Contains(parent.Lhs, operand), p.mutableThrough(operand)
-			break walk
-		case *ast.IncDecStmt:
-			assigns = true
-			break walk
-		case *ast.RangeStmt:
-			assigns = parent.X != operand
-			break walk
-		case *ast.UnaryExpr:
-			aliases = parent.Op == token.AND
-			break walk
-		case *ast.BinaryExpr:
-			return
-		default:
-			aliases = p.mutableThrough(operand)
-			break walk
-		}
-		operand = parent.(ast.Expr)
-	}
-	if !assigns && !aliases {
-		return
-	}
-	it.acts = true
-	it.registers = it.registers || assigns && registry(v.obj.Type())
-	v.mutators = append(v.mutators, it)
-	inClosure := slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
-	v.late = v.late || inClosure || it.fn != nil && !it.isInit()
-}
-
-func (p *pkg) mutableThrough(e ast.Expr) bool {
-	t := p.Info.TypeOf(e)
-	if t == nil {
-		return false
-	}
-	switch t.Underlying().(type) {
-	case *types.Map, *types.Pointer, *types.Interface:
-		return true
-	}
-	return false
-}
-
-func pointerReceiver(fn *types.Func) bool {
-	recv := fn.Signature().Recv()
-	if recv == nil {
-		return false
-	}
-	_, ok := types.Unalias(recv.Type()).(*types.Pointer)
-	return ok
-}
-
-// registry reports whether t is a table that other code may add commands or tools to.
-func registry(t types.Type) bool {
-	switch t := t.Underlying().(type) {
-	case *types.Slice:
-		return !scalar(t.Elem())
-	case *types.Map:
-		return !scalar(t.Elem())
-	}
-	return false
-}
-
 // followed reports whether the evaluator gets to see it.
 func (p *pkg) followed(it *item) bool {
 	switch {
@@ -337,21 +257,4 @@ func takesContext(sig *types.Signature) bool {
 	}
 	named := namedBase(sig.Params().At(0).Type())
 	return named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == "context"
-}
-
-// variableFlags says how far the evaluator can trust what it saw stored in a variable.
-func (p *pkg) variableFlags(it *item) ir.Flags {
-	if _, isConst := it.obj.(*types.Const); isConst || it.obj == nil {
-		return ir.Constant
-	}
-	t := it.obj.Type()
-	unseen := slices.ContainsFunc(it.mutators, func(m *item) bool { return !p.followed(m) })
-	open := it.obj.Exported() && !p.unit.Main
-	switch {
-	case !it.late && !unseen && !open:
-		return 0
-	case p.fromLibrary(t), p.carrier(t) && !unseen, registry(t) && !unseen, !it.late && !unseen && !scalar(t):
-		return ir.Mutable
-	}
-	return ir.Mutable | ir.Volatile
 }

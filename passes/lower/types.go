@@ -156,6 +156,8 @@ func (p *pkg) typ(t types.Type) *ir.Type {
 					field.Pos = p.pos(f.Pos())
 				}
 				out.Fields = append(out.Fields, field)
+			} else {
+				out.N++
 			}
 		}
 	default:

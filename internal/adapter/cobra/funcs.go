@@ -83,13 +83,13 @@ func methodNamed(name string) method {
 	case "HelpFunc", "UsageFunc", "FlagErrorFunc":
 		return func(*Command, *eval.Call) eval.Value { return harmlessFunc }
 	case "SetHelpCommand":
-		return func(c *Command, call *eval.Call) eval.Value {
+		return func(_ *Command, call *eval.Call) eval.Value {
 			call.Expose(eval.Exposure{How: eval.Spared}, call.Args...)
 			return nil
 		}
 	case "CommandPath", "CalledAs", "DisplayName", "UseLine", "Runnable", "HasAlias", "IsAvailableCommand":
 		// These differ from one command to the next, so shared code may tell commands apart by them.
-		return func(c *Command, call *eval.Call) eval.Value { return call.Lost() }
+		return func(_ *Command, call *eval.Call) eval.Value { return call.Lost() }
 	}
 	return func(c *Command, call *eval.Call) eval.Value {
 		// Help, usage and completion scripts are uses of a command, and merge its flags.

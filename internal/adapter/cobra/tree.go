@@ -58,7 +58,7 @@ func treeMethod(name string) method {
 			return eval.Bool(call.Equal(c.parent(), eval.Nil{}).Not())
 		}
 	case "Root":
-		return func(c *Command, call *eval.Call) eval.Value {
+		return func(c *Command, _ *eval.Call) eval.Value {
 			if root := c.root(); root.parent() == (eval.Nil{}) {
 				return root.Pointer()
 			}

@@ -2,11 +2,9 @@ package reflector
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/adapter/stdlib"
@@ -31,58 +29,6 @@ type GoogleOptions struct {
 	Override func(*ir.Type) *jsonv.Node
 	// Field, if set, may change the schema of each field, and returns whether the field is required.
 	Field func(f adapter.Field, schema *jsonv.Node, required bool) bool
-}
-
-// maxSchemas bounds one inference, for types that use others many times over.
-const maxSchemas = 20_000
-
-// walker is what both reflectors keep track of.
-type walker struct {
-	*adapter.Env
-	place  model.Place
-	active []*ir.Type
-	field  adapter.Field // the innermost one that has a position
-	count  int
-}
-
-func (w *walker) at() model.Place {
-	if w.field.At.Valid() {
-		return model.Place{At: w.field.At, Trace: w.place.Trace}
-	}
-	return w.place
-}
-
-func (w *walker) fault(kind model.FaultKind, format string, args ...any) model.Fault {
-	return model.Fault{Kind: kind, Place: w.at(), Message: fmt.Sprintf(format, args...)}
-}
-
-// inField runs f with faults placed at a field.
-func (w *walker) inField(f adapter.Field, run func()) {
-	outer := w.field
-	if f.At.Valid() {
-		w.field = f
-	}
-	run()
-	w.field = outer
-}
-
-// flaw attaches a fault to a part of the schema.
-func (w *walker) flaw(n *jsonv.Node, use adapter.Use, fault model.Fault) {
-	w.AddFlaw(n, adapter.Flaw{Use: use, Fault: fault})
-}
-
-const always = adapter.AsInput | adapter.AsOutput
-
-// duplicate flags a field whose JSON name another has taken.
-func (w *walker) duplicate(n *jsonv.Node, first, second adapter.Field) {
-	if len(second.Under) > len(first.Under) {
-		first, second = second, first
-	}
-	w.inField(second, func() {
-		fault := w.fault(model.FieldDuplicate, "fields %s and %s share the JSON name %q; the schema has one property for both, and at most one is filled", first.Name, second.Name, second.Key)
-		fault.Other, fault.OtherRole = first.At, "the other field"
-		w.flaw(n, always, fault)
-	})
 }
 
 type google struct {
@@ -316,7 +262,7 @@ func (g *google) structure(t *ir.Type) *jsonv.Node {
 			properties.Set(f.Key, g.Locate(orTrue(property), f.At))
 		})
 	}
-	if shape, _ := g.Shape(t); !complete || len(properties.Members) > 0 || len(shape.Fields) > 0 && !g.before("v0.4.2") {
+	if shape, _ := g.Shape(t); !complete || len(properties.Members) > 0 || len(shape.Fields)+int(shape.N) > 0 && !g.before("v0.4.2") {
 		n.Set("properties", properties)
 	}
 	if len(required.Items) > 0 || !complete {
@@ -390,72 +336,4 @@ func googleFuncs(c codec) adapter.Funcs {
 
 func (c codec) marshal(call *eval.Call) eval.Value {
 	return eval.Tuple{&adapter.Doc{Node: c.JSON(call.Args[0])}, eval.Nil{}}
-}
-
-// TagStyle is how the jsonschema tag is read.
-type TagStyle uint8
-
-const (
-	// PlainTags are descriptions, as the reflector itself has it.
-	PlainTags TagStyle = iota
-	// LenientTags may list enum=value options, and keep other options as text.
-	LenientTags
-	// EnumTags may list enum=value options, and no others.
-	EnumTags
-)
-
-// readTags applies a field's tags to its schema.
-func (g *google) readTags(f adapter.Field, n *jsonv.Node) *jsonv.Node {
-	if f.Quoted && !g.Marshals(f.Type.Base()) {
-		if g.AsEncodingJSON {
-			n = g.schema(map[bool]*ir.Type{false: ir.Basic(reflect.String), true: ir.PointerTo(ir.Basic(reflect.String))}[f.Type.Kind == reflect.Pointer])
-		} else if f.Type.Base().Kind != reflect.String {
-			g.flaw(n, always, g.fault(model.ContractType, `field %s is a string in JSON because of its ",string" option, but its schema says %s; no value passes both`, f.Name, describe(n)))
-		}
-	}
-	tag, tagged := f.Tag.Lookup("jsonschema")
-	first, _, _ := strings.Cut(strings.NewReplacer("\t", " ", "\n", " ").Replace(tag), " ")
-	refused := strings.Contains(first, "=")
-	options := strings.Split(tag, ",")
-	for i := range options {
-		options[i] = strings.TrimSpace(options[i])
-	}
-	foreign := slices.ContainsFunc(options, func(option string) bool { return strings.Contains(option, "=") && !strings.HasPrefix(option, "enum=") })
-	switch {
-	case tagged && tag == "":
-		return g.fail(model.SchemaTag, "field %s has an empty jsonschema tag, which the reflector refuses", f.Name)
-	case refused && (g.Tags == PlainTags || g.Tags == EnumTags && foreign):
-		return g.fail(model.SchemaTag, "the jsonschema tag of field %s is a description to this reflector, which refuses one that begins with %q", f.Name, first[:strings.Index(first, "=")+1])
-	case options[0] == "required" && f.Optional:
-		g.flaw(n, always, g.fault(model.SchemaTag, `"required" in the jsonschema tag of field %s only becomes its description, and %q stays optional; drop omitempty instead`, f.Name, f.Key))
-	}
-	if n.Kind == jsonv.Unknown {
-		return n
-	}
-	description, other := tag, strings.TrimSpace(f.Tag.Get("jsonschema_description"))
-	if g.Tags != PlainTags {
-		description = cmp.Or(other, g.readOptions(f, n, options), tag)
-	} else if other != "" && !tagged {
-		g.flaw(n, always, g.fault(model.SchemaTag, "this reflector ignores the jsonschema_description tag of field %s, so %q has no description; put it in the jsonschema tag", f.Name, f.Key))
-	}
-	if description != "" && (!refused || description != tag || g.Tags == LenientTags && foreign) {
-		n.Set("description", jsonv.NewString(description))
-	}
-	return n
-}
-
-// readOptions applies a tag's enum options, and returns the rest as a description.
-func (g *google) readOptions(f adapter.Field, n *jsonv.Node, options []string) string {
-	var text, enum []string
-	for _, option := range options {
-		if value, ok := strings.CutPrefix(option, "enum="); ok {
-			enum = append(enum, value)
-		} else if option != "" {
-			text = append(text, option)
-		}
-	}
-	if len(enum) > 0 {
-		n.Set("enum", g.Locate(jsonv.NewStrings(enum...), f.At))
-	}
-	return strings.Join(text, ", ")
 }

@@ -4,6 +4,7 @@ package reflector
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/adapter"
@@ -41,6 +42,9 @@ var (
 	// alternates are the fields that hold another form of some keyword.
 	alternates = map[string]string{"Types": "type", "ItemsArray": "items", "DependencySchemas": "dependencies", "DependencyStrings": "dependencies"}
 )
+
+// annotations are the keywords that assert nothing and still have a field.
+var annotations = strings.Fields("title description default deprecated readOnly writeOnly examples format contentEncoding contentMediaType definitions")
 
 // codec converts between one library's Schema and JSON.
 type codec struct {
@@ -126,7 +130,7 @@ func (c codec) field(keyword string, value *jsonv.Node) string {
 		return "Types"
 	case keyword == "items" && value.Is(jsonv.Array):
 		return "ItemsArray"
-	case schema.Asserts(keyword) && keyword != "dependencies", strings.Contains(" title description default deprecated readOnly writeOnly examples format contentEncoding contentMediaType definitions ", " "+keyword+" "):
+	case schema.Asserts(keyword) && keyword != "dependencies", slices.Contains(annotations, keyword):
 		return strings.ToUpper(keyword[:1]) + keyword[1:]
 	}
 	return ""

@@ -211,7 +211,7 @@ func leading(format string, operands []any) string {
 	for {
 		text, rest, more := strings.Cut(format, "%")
 		out.WriteString(text)
-		if !more || len(operands) == 0 || operands[0] == nil || rest == "" || !strings.Contains("sdv", rest[:1]) {
+		if !more || len(operands) == 0 || operands[0] == nil || rest == "" || !strings.ContainsAny(rest[:1], "sdv") {
 			return out.String()
 		}
 		fmt.Fprintf(&out, "%"+rest[:1], operands[0])
