@@ -57,13 +57,13 @@ var argUndeclared = &check.Rule{
 	Run: func(p *check.Pass) {
 		// A place that reads a declared argument for one tool is shared code.
 		served := map[ir.Loc]bool{}
-		eachArguments(p, func(_ *model.Tool, args *model.Arguments) {
+		eachArguments(p, func(t *model.Tool, args *model.Arguments) {
 			for _, read := range args.Reads {
-				served[read.Name.At] = served[read.Name.At] || read.Type != nil || !closed(args.Schema)
+				served[read.Name.At] = served[read.Name.At] || read.Type != nil || !closed(t, args)
 			}
 		})
 		eachArguments(p, func(t *model.Tool, args *model.Arguments) {
-			if closed(args.Schema) && !args.Altered {
+			if closed(t, args) && !args.Altered {
 				undeclared(p, t, args, served)
 			}
 		})
@@ -71,10 +71,11 @@ var argUndeclared = &check.Rule{
 }
 
 // closed reports whether an object's schema lists all that clients are told to send.
-func closed(s *jsonv.Node) bool {
+func closed(t *model.Tool, args *model.Arguments) bool {
+	s, empty := args.Schema, t.Empty && args.Path == ""
 	properties, more := s.Get("properties"), s.Get("additionalProperties")
 	supplies := func(keyword string) bool { return s.Get(keyword) != nil }
-	return s.Is(jsonv.Object) && !s.Open && (properties.Is(jsonv.Object) && !properties.Open || properties == nil && more.IsFalse()) &&
+	return s.Is(jsonv.Object) && !s.Open && (properties.Is(jsonv.Object) && !properties.Open || properties == nil && (empty || more.IsFalse())) &&
 		(more == nil || more.IsFalse()) && !slices.ContainsFunc([]string{"$ref", "patternProperties", "allOf", "anyOf", "oneOf", "then", "else"}, supplies)
 }
 
@@ -196,7 +197,7 @@ var argRequired = &check.Rule{
 	Run: func(p *check.Pass) {
 		eachArguments(p, func(t *model.Tool, args *model.Arguments) {
 			required := args.Schema.Get("required")
-			if required != nil && !required.Known() || !closed(args.Schema) && args.Schema.Get("additionalProperties") == nil || args.Altered {
+			if required != nil && !required.Known() || !closed(t, args) && args.Schema.Get("additionalProperties") == nil || args.Altered {
 				return
 			}
 			for _, read := range args.Reads {

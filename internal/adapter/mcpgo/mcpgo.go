@@ -143,6 +143,10 @@ func (l mcp) Describe(t *model.Tool, s *eval.Struct, _ *ir.Type) {
 			t.Input = l.JSON(structured)
 		}
 	}
+	if properties, ok := l.Narrow(l.Field(l.Field(s, "InputSchema", schemaType), "Properties", nil)).(*eval.Map); ok {
+		listed := l.JSON(properties)
+		t.Empty = listed.Known() && len(listed.Members) == 0 && l.Field(s, "RawInputSchema", nil) == eval.Nil{}
+	}
 	if result, ok := l.Field(s, resultField, nil).(*inferred); ok {
 		t.Result = result.of
 	}
