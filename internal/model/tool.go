@@ -38,7 +38,7 @@ type Tool struct {
 	Defaults bool
 	// AnyCase is set when the library decodes arguments into fields without regard to case.
 	AnyCase bool
-	// Empty is set when the input has a list of properties with none in it, which the library may leave out of the schema.
+	// Empty is set when the input has a list of properties with none in it, which the library left out of the schema.
 	Empty bool
 
 	// Arguments has the handler's reads: of the whole input first, then of objects inside it.

@@ -143,13 +143,20 @@ func (l mcp) Describe(t *model.Tool, s *eval.Struct, _ *ir.Type) {
 			t.Input = l.JSON(structured)
 		}
 	}
-	if properties, ok := l.Narrow(l.Field(l.Field(s, "InputSchema", schemaType), "Properties", nil)).(*eval.Map); ok {
-		listed := l.JSON(properties)
-		t.Empty = listed.Known() && len(listed.Members) == 0 && l.Field(s, "RawInputSchema", nil) == eval.Nil{}
-	}
+	t.Empty = t.Input.Get("properties") == nil && l.listsNothing(s)
 	if result, ok := l.Field(s, resultField, nil).(*inferred); ok {
 		t.Result = result.of
 	}
+}
+
+// listsNothing reports whether a tool's input is a structured schema with an empty map of properties.
+func (l mcp) listsNothing(s *eval.Struct) bool {
+	properties, ok := l.Narrow(l.Field(l.Field(s, "InputSchema", schemaType), "Properties", nil)).(*eval.Map)
+	if !ok {
+		return false
+	}
+	listed := l.JSON(properties)
+	return listed.Known() && len(listed.Members) == 0 && l.Field(s, "RawInputSchema", nil) == eval.Nil{}
 }
 
 // schema returns the raw or the structured schema of a tool, or nil if it has neither.
