@@ -42,7 +42,7 @@ func run(pass *analysis.Pass) (any, error) {
 			below = append(below, settled)
 		}
 	}
-	settled, result := judge(pass.ResultOf[surface.Analyzer].(*model.Model), below, lowered.Settings)
+	settled, result := judge(pass.ResultOf[surface.Analyzer].(*model.Model), below, lowered.Settings, false)
 	if settled != nil {
 		pass.ExportPackageFact(settled)
 	}

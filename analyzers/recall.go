@@ -17,17 +17,24 @@ import (
 // Holds reports whether Lower would make the same unit of the same source with these imports.
 func Holds(unit *Unit, imports []*Code) bool { return ir.NewScope(imports).Agrees(unit.Assumes) }
 
+// Checker is the last stage.
+type Checker struct {
+	// Drafts asks for the manifest of each main package, and not only of those that have one checked in.
+	Drafts bool
+}
+
 // Check evaluates and judges a package. It calls below, for what the direct imports have settled, as
 // late as it can. With a store, it evaluates nothing if every declaration that an earlier evaluation
 // read is unchanged, or has only moved within its file.
-func Check(store *cache.Store, unit *Unit, imports []*Code, below func() []*Settled, s *settings.Settings) (*Settled, *Result) {
+func (c Checker) Check(store *cache.Store, unit *Unit, imports []*Code, below func() []*Settled, s *settings.Settings) (*Settled, *Result) {
 	program := ir.Link(unit, imports)
 	touches := func(d *ir.Decl) bool { return d.Has(ir.Touches) }
 	// With nothing to evaluate, checking is quicker than reading a file.
 	if store == nil || !unit.Main && !slices.ContainsFunc(unit.Decls, touches) {
-		return conclude(surface.Evaluate(program, s), below(), s)
+		return conclude(surface.Evaluate(program, s), below(), s, c.Drafts)
 	}
 	inputs := newRecallKey(program, s)
+	inputs.Draft = c.Drafts && unit.Main
 	key := cache.KeyOf(store, inputs)
 	if old := cache.Get[evaluation](store, key); old != nil {
 		if v := old.replay(store, program, below); v != nil {
@@ -41,7 +48,7 @@ func Check(store *cache.Store, unit *Unit, imports []*Code, below func() []*Sett
 	}
 	m, settled := surface.Evaluate(program, s), below()
 	var v verdict
-	v.Settled, v.Result = conclude(m, settled, s)
+	v.Settled, v.Result = conclude(m, settled, s, c.Drafts)
 	e := &evaluation{
 		Below: cache.KeyOf(store, settled), Verdict: cache.Encode(store, &v),
 		Proves: v.Settled != nil && !provenBelow(v.Settled, settled),
@@ -65,6 +72,7 @@ type recallKey struct {
 	Foreign   bool
 	Settings  *settings.Settings
 	Manifests [sha256.Size]byte
+	Draft     bool
 }
 
 func newRecallKey(program *ir.Program, s *settings.Settings) recallKey {

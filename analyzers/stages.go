@@ -99,14 +99,14 @@ func Link(unit *Unit, imports []*Code) *Code { return ir.Link(unit, imports).Exp
 
 // conclude is what Check makes of an evaluation. A cache skips both, so all that they read must be
 // in recallKey or below, or come from Program.Decl.
-func conclude(m *model.Model, below []*Settled, s *settings.Settings) (*Settled, *Result) {
-	settled, result := judge(m, below, s)
+func conclude(m *model.Model, below []*Settled, s *settings.Settings, drafts bool) (*Settled, *Result) {
+	settled, result := judge(m, below, s, drafts)
 	result.Surface = inventory.Of(m)
 	return settled, result
 }
 
 // judge runs the rules. It runs them all, and filters afterwards, so that facts do not depend on which are on.
-func judge(m *model.Model, below []*Settled, s *settings.Settings) (*Settled, *Result) {
+func judge(m *model.Model, below []*Settled, s *settings.Settings, drafts bool) (*Settled, *Result) {
 	unit := m.Program.Unit
 	settled := &Settled{OtherBuild: s.Root != "" && !manifest.SameBuild(unit, s.Build)}
 	for _, other := range below {
@@ -131,7 +131,7 @@ func judge(m *model.Model, below []*Settled, s *settings.Settings) (*Settled, *R
 	slices.SortFunc(settled.Ignores, compareIgnores)
 	settled.Ignores = slices.Compact(settled.Ignores)
 
-	result.Draft = manifest.Run(m, s, !settled.OtherBuild)
+	result.Draft = manifest.Run(m, s, manifest.Options{Drift: !settled.OtherBuild, Asked: drafts})
 	for _, proof := range check.Run(m, checks) {
 		if _, reported := slices.BinarySearch(provenBelow, proof.ID); reported {
 			continue

@@ -19,8 +19,7 @@ import (
 )
 
 // BenchmarkGoManifest reports what making and checking the manifests of a module's main packages costs,
-// as a share of a lint run without its cache. A lint run makes them whether they are checked in or not,
-// so the pass is timed by itself.
+// as a share of a lint run without its cache. That is less than runs differ by, so the pass is timed by itself.
 func BenchmarkGoManifest(b *testing.B) {
 	dir := moduleDir(b)
 	lint := command{dir: dir, args: []string{build(b, "../cmd/opvet"), "./..."}, env: "OPVET_CACHE=off", mayFind: true}
@@ -41,7 +40,7 @@ func BenchmarkGoManifest(b *testing.B) {
 		if m, _ := root.Result.(*model.Model); m != nil {
 			models = append(models, m)
 			file := filepath.Join(b.TempDir(), "manifest.json")
-			if d := manifest.Run(m, s, true); d != nil {
+			if d := manifest.Run(m, s, manifest.Options{Asked: true}); d != nil {
 				s.Manifests = append(s.Manifests, settings.Manifest{Package: d.Package, File: file})
 				if err := os.WriteFile(file, d.Bytes, 0o644); err != nil {
 					b.Fatal(err)
@@ -53,7 +52,7 @@ func BenchmarkGoManifest(b *testing.B) {
 	for b.Loop() {
 		start := time.Now()
 		for _, m := range models {
-			manifest.Run(m, s, manifest.SameBuild(m.Program.Unit, s.Build))
+			manifest.Run(m, s, manifest.Options{Drift: manifest.SameBuild(m.Program.Unit, s.Build)})
 		}
 		costs = append(costs, cost{seconds: time.Since(start).Seconds()})
 	}

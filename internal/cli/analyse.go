@@ -23,7 +23,6 @@ var stages = driver.Stages[analyzers.Unit, analyzers.Code, analyzers.Settled, an
 	},
 	Holds:    analyzers.Holds,
 	Link:     analyzers.Link,
-	Check:    analyzers.Check,
 	Validate: func(s *settings.Settings) error { return s.Validate(analyzers.Rules()) },
 }
 
@@ -32,12 +31,12 @@ var stages = driver.Stages[analyzers.Unit, analyzers.Code, analyzers.Settled, an
 // If only some of them could be analysed, it returns both their report and an error. A command
 // may show that report, but must end with the error.
 func analyse(cmd *cobra.Command, q golist.Query) (*analyzers.Report, error) {
-	return analyseFor(cmd, q, func(report *analyzers.Report) *analyzers.Report { return report })
+	return analyseFor(cmd, q, analyzers.Checker{}, func(report *analyzers.Report) *analyzers.Report { return report })
 }
 
 // analyseFor is analyse for a command that needs only a view of the report. While nothing changes,
-// the view is all that is read from the cache.
-func analyseFor[View any](cmd *cobra.Command, q golist.Query, view func(*analyzers.Report) *View) (*View, error) {
+// the view is all that is read from the cache, so each type of view must go with one checker.
+func analyseFor[View any](cmd *cobra.Command, q golist.Query, checker analyzers.Checker, view func(*analyzers.Report) *View) (*View, error) {
 	dir, _ := cache.Dir() // without one, there is no cache
 	workspace, err := driver.Open(cmd.Context(), q, dir)
 	if err != nil {
@@ -46,6 +45,7 @@ func analyseFor[View any](cmd *cobra.Command, q golist.Query, view func(*analyze
 	defer workspace.Close()
 	return driver.Remember(workspace, func() (*View, error) {
 		stages := stages
+		stages.Check = checker.Check
 		if w := cmd.ErrOrStderr(); takesEscapes(w) {
 			var p progress
 			stages.Progress = p.update

@@ -29,7 +29,7 @@ func newInspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, incomplete := analyseFor(cmd, q, func(r *analyzers.Report) *analyzers.Report {
+			result, incomplete := analyseFor(cmd, q, analyzers.Checker{}, func(r *analyzers.Report) *analyzers.Report {
 				r.Drafts = nil
 				return r
 			})

@@ -57,7 +57,7 @@ func (f *lintFlags) lint(cmd *cobra.Command, patterns []string) error {
 	if err != nil {
 		return err
 	}
-	result, incomplete := analyseFor(cmd, q, lintView)
+	result, incomplete := analyseFor(cmd, q, analyzers.Checker{}, lintView)
 	if result == nil {
 		return errors.Join(incomplete, suggestCommand(cmd, patterns))
 	}

@@ -68,7 +68,7 @@ func draftsOf(cmd *cobra.Command, s *settings.Settings, patterns []string, out s
 	}
 	type view struct{ Drafts []*drafts.Draft }
 	result, err := analyseFor(cmd, golist.Query{Dir: dir, Patterns: patterns, Tags: tags, Env: drafts.Env(s.Build)},
-		func(r *analyzers.Report) *view { return &view{r.Drafts} })
+		analyzers.Checker{Drafts: true}, func(r *analyzers.Report) *view { return &view{r.Drafts} })
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"reflect"
 	"slices"
+	"sync"
+	"unsafe"
 )
 
 // The encoding is a stream of unsigned varints. Strings and types are written once and then
@@ -16,6 +18,7 @@ type writer struct {
 	distinct    []*Type
 	line        int32
 	first, last int32 // the range of the lines written
+	nodes, kids int   // how many have been written
 	rootless    bool  // leave out the folders of packages
 }
 
@@ -136,6 +139,7 @@ func (w *writer) node(n *Node) {
 		return
 	}
 	at := len(w.buf)
+	w.nodes, w.kids = w.nodes+1, w.kids+len(n.Kids)
 	w.buf = append(w.buf, hasNode, byte(n.Op))
 	has := func(present bool, bit byte) bool {
 		if present {
@@ -163,37 +167,54 @@ func (w *writer) node(n *Node) {
 	}
 }
 
-// spanSize is the size of a blob's head: how far its lines reach above and below the declaration's own.
-const spanSize = 8
+// A blob's head holds these numbers, of four bytes each.
+const (
+	linesAbove = 4 * iota // how far its lines reach above the declaration's own
+	linesBelow
+	nodeCount // so that one allocation serves for all
+	kidCount
+	headSize
+)
+
+func head(blob []byte, field int) int32 { return int32(binary.LittleEndian.Uint32(blob[field:])) }
 
 // encodeCode gives the same bytes wherever in its file the declaration is.
 func encodeCode(n *Node, line int32) []byte {
 	w := newWriter(line)
-	w.buf = make([]byte, spanSize, 256)
+	w.buf = make([]byte, headSize, 256)
 	w.node(n)
-	binary.LittleEndian.PutUint32(w.buf, uint32(line-w.first))
-	binary.LittleEndian.PutUint32(w.buf[spanSize/2:], uint32(w.last-line))
+	binary.LittleEndian.PutUint32(w.buf[linesAbove:], uint32(line-w.first))
+	binary.LittleEndian.PutUint32(w.buf[linesBelow:], uint32(w.last-line))
+	binary.LittleEndian.PutUint32(w.buf[nodeCount:], uint32(w.nodes))
+	binary.LittleEndian.PutUint32(w.buf[kidCount:], uint32(w.kids))
 	return w.buf
 }
 
 func spanOf(blob []byte, line int32) (first, last int32) {
-	return line - int32(binary.LittleEndian.Uint32(blob)), line + int32(binary.LittleEndian.Uint32(blob[spanSize/2:]))
+	return line - head(blob, linesAbove), line + head(blob, linesBelow)
 }
 
-// reader panics on a damaged stream; see decodeAll.
+// reader panics on a damaged stream; see decodeAll. Nothing may change buf, because strings point into it.
 type reader struct {
 	buf     []byte
+	at      int
 	strings []string
 	types   []*Type
 	line    int32
+	nodes   []Node // not yet filled
+	kids    []*Node
 }
 
 func (r *reader) int() int {
-	n, size := binary.Uvarint(r.buf)
+	if b := r.buf[r.at]; b < 0x80 {
+		r.at++
+		return int(b)
+	}
+	n, size := binary.Uvarint(r.buf[r.at:])
 	if size <= 0 {
 		panic("truncated")
 	}
-	r.buf = r.buf[size:]
+	r.at += size
 	return int(n)
 }
 
@@ -201,16 +222,16 @@ func (r *reader) bool() bool { return r.int() != 0 }
 
 func (r *reader) bytes() []byte {
 	n := r.int()
-	b := r.buf[:n:n]
-	r.buf = r.buf[n:]
-	return b
+	r.at += n
+	return r.buf[r.at-n : r.at : r.at]
 }
 
 func (r *reader) string() string {
 	if id := r.int(); id != 0 {
 		return r.strings[id-1]
 	}
-	s := string(r.bytes())
+	b := r.bytes()
+	s := unsafe.String(unsafe.SliceData(b), len(b))
 	r.strings = append(r.strings, s)
 	return s
 }
@@ -220,8 +241,8 @@ func (r *reader) pos() Pos {
 	if col == 0 {
 		return Pos{}
 	}
-	delta, size := binary.Varint(r.buf)
-	r.buf = r.buf[size:]
+	delta, size := binary.Varint(r.buf[r.at:])
+	r.at += size
 	r.line += int32(delta)
 	return Pos{r.line, int32(col - 1)}
 }
@@ -263,7 +284,8 @@ func (r *reader) node() *Node {
 	if mask == 0 {
 		return nil
 	}
-	n := &Node{Op: Op(r.int())}
+	n := &r.nodes[0]
+	r.nodes, n.Op = r.nodes[1:], Op(r.int())
 	if mask&hasFlags != 0 {
 		n.Flags = Flags(r.int())
 	}
@@ -280,11 +302,24 @@ func (r *reader) node() *Node {
 		n.T = r.typ()
 	}
 	if mask&hasKids != 0 {
-		n.Kids = readAll(r, r.node)
+		count := r.int()
+		n.Kids, r.kids = r.kids[:count:count], r.kids[count:]
+		for i := range n.Kids {
+			n.Kids[i] = r.node()
+		}
 	}
 	return n
 }
 
+// The tables of strings and types serve one blob after another.
+var readers = sync.Pool{New: func() any { return new(reader) }}
+
 func decodeCode(blob []byte, line int32) *Node {
-	return (&reader{buf: blob[spanSize:], line: line}).node()
+	r := readers.Get().(*reader)
+	defer readers.Put(r)
+	*r = reader{
+		buf: blob, at: headSize, line: line, strings: r.strings[:0], types: r.types[:0],
+		nodes: make([]Node, head(blob, nodeCount)), kids: make([]*Node, head(blob, kidCount)),
+	}
+	return r.node()
 }

@@ -13,13 +13,9 @@ import (
 	"github.com/opvet/opvet/internal/model"
 )
 
-// check holds the checked-in manifest, if there is one, against the draft.
-func (b *builder) check(d *Draft, sameBuild bool) {
+// check holds what was read of the checked-in manifest against the draft.
+func (b *builder) check(d *Draft, data []byte, err error, sameBuild bool) {
 	name, _ := b.relative(d.File)
-	data, err := read(d.File)
-	if d.CheckedIn = !errors.Is(err, fs.ErrNotExist); !d.CheckedIn {
-		return
-	}
 	if err != nil {
 		b.report(manifest.CodeInvalid, fmt.Sprintf("%s cannot be read: %v", name, errors.Unwrap(err)), nil)
 		return

@@ -4,6 +4,8 @@
 package manifest
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,10 +22,11 @@ type Draft struct {
 	Package string
 	// Dir is the folder of its module, and File where the manifest belongs.
 	Dir, File string
-	Bytes     []byte
-	Summary   string
-	// Empty is set when the program exposes nothing, and CheckedIn when File exists.
-	Empty, CheckedIn bool
+	CheckedIn bool // File exists
+	// The next three are set only if File exists or the draft was asked for.
+	Bytes   []byte
+	Summary string
+	Empty   bool // the program exposes nothing
 	// Faults are the findings that keep it from being written.
 	Faults []finding.Finding
 	// Exhausted lists the functions that the evaluator cut short.
@@ -42,9 +45,15 @@ func (d *Draft) Admit(f finding.Finding) bool {
 	return d.CheckedIn
 }
 
+// Options say how much Run does.
+type Options struct {
+	Drift bool // the package was loaded as it is for manifests, so a difference is drift
+	Asked bool // write the draft out even if there is no manifest to hold it against
+}
+
 // Run returns the draft of a main package, or nil for any other. It adds to the model's verdicts what
-// no manifest may hold, and what is wrong with the checked-in one. It looks for drift only with sameBuild.
-func Run(m *model.Model, s *settings.Settings, sameBuild bool) *Draft {
+// no manifest may hold, and what is wrong with the checked-in one.
+func Run(m *model.Model, s *settings.Settings, o Options) *Draft {
 	pkg := m.Program.Pkg
 	if !m.Program.Main || pkg.ThirdParty || s.Root == "" {
 		return nil
@@ -54,18 +63,28 @@ func Run(m *model.Model, s *settings.Settings, sameBuild bool) *Draft {
 		out: &manifest.Manifest{Source: manifest.Source{Format: manifest.FormatGo, GOOS: s.Build.GOOS, GOARCH: s.Build.GOARCH, Tags: s.Build.Tags}},
 	}
 	b.operations()
-	b.commands()
 	d := &Draft{Package: pkg.Path, Dir: s.Root, File: s.ManifestOf(pkg.Path, pkg.Dir), Refusals: b.refusals}
-	for _, at := range m.Exhausted {
+	data, err := read(d.File)
+	if d.CheckedIn = !errors.Is(err, fs.ErrNotExist); d.CheckedIn || o.Asked {
+		b.complete(d)
+	}
+	if d.CheckedIn {
+		b.check(d, data, err, o.Drift)
+	}
+	if m.Logic == nil && len(m.Verdicts) > 0 {
+		m.Logic = logic.New() // without it no rule runs, as there is nothing to judge
+	}
+	return d
+}
+
+func (b *builder) complete(d *Draft) {
+	b.commands()
+	for _, at := range b.Exhausted {
 		b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations, manifest.MoreCommands)
 		d.Exhausted = append(d.Exhausted, at.Position())
 	}
 	d.Bytes, d.Summary = b.out.Bytes(), b.out.Summary()
 	d.Empty = len(b.out.Operations)+len(b.out.Commands)+len(b.out.Unresolved) == 0
-	if b.check(d, sameBuild); m.Logic == nil && len(m.Verdicts) > 0 {
-		m.Logic = logic.New() // without it no rule runs, as there is nothing to judge
-	}
-	return d
 }
 
 type builder struct {
