@@ -3,13 +3,16 @@
 package adapter
 
 import (
+	"maps"
 	"reflect"
+	"slices"
 
 	"golang.org/x/mod/semver"
 
 	"github.com/opvet/opvet/internal/eval"
 	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/logic"
 	"github.com/opvet/opvet/internal/model"
 )
@@ -25,7 +28,8 @@ type Env struct {
 	// Parsed is set while code runs that comes after the parsing of the command line.
 	Parsed bool
 
-	flaws map[*jsonv.Node][]Flaw
+	serves bool // the program links an MCP library
+	flaws  map[*jsonv.Node][]Flaw
 }
 
 // NewEnv returns the environment of a new evaluation.
@@ -33,7 +37,8 @@ func NewEnv(program *ir.Program) *Env {
 	m := eval.New(program)
 	return &Env{
 		Machine: m, Codecs: map[string]Codec{}, flaws: map[*jsonv.Node][]Flaw{},
-		Model: &model.Model{Program: program, Logic: m.Logic, Origins: map[*jsonv.Node]ir.Loc{}},
+		serves: slices.ContainsFunc(slices.Collect(maps.Keys(program.Versions)), library.Serves),
+		Model:  &model.Model{Program: program, Logic: m.Logic, Origins: map[*jsonv.Node]ir.Loc{}},
 	}
 }
 

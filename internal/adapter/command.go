@@ -1,16 +1,13 @@
 package adapter
 
 import (
-	"maps"
 	"path"
-	"slices"
 	"time"
 
 	"golang.org/x/mod/module"
 
 	"github.com/opvet/opvet/internal/eval"
 	"github.com/opvet/opvet/internal/jsonv"
-	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/logic"
 	"github.com/opvet/opvet/internal/model"
 )
@@ -61,7 +58,7 @@ func (e *Env) ProgramName() model.Name {
 func (e *Env) Handle(f func()) {
 	parsed, brief := e.Parsed, e.Brief
 	// A command may go on to build a server. Without one, nothing is declared from here on.
-	e.Parsed, e.Brief = true, !slices.ContainsFunc(slices.Collect(maps.Keys(e.Program.Versions)), library.Serves)
+	e.Parsed, e.Brief = true, !e.serves
 	e.Under(e.Logic.Atom(logic.Free), func() { e.Isolated(f) })
 	e.Parsed, e.Brief = parsed, brief
 }

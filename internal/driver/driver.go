@@ -85,19 +85,12 @@ func Run[Unit, Code, Fact, Result any](ctx context.Context, w *Workspace, stages
 			r.running.Go(func() { r.settle(n) })
 		}
 	}
-	// Checks start in the order of the graph, so none waits for one that has no slot.
-	slots := make(chan struct{}, cap(r.workers))
-	for _, n := range r.nodes {
-		if n.whole {
-			<-n.settled
-			slots <- struct{}{}
-			r.running.Go(func() {
-				r.check(n)
-				<-slots
-			})
-		}
-	}
-	r.running.Wait()
+	// A program takes longest and comes last in the graph, so it does not queue behind its imports.
+	var checks sync.WaitGroup
+	checks.Go(func() { r.checkAll(true) })
+	checks.Go(func() { r.checkAll(false) })
+	r.finish()
+	checks.Wait()
 
 	out := &Outcome[Result]{Incomplete: failures(graph, w.toolchain, r.nodes)}
 	// The files of a cached graph are missing if the module cache has been emptied; go list fetches them.
@@ -196,6 +189,24 @@ func (r *run[Unit, Code, Fact, Result]) settle(n *node) {
 		p.imports, p.unit, p.code = imports, low.Unit, r.stages.Link(low.Unit, imports)
 	}
 	n.api, n.sound = low.API, true
+}
+
+// checkAll checks the programs, or else the other packages. They start in the order of the graph,
+// so none waits for one that has no slot.
+func (r *run[Unit, Code, Fact, Result]) checkAll(programs bool) {
+	var running sync.WaitGroup
+	slots := make(chan struct{}, cap(r.workers))
+	for _, n := range r.nodes {
+		if n.whole && (n.Name == "main") == programs {
+			<-n.settled
+			slots <- struct{}{}
+			running.Go(func() {
+				r.check(n)
+				<-slots
+			})
+		}
+	}
+	running.Wait()
 }
 
 // check runs the last stage on a settled package.

@@ -126,13 +126,30 @@ func (l *loader) restore(n *node) bool {
 	return true
 }
 
-// save keeps the export data of a package that has the given API, if an edit may call for it.
+// save has finish keep the export data of a package that has the given API, if an edit may call for it.
 func (l *loader) save(n *node, api cache.Key, pkg *types.Package) {
 	if n.editable > 0 {
-		if data, err := export(pkg); err == nil { // without it, the package is outlined again
-			l.store.Write(cache.KeyOf(l.store, typesKey{api}), data)
+		n.unsaved = func() {
+			defer n.recoverPanic(new([]error)) // a cache may change only the speed
+			if data, err := export(pkg); err == nil { // without it, the package is outlined again
+				l.store.Write(cache.KeyOf(l.store, typesKey{api}), data)
+			}
 		}
 	}
+}
+
+// finish waits for the loading to end, and then does what no package waits for.
+// It lets go of all types, which the collector would otherwise walk again and again.
+func (l *loader) finish() {
+	l.running.Wait()
+	for _, n := range l.nodes {
+		if save := n.unsaved; save != nil {
+			l.running.Go(func() { l.work(save) })
+		}
+		n.types, n.unsaved = nil, nil
+	}
+	l.universe = nil
+	l.running.Wait()
 }
 
 // load type-checks a package for the engine, and calls use if it has no errors.

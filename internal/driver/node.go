@@ -42,8 +42,9 @@ type node struct {
 	loading sync.Once
 	loaded  chan struct{} // closed once types is final
 	// types is nil if the package, or one that it needs, has errors.
-	types *types.Package
-	errs  []error
+	types   *types.Package
+	errs    []error
+	unsaved func() // writes its export data
 }
 
 // link turns the graph into nodes. It leaves out the edge that closes a cycle, so waiting always ends.

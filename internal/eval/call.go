@@ -69,12 +69,21 @@ func unknownResults(n int, lost bool) Value {
 type target struct {
 	intrinsic Intrinsic
 	decl      *ir.Decl
+	fn        Func // its value, without a receiver or type arguments
+}
+
+func (m *Machine) targetOf(fn *Func) *target {
+	if fn.target == nil {
+		fn.target = m.resolve(fn.Sym)
+	}
+	return fn.target
 }
 
 func (m *Machine) resolve(sym string) *target {
 	t := m.targets[sym]
 	if t == nil {
 		t = new(target)
+		t.fn = Func{Sym: sym, target: t}
 		path, name := splitSymbol(sym)
 		if lib := m.Libraries[path]; lib != nil {
 			t.intrinsic = lib.Func(name)
@@ -104,6 +113,9 @@ func exit(c *Call) Value {
 }
 
 func (m *Machine) funcRef(n *ir.Node) Value {
+	if n.T == nil && len(n.Kids) == 0 {
+		return &m.resolve(n.S).fn
+	}
 	fn := &Func{Sym: n.S}
 	if n.T != nil {
 		fn.Types = n.T.Subst(m.frame.types).Args
@@ -134,7 +146,7 @@ func (m *Machine) callAt(n *ir.Node, callee Value, args []Value) Value {
 	}
 	trace := &ir.Trace{At: m.here(n.Pos), Discarded: n.Has(ir.Discarded), Parent: m.Trace}
 	if fn, ok := callee.(*Func); ok {
-		trace.Callee, trace.Library = fn.Sym, m.resolve(fn.Sym).intrinsic != nil
+		trace.Callee, trace.Library = fn.Sym, m.targetOf(fn).intrinsic != nil
 	}
 	for _, sym := range [...]string{trace.Callee, n.S} {
 		if i, ok := m.Passthrough[sym]; ok && i < len(args) {
@@ -169,7 +181,7 @@ func (m *Machine) Call(fn Value, results int, args ...Value) Value {
 		if fn.Recv != nil {
 			args = append([]Value{fn.Recv}, args...)
 		}
-		switch t := m.resolve(fn.Sym); {
+		switch t := m.targetOf(fn); {
 		case t.intrinsic != nil:
 			c := &Call{m, args, fn.Types, results}
 			return c.OrUnknown(t.intrinsic(c))
@@ -245,7 +257,7 @@ func (m *Machine) declOf(fn Value) *ir.Decl {
 	case *Closure:
 		return fn.decl
 	case *Func:
-		return m.resolve(fn.Sym).decl
+		return m.targetOf(fn).decl
 	}
 	return nil
 }
@@ -256,7 +268,7 @@ func (m *Machine) Signature(fn Value) (sig *ir.Type, touches bool) {
 	case *Closure:
 		return fn.code.T.Subst(fn.types), fn.code.Has(ir.Touches)
 	case *Func:
-		if d := m.resolve(fn.Sym).decl; d != nil {
+		if d := m.targetOf(fn).decl; d != nil {
 			return d.Code().T.Subst(fn.Types), d.Has(ir.Touches)
 		}
 	}

@@ -21,21 +21,34 @@ const zeroKey = ""
 
 // unknownEquals returns when u equals a constant. It equals at most one.
 func (m *Machine) unknownEquals(u *Unknown, key string, kind logic.Kind) logic.Guard {
-	if key == zeroKey && u.NonZero {
-		return logic.False
+	if key == zeroKey {
+		if u.NonZero {
+			return logic.False
+		}
+		if !u.askedZero {
+			u.zero, u.askedZero = m.equalsAnother(u, kind), true
+		}
+		return u.zero
 	}
 	g, ok := u.equals[key]
 	if !ok {
 		if u.equals == nil {
 			u.equals = map[string]logic.Guard{}
 		}
-		atom := m.Logic.Atom(kind)
-		if kind == logic.Failure {
-			atom = atom.Not()
-		}
-		g = m.Logic.And(atom, u.other.Not())
-		u.equals[key], u.other = g, m.Logic.Or(u.other, g)
+		g = m.equalsAnother(u, kind)
+		u.equals[key] = g
 	}
+	return g
+}
+
+// equalsAnother returns when u equals a constant that it has not been compared with.
+func (m *Machine) equalsAnother(u *Unknown, kind logic.Kind) logic.Guard {
+	atom := m.Logic.Atom(kind)
+	if kind == logic.Failure {
+		atom = atom.Not()
+	}
+	g := m.Logic.And(atom, u.other.Not())
+	u.other = m.Logic.Or(u.other, g)
 	return g
 }
 

@@ -153,6 +153,9 @@ func (w *exposer) pointer(p *Ptr, change, direct bool) {
 		} else if changer, ok := s.Tag.(Changer); ok && knows {
 			return changer.Changed(s)
 		}
+		if !change {
+			return v
+		}
 		return w.loosen(v, w.How == Escaped)
 	})
 	if change {

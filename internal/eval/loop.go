@@ -146,7 +146,7 @@ func (m *Machine) rangeOverSlice(s *Slice, turn func(key, value Value), unknownT
 		if decided && !holds {
 			continue
 		}
-		var key Value = &Unknown{Lost: true, slot: slot + 1, lenOf: s}
+		var key Value = &Unknown{Lost: true, slot: int32(slot) + 1, lenOf: s}
 		if counted = counted && decided; counted {
 			key = Int(index)
 		}

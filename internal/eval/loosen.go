@@ -11,12 +11,14 @@ import (
 func (m *Machine) loosen(v Value, forget bool) Value {
 	switch v := v.(type) {
 	case *Const:
-		if !forget && !v.Number && v.Text != "" {
+		if forget || v.Number || v.Text == "" {
+			return Lost()
+		}
+		if !v.Soft {
 			soft := *v
 			soft.Soft = true
 			return &soft
 		}
-		return Lost()
 	case Bool, Nil:
 		return Lost()
 	case *Unknown:
@@ -25,9 +27,11 @@ func (m *Machine) loosen(v Value, forget bool) Value {
 		}
 		return &Unknown{Lost: v.Lost}
 	case *Slice:
-		open := *v
-		open.Open = true
-		return &open
+		if !v.Open {
+			open := *v
+			open.Open = true
+			return &open
+		}
 	case *Struct:
 		if fromLibrary(v) {
 			return v

@@ -42,7 +42,7 @@ func (m *Machine) method(t *ir.Type, v Value, name string, depth int) (fn Value,
 		return nil, base.Kind != reflect.Struct && base.Kind != reflect.Invalid
 	}
 	bound := &Func{Sym: base.Name + "." + name, Types: base.Args, Recv: v}
-	if d := m.resolve(bound.Sym).decl; d != nil {
+	if d := m.targetOf(bound).decl; d != nil {
 		if t != base && !d.Has(ir.PtrRecv) {
 			bound.Recv = m.Load(v)
 		}

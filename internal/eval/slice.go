@@ -181,7 +181,7 @@ func (m *Machine) sliceLen(s *Slice) Value {
 	if s.Open || len(items) > maxSummed {
 		some = m.Logic.Or(some, m.Logic.Atom(logic.Lost))
 	}
-	s.length = &Unknown{Lost: true, lenOf: s, equals: map[string]logic.Guard{zeroKey: some.Not()}, other: some.Not()}
+	s.length = &Unknown{Lost: true, lenOf: s, askedZero: true, zero: some.Not(), other: some.Not()}
 	s.measured = m.Guard
 	return s.length
 }
@@ -191,7 +191,7 @@ const maxSummed = 8
 
 // element returns a pointer to s[index].
 func (m *Machine) element(s *Slice, index Value) Value {
-	if u, ok := index.(*Unknown); ok && u.slot > 0 && u.slot <= len(s.items) && parallel(s, u.lenOf, u.slot-1) {
+	if u, ok := index.(*Unknown); ok && u.slot > 0 && int(u.slot) <= len(s.items) && parallel(s, u.lenOf, int(u.slot)-1) {
 		return &Ptr{Cell: s.items[u.slot-1].cell}
 	}
 	if i, ok := Integer(index); ok && !s.shuffled {

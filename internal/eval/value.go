@@ -79,6 +79,8 @@ type Func struct {
 	Sym   string
 	Types []*ir.Type
 	Recv  Value
+
+	target *target // once it is resolved
 }
 
 // Closure is a function literal.
@@ -103,16 +105,19 @@ type Unknown struct {
 	// Lost is set when the value may well be fixed, but the evaluator has lost track of it.
 	Lost    bool
 	NonZero bool
+
+	sticky    bool        // the command line may overwrite the variable at any time
+	askedZero bool        // zero is set
+	zero      logic.Guard // it is zero, which is all that is asked of most
+	other     logic.Guard // it equals one of the constants asked so far
+	slot      int32       // it is the index of the slice item at slot-1
+	equals    map[string]logic.Guard
+	parts     map[string]*Unknown
+	target    *Cell
+	lenOf     *Slice // it is the length of this slice
+
 	// Prefix is how a string is known to begin, or nil.
 	Prefix *Const
-
-	sticky bool // the command line may overwrite the variable at any time
-	equals map[string]logic.Guard
-	other  logic.Guard // it equals one of the constants asked so far
-	parts  map[string]*Unknown
-	target *Cell
-	lenOf  *Slice // it is the length of this slice
-	slot   int    // it is the index of the slice item at slot-1
 }
 
 // absent fills the entry of a key that a map does not hold.

@@ -57,13 +57,19 @@ var lookers = strings.Fields(`Name Parent HasParent Root Commands HasSubCommands
 	Flags PersistentFlags LocalFlags InheritedFlags NonInheritedFlags HasFlags HasAvailableFlags InitDefaultHelpFlag InitDefaultHelpCmd
 	Visit VisitAll FlagUsages FlagUsagesWrapped PrintDefaults SetOutput UnquoteUsage Type String`)
 
+// toolFields are the fields of go-sdk that describe a tool. Those that lead to a call's arguments are not among them.
+var toolFields = strings.Fields("Name Title Description InputSchema OutputSchema Meta Annotations ReadOnlyHint IdempotentHint DestructiveHint OpenWorldHint")
+
 // Looks reports whether a function or field of a library only shows what has been declared,
-// without declaring, marking or reading a flag by its name. Code that writes help needs no more.
+// without declaring, marking or reading a flag by its name. Code that writes help or a manual needs no more.
 func Looks(path, name string, isField, onInterface bool) bool {
-	if path != Cobra && path != Pflag && path != Flag {
-		return false
+	switch path {
+	case Cobra, Pflag, Flag:
+		return isField || slices.Contains(lookers, name) && (name != "String" || onInterface)
+	case GoSDK:
+		return isField && slices.Contains(toolFields, name)
 	}
-	return isField || slices.Contains(lookers, name) && (name != "String" || onInterface)
+	return isField && path == JSONSchema
 }
 
 // Standard reports whether an import path has the form of the standard library's.

@@ -69,6 +69,8 @@ type Table struct {
 	kinds    []Kind
 	cache    []cached
 	standIns map[Guard]Guard
+	visited  []uint32 // by node, the last of the visits that reached it
+	visits   uint32
 	work     int // done so far
 	bound    int
 	limit    int // of work, for the current operation
@@ -118,6 +120,7 @@ func (t *Table) node(atom int32, lo, hi Guard) Guard {
 	*slot, t.nodes = g, append(t.nodes, n)
 	if 2*len(t.nodes) > len(t.unique) {
 		t.unique = make([]Guard, 4*len(t.unique))
+		t.nodes = append(make([]node, 0, len(t.unique)/2+1), t.nodes...)
 		for i, n := range t.nodes[1:] {
 			*t.slot(n) = Guard(i+1) << 1
 		}

@@ -1,11 +1,16 @@
 package logic
 
+import "slices"
+
 // Proves reports whether g can really hold once given does: it must not rest on a Lost atom
 // that given does not rest on too.
 func (t *Table) Proves(g, given Guard) bool {
-	known := t.support(given)
+	known := t.Support(given)
+	if !slices.ContainsFunc(t.Support(g), func(atom int32) bool { return t.kinds[atom] == Lost && !known.has(atom) }) {
+		return g != False
+	}
 	return False != t.rewrite(g, map[Guard]Guard{}, func(atom int32, lo, hi Guard) Guard {
-		if t.kinds[atom] == Lost && !known[atom] {
+		if t.kinds[atom] == Lost && !known.has(atom) {
 			return t.And(lo, hi)
 		}
 		return t.node(atom, lo, hi)
@@ -30,17 +35,6 @@ func (t *Table) Excuse(g Guard) {
 			t.kinds[atom] = Free
 		}
 	}
-}
-
-// Depends reports whether g rests on any atom of h.
-func (t *Table) Depends(g, h Guard) bool {
-	atoms := t.support(g)
-	for atom := range t.support(h) {
-		if atoms[atom] {
-			return true
-		}
-	}
-	return false
 }
 
 func (t *Table) withoutFailures(g Guard) Guard {
@@ -71,13 +65,32 @@ func (t *Table) rewrite(g Guard, done map[Guard]Guard, join func(atom int32, lo,
 	return r
 }
 
-func (t *Table) support(g Guard) map[int32]bool {
-	atoms := map[int32]bool{}
-	t.rewrite(g, map[Guard]Guard{}, func(atom int32, _, _ Guard) Guard {
-		atoms[atom] = true
-		return False
-	})
-	return atoms
+// Support is the atoms that a condition rests on, in order.
+type Support []int32
+
+// Support returns that of g.
+func (t *Table) Support(g Guard) (atoms Support) {
+	t.visited = append(t.visited, make([]uint32, len(t.nodes)-len(t.visited))...)
+	t.visits++
+	var visit func(i Guard)
+	visit = func(i Guard) {
+		if i != 0 && t.visited[i] != t.visits {
+			t.visited[i], atoms = t.visits, append(atoms, t.nodes[i].atom)
+			visit(t.nodes[i].lo >> 1)
+			visit(t.nodes[i].hi >> 1)
+		}
+	}
+	visit(g >> 1)
+	slices.Sort(atoms)
+	return slices.Compact(atoms)
+}
+
+// Meets reports whether both have an atom in common.
+func (s Support) Meets(other Support) bool { return slices.ContainsFunc(other, s.has) }
+
+func (s Support) has(atom int32) bool {
+	_, found := slices.BinarySearch(s, atom)
+	return found
 }
 
 // Moment is a point of the evaluation.

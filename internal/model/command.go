@@ -81,7 +81,7 @@ func (c *Command) Parent() *Link {
 
 // Lineage returns the command and all that may be its ancestors, nearest first.
 func (c *Command) Lineage() []*Command {
-	all := []*Command{c}
+	all := append(make([]*Command, 0, 4), c)
 	for i := 0; i < len(all); i++ {
 		for _, link := range slices.Backward(all[i].Parents) {
 			if !slices.Contains(all, link.Parent) {

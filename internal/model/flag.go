@@ -92,8 +92,20 @@ type FlagSet struct {
 	indexed int
 }
 
+// smallSet is the size up to which a set is quicker to search than to index.
+const smallSet = 32
+
 // Named returns the entries that have key as their name or an alias.
 func (s *FlagSet) Named(key string) []Entry {
+	var entries []Entry
+	if len(s.Entries) <= smallSet {
+		for _, entry := range s.Entries {
+			if entry.spells(key) {
+				entries = append(entries, entry)
+			}
+		}
+		return entries
+	}
 	if s.byKey == nil {
 		s.byKey = map[string][]int{}
 	}
@@ -102,7 +114,6 @@ func (s *FlagSet) Named(key string) []Entry {
 			s.byKey[spelling.Text] = append(s.byKey[spelling.Text], s.indexed)
 		}
 	}
-	var entries []Entry
 	for _, i := range s.byKey[key] {
 		entries = append(entries, s.Entries[i])
 	}
@@ -130,6 +141,10 @@ func (e Entry) Spellings() []Name {
 		}
 	}
 	return names
+}
+
+func (e Entry) spells(key string) bool {
+	return e.Name.Known && e.Key == key || len(e.Aliases) > 0 && slices.ContainsFunc(e.Spellings(), func(name Name) bool { return name.Text == key })
 }
 
 // Shorthands returns the entry once for each of its shorthands, with that one as its Short.
@@ -185,8 +200,9 @@ const (
 func (m *Model) Resolve(scope Scope) ([]View, Closure) {
 	views, closure := scope.Views, Closed
 	if cmd := scope.Running; cmd != nil {
-		views = append(slices.Clip(views), View{cmd.Local, scope.At})
-		for _, c := range cmd.Lineage() {
+		lineage := cmd.Lineage()
+		views = append(append(make([]View, 0, len(views)+len(lineage)+2), views...), View{cmd.Local, scope.At})
+		for _, c := range lineage {
 			views = append(views, View{c.Persistent, scope.At})
 			if len(c.Parents) == 0 && !c.Executed {
 				closure = Open

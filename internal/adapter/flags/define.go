@@ -175,7 +175,7 @@ func (l *Library) object(flag *model.Flag, value eval.Value) *eval.Ptr {
 		value = &builtinValue{flag: flag}
 	}
 	ptr := eval.Permanent(&eval.Struct{
-		Type: adapter.StructType(l.path, "Flag"), Rest: eval.Free(), Tag: flagTag{Flag: flag},
+		Type: l.flagType, Rest: eval.Free(), Tag: flagTag{Flag: flag},
 		Fields: []eval.Field{
 			{Name: "Name", Value: nameValue(flag.Name)}, {Name: "Shorthand", Value: nameValue(flag.Short)},
 			{Name: "Usage", Value: nameValue(flag.Usage)}, {Name: "Value", Value: value},

@@ -51,11 +51,12 @@ var standard = model.Dialect{
 // Library is one of the two flag packages in one evaluation.
 type Library struct {
 	*adapter.Env
-	path    string
-	dialect *model.Dialect
-	global  *Set
-	objects map[*model.Flag]*eval.Ptr
-	targets map[target]int
+	path              string
+	setType, flagType *ir.Type
+	dialect           *model.Dialect
+	global            *Set
+	objects           map[*model.Flag]*eval.Ptr
+	targets           map[target]int
 	// Reads are the reads that return an error, since the last time someone took them.
 	fallible []*getError
 }
@@ -64,6 +65,7 @@ type Library struct {
 func Install(env *adapter.Env) *Library {
 	add := func(path string, dialect *model.Dialect) *Library {
 		lib := &Library{Env: env, path: path, dialect: dialect, objects: map[*model.Flag]*eval.Ptr{}, targets: map[target]int{}}
+		lib.setType, lib.flagType = adapter.StructType(path, "FlagSet"), adapter.StructType(path, "Flag")
 		env.Libraries[path] = lib
 		return lib
 	}
@@ -101,12 +103,10 @@ func (l *Library) NewSet(name string) *Set {
 // Pointer returns the set as the program sees it.
 func (s *Set) Pointer() *eval.Ptr {
 	if s.ptr == nil {
-		s.ptr = eval.Permanent(&eval.Struct{Type: s.lib.setType(), Rest: eval.Lost(), Tag: s})
+		s.ptr = eval.Permanent(&eval.Struct{Type: s.lib.setType, Rest: eval.Lost(), Tag: s})
 	}
 	return s.ptr
 }
-
-func (l *Library) setType() *ir.Type { return adapter.StructType(l.path, "FlagSet") }
 
 // Global returns the process-wide set.
 func (l *Library) Global() *Set {
@@ -175,7 +175,7 @@ func (l *Library) Each(v eval.Value, f func(*Set) eval.Value) eval.Value {
 		}
 		return s
 	}
-	return eval.Object(l.Machine, v, l.setType(), adopt, func(s *Set, _ *eval.Ptr) eval.Value { return f(s) })
+	return eval.Object(l.Machine, v, l.setType, adopt, func(s *Set, _ *eval.Ptr) eval.Value { return f(s) })
 }
 
 // Scope returns what a lookup in the set can find now.

@@ -34,7 +34,7 @@ func (g *google) readTags(f adapter.Field, n *jsonv.Node) *jsonv.Node {
 		}
 	}
 	tag, tagged := f.Tag.Lookup("jsonschema")
-	first, _, _ := strings.Cut(strings.NewReplacer("\t", " ", "\n", " ").Replace(tag), " ")
+	first, _, _ := strings.Cut(blanks.Replace(tag), " ")
 	refused := strings.Contains(first, "=")
 	options := strings.Split(tag, ",")
 	for i := range options {
@@ -79,3 +79,5 @@ func (g *google) readOptions(f adapter.Field, n *jsonv.Node, options []string) s
 	}
 	return strings.Join(text, ", ")
 }
+
+var blanks = strings.NewReplacer("\t", " ", "\n", " ")

@@ -35,9 +35,10 @@ type key struct {
 
 type read struct {
 	*model.ArgRead
-	of   *Arguments
-	key  *key
-	when logic.Guard
+	of      *Arguments
+	key     *key
+	when    logic.Guard
+	restsOn logic.Support // that of when, once it is needed
 }
 
 func (c *invocation) arguments(path string, object *jsonv.Node) *Arguments {
@@ -61,7 +62,7 @@ func (a *Arguments) key(name string) *key {
 
 func (a *Arguments) record(name model.Name, need model.Need) *read {
 	c := a.call
-	r := &read{&model.ArgRead{Name: name, Need: need, Shared: c.shared(name)}, a, a.key(name.Text), c.Guard}
+	r := &read{ArgRead: &model.ArgRead{Name: name, Need: need, Shared: c.shared(name)}, of: a, key: a.key(name.Text), when: c.Guard}
 	r.Type = r.key.schema
 	a.Reads, c.reads = append(a.Reads, r.ArgRead), append(c.reads, r)
 	return r

@@ -110,7 +110,10 @@ func (c *invocation) conclude(success logic.Guard) {
 
 // onlyWithout reports whether the argument k decides, other than by making the call fail, if r happens.
 func (c *invocation) onlyWithout(r *read, k *key, success logic.Guard) bool {
-	if !c.Logic.Depends(r.when, k.present) {
+	if r.restsOn == nil {
+		r.restsOn = c.Logic.Support(r.when)
+	}
+	if !r.restsOn.Meets(c.Logic.Support(k.present)) {
 		return false
 	}
 	without := c.Logic.And(success, k.present.Not())
