@@ -104,6 +104,7 @@ func BenchmarkGopls(b *testing.B) {
 			for side := range editors {
 				editors[side] = lsptest.Start(b, gopls, *module, cache[side], map[string]any{"analyses": map[string]bool{"opvet": side == 1}})
 				editors[side].Open(file)
+				editors[side].AwaitIdle()
 			}
 			// Each edit is new to every cache, and moves all the code down.
 			text := editors[0].Text(file)

@@ -57,6 +57,8 @@ type Export struct {
 	Versions map[string]string // of the libraries that it imports, directly or not
 	// Foreign is set when third-party code that touches a library is linked in, carried or not.
 	Foreign bool
+
+	shared *Export // what it is a copy of, which it keeps alive; see UnmarshalBinary
 }
 
 // Scope finds declarations in the exports of a package's direct imports.

@@ -2,9 +2,13 @@ package ir
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
+	"sync"
+	"weak"
 )
 
 // MarshalBinary encodes the export. Equal exports give equal bytes.
@@ -23,6 +27,30 @@ func (e *Export) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes an export. The code of each declaration stays encoded until it is needed.
 func (e *Export) UnmarshalBinary(data []byte) error {
+	sum := sha256.Sum256(data)
+	var shared *Export
+	if known, ok := decoded.Load(sum); ok {
+		shared = known.(weak.Pointer[Export]).Value()
+	}
+	if shared == nil {
+		shared = new(Export)
+		if err := shared.decode(data); err != nil {
+			return err
+		}
+		pointer := weak.Make(shared)
+		decoded.Store(sum, pointer)
+		runtime.AddCleanup(shared, func(struct{}) { decoded.CompareAndDelete(sum, pointer) }, struct{}{})
+	}
+	*e = *shared
+	e.shared = shared
+	return nil
+}
+
+// decoded holds exports by the hash of their bytes, until the collector frees them.
+// gopls has the facts of a package's imports decoded again at every keystroke.
+var decoded sync.Map
+
+func (e *Export) decode(data []byte) error {
 	return decodeAll(data, func(r *declReader) {
 		*e = Export{Path: r.string(), Decls: readAll(r.reader, r.decl), Inits: readAll(r.reader, r.string), Versions: map[string]string{}}
 		for range r.int() {

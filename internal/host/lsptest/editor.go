@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf16"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -94,6 +95,24 @@ func (e *Editor) Open(files ...string) {
 		e.trigger("textDocument/didOpen", object{"textDocument": object{"uri": uri(file), "languageId": "go", "version": 0, "text": string(text)}})
 	}
 	e.settle()
+}
+
+// AwaitIdle returns once gopls has stopped working in the background. It reports no progress
+// while it indexes the module cache, which can take both cores for minutes, but it allocates.
+func (e *Editor) AwaitIdle() {
+	allocated := func() uint64 {
+		var stats struct{ TotalAlloc uint64 }
+		e.call("workspace/executeCommand", object{"command": "gopls.mem_stats"}, &stats)
+		return stats.TotalAlloc
+	}
+	for before := allocated(); ; {
+		time.Sleep(time.Second)
+		now := allocated()
+		if now-before < 1<<20 {
+			return
+		}
+		before = now
+	}
 }
 
 // Text returns a buffer.
