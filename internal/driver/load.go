@@ -130,7 +130,7 @@ func (l *loader) restore(n *node) bool {
 func (l *loader) save(n *node, api cache.Key, pkg *types.Package) {
 	if n.editable > 0 {
 		n.unsaved = func() {
-			defer n.recoverPanic(new([]error)) // a cache may change only the speed
+			defer n.recoverPanic(new([]error))        // a cache may change only the speed
 			if data, err := export(pkg); err == nil { // without it, the package is outlined again
 				l.store.Write(cache.KeyOf(l.store, typesKey{api}), data)
 			}

@@ -45,7 +45,19 @@ func builtinAppend(c *Call) Value {
 	if _, isText := c.Args[0].(*Const); isText {
 		return Lost()
 	}
+	if IsBytes(c.Args[1]) && c.Equal(c.Len(c.Args[0]), zeroNumber) == logic.True {
+		return c.Args[1] // a copy
+	}
 	return c.Concat(c.Args[0], c.Args[1])
+}
+
+// IsBytes reports whether v, which is a slice, is text and not a list of items.
+func IsBytes(v Value) bool {
+	switch v.(type) {
+	case *Const, Measurer:
+		return true
+	}
+	return false
 }
 
 func builtinLen(c *Call) Value {

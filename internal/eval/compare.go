@@ -226,6 +226,9 @@ func (m *Machine) arithmetic(n *ir.Node, a, b Value) Value {
 		out.Soft = x.Soft || y.Soft
 		return out
 	}
+	if token.Token(n.N) == token.QUO && n.T.Kind == reflect.Float64 {
+		return quotient(x, y)
+	}
 	i, iOK := Integer(x)
 	j, jOK := Integer(y)
 	const small = 1 << 30
@@ -249,6 +252,15 @@ func (m *Machine) arithmetic(n *ir.Node, a, b Value) Value {
 		return Int(i % j)
 	}
 	return Lost()
+}
+
+func quotient(a, b *Const) Value {
+	x, xErr := strconv.ParseFloat(a.Text, 64)
+	y, yErr := strconv.ParseFloat(b.Text, 64)
+	if xErr != nil || yErr != nil || y == 0 {
+		return Lost()
+	}
+	return &Const{Text: strconv.FormatFloat(x/y, 'f', -1, 64), Number: true}
 }
 
 // Blame picks the part of a computed string that tells it from its like: one that the caller gave.

@@ -25,6 +25,9 @@ const (
 type Exposure struct {
 	How    How
 	Holder *ir.Decl // the declaration that publishes it
+
+	// table is set for a package-level variable. Other code may add to one, but leaves the rows that are there alone.
+	table bool
 }
 
 // Exposer is a host value that wants to know when other code can reach it.
@@ -94,7 +97,7 @@ func (w *exposer) visit(v Value, change bool) {
 		for _, it := range v.items {
 			if it.cell.stamp != w.stamp {
 				it.cell.stamp, w.direct = w.stamp, direct
-				w.visit(it.cell.value, change)
+				w.visit(it.cell.value, change && !w.table)
 			}
 		}
 	case *Map:
@@ -102,7 +105,7 @@ func (w *exposer) visit(v Value, change bool) {
 			v.stamp, v.Open = w.stamp, v.Open || change
 			for _, e := range v.entries {
 				e.cell.stamp = w.stamp
-				w.visit(e.cell.value, change)
+				w.visit(e.cell.value, change && !w.table)
 			}
 		}
 	case *Box:

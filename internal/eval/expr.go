@@ -2,6 +2,7 @@ package eval
 
 import (
 	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/opvet/opvet/internal/ir"
@@ -226,7 +227,13 @@ func convert(v Value, t *ir.Type) Value {
 		out.Type = t
 		return &out
 	case *Const:
-		if v.Number && (t.Kind == reflect.String || t.Kind < reflect.Float32 && strings.Contains(v.Text, ".")) {
+		if v.Number && t.Kind == reflect.String {
+			return Lost()
+		}
+		if v.Number && t.Kind < reflect.Float32 && strings.Contains(v.Text, ".") {
+			if x, err := strconv.ParseFloat(v.Text, 64); err == nil && t.Kind != reflect.Invalid && 0 <= x && x < 1<<31 {
+				return Int(int(x))
+			}
 			return Lost()
 		}
 	case *Slice, Nil:

@@ -112,7 +112,7 @@ func (m *Machine) publish(g *global) {
 	current := m.region
 	m.region = new(region)
 	if g.decl.Has(ir.Exported) {
-		m.Expose(Exposure{How: Published, Holder: g.decl}, &Ptr{Cell: g.cell})
+		m.Expose(Exposure{How: Published, Holder: g.decl, table: !g.decl.Has(ir.Volatile)}, &Ptr{Cell: g.cell})
 	} else if g.decl.Has(ir.Mutable) {
 		m.Expose(Exposure{How: Loosened}, &Ptr{Cell: g.cell})
 	}

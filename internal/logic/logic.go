@@ -69,7 +69,8 @@ type Table struct {
 	kinds    []Kind
 	cache    []cached
 	standIns map[Guard]Guard
-	visited  []uint32 // by node, the last of the visits that reached it
+	stoodFor map[int32]Guard // by the atom of a stand-in
+	visited  []uint32        // by node, the last of the visits that reached it
 	visits   uint32
 	work     int // done so far
 	bound    int
@@ -79,7 +80,10 @@ type Table struct {
 // New returns an empty table.
 func New() *Table {
 	const initial = 1 << 7
-	return &Table{nodes: []node{{atom: -1}}, unique: make([]Guard, initial), cache: make([]cached, initial), standIns: map[Guard]Guard{}, bound: maxWork}
+	return &Table{
+		nodes: []node{{atom: -1}}, unique: make([]Guard, initial), cache: make([]cached, initial),
+		standIns: map[Guard]Guard{}, stoodFor: map[int32]Guard{}, bound: maxWork,
+	}
 }
 
 // Atom returns a new condition, independent of all others.
@@ -229,6 +233,7 @@ func (t *Table) standIn(g Guard, kind Kind) Guard {
 	if _, ok := t.standIns[g]; !ok {
 		t.standIns[g] = t.Atom(kind)
 		t.standIns[g.Not()] = t.standIns[g].Not()
+		t.stoodFor[t.top(t.standIns[g])] = g
 	}
 	return t.standIns[g]
 }

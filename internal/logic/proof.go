@@ -37,6 +37,22 @@ func (t *Table) Excuse(g Guard) {
 	}
 }
 
+// Expand returns g with the conditions that its stand-ins have taken the place of, unless that is too large.
+func (t *Table) Expand(g Guard) Guard {
+	atoms, done := t.Atoms(), map[Guard]Guard{}
+	var join func(atom int32, lo, hi Guard) Guard
+	join = func(atom int32, lo, hi Guard) Guard {
+		if original, ok := t.stoodFor[atom]; ok && t.Atoms() == atoms {
+			return t.If(t.rewrite(original, done, join), hi, lo)
+		}
+		return t.node(atom, lo, hi)
+	}
+	if expanded := t.rewrite(g, done, join); t.Atoms() == atoms {
+		return expanded
+	}
+	return g
+}
+
 func (t *Table) withoutFailures(g Guard) Guard {
 	return t.rewrite(g, map[Guard]Guard{}, func(atom int32, lo, hi Guard) Guard {
 		if t.kinds[atom] == Failure {

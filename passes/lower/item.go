@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,14 +19,16 @@ type item struct {
 	obj  types.Object // nil for the tuple behind "var a, b = f()"
 	at   token.Pos
 
-	fn    *ast.FuncDecl
-	value ast.Expr // a variable's initialiser, or nil
-	tuple *item    // or the tuple that it is element index of
-	index int
+	fn       *ast.FuncDecl
+	value    ast.Expr // a variable's initialiser, or nil
+	tuple    *item    // or the tuple that it is element index of
+	index    int
+	embedded bool // go:embed fills the variable
 
 	users    []*item // those that refer to it, once for each reference
 	mutators []*item // of a variable: those that may change it
-	late     bool    // one of them may run after initialisation
+	lenders  []*item // those of them that only hand it to other code, after initialisation
+	late     bool    // another of them may run after initialisation
 
 	statements, opaque int
 	acts               bool // it changes a package-level variable, or calls code that may be followed
@@ -71,14 +74,14 @@ func (p *pkg) collect() {
 				}
 			case *ast.GenDecl:
 				for _, spec := range decl.Specs {
-					p.collectSpec(spec)
+					p.collectSpec(spec, decl.Doc)
 				}
 			}
 		}
 	}
 }
 
-func (p *pkg) collectSpec(spec ast.Spec) {
+func (p *pkg) collectSpec(spec ast.Spec, doc *ast.CommentGroup) {
 	switch spec := spec.(type) {
 	case *ast.TypeSpec:
 		if obj := p.Info.Defs[spec.Name]; obj != nil && !spec.Assign.IsValid() && !types.IsInterface(obj.Type()) {
@@ -91,7 +94,7 @@ func (p *pkg) collectSpec(spec ast.Spec) {
 		}
 		for i, name := range spec.Names {
 			obj := p.Info.Defs[name]
-			it := &item{kind: ir.VarDecl, obj: obj, at: name.Pos(), tuple: tuple, index: i}
+			it := &item{kind: ir.VarDecl, obj: obj, at: name.Pos(), tuple: tuple, index: i, embedded: embeds(doc) || embeds(spec.Doc)}
 			if tuple == nil && i < len(spec.Values) {
 				it.value = spec.Values[i]
 			}
@@ -101,6 +104,10 @@ func (p *pkg) collectSpec(spec ast.Spec) {
 			}
 		}
 	}
+}
+
+func embeds(doc *ast.CommentGroup) bool {
+	return doc != nil && slices.ContainsFunc(doc.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:embed") })
 }
 
 // jsonConstant reports whether obj looks like a schema. Other constants are folded into the code

@@ -53,7 +53,12 @@ walk:
 	it.registers = it.registers || assigns && registry(v.obj.Type())
 	v.mutators = append(v.mutators, it)
 	inClosure := slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
-	v.late = v.late || inClosure || it.fn != nil && !it.isInit()
+	switch late := it.fn != nil && !it.isInit(); {
+	case inClosure || late && assigns:
+		v.late = true
+	case late:
+		v.lenders = append(v.lenders, it)
+	}
 }
 
 func (p *pkg) mutableThrough(e ast.Expr) bool {
@@ -96,10 +101,12 @@ func (p *pkg) variableFlags(it *item) ir.Flags {
 	t := it.obj.Type()
 	unseen := slices.ContainsFunc(it.mutators, func(m *item) bool { return !p.followed(m) })
 	open := it.obj.Exported() && !p.unit.Main
+	// Code that uses a library is evaluated whenever it runs, so all that it lends the variable to is seen.
+	late := it.late || slices.ContainsFunc(it.lenders, func(m *item) bool { return !m.uses })
 	switch {
-	case !it.late && !unseen && !open:
+	case !it.late && len(it.lenders) == 0 && !unseen && !open:
 		return 0
-	case p.fromLibrary(t), p.carrier(t) && !unseen, registry(t) && !unseen, !it.late && !unseen && !scalar(t):
+	case p.fromLibrary(t), p.carrier(t) && !unseen, registry(t) && !unseen, !late && !unseen && !scalar(t):
 		return ir.Mutable
 	}
 	return ir.Mutable | ir.Volatile

@@ -76,7 +76,12 @@ var mapsFuncs = adapter.Funcs{
 
 func first(c *eval.Call) eval.Value { return c.Args[0] }
 
-func clone(c *eval.Call) eval.Value { return c.Concat(eval.Nil{}, c.Args[0]) }
+func clone(c *eval.Call) eval.Value {
+	if eval.IsBytes(c.Args[0]) {
+		return c.Args[0]
+	}
+	return c.Concat(eval.Nil{}, c.Args[0])
+}
 
 func shuffle(c *eval.Call) eval.Value {
 	c.Do(c.Args[0], eval.Shuffle)

@@ -72,7 +72,7 @@ var pure = map[string]adapter.Funcs{
 		"Errorf":  fail, // what an error's text shows is put to no use
 	},
 	"errors": {"New": fail},
-	"bytes":  {"TrimSpace": func(c *eval.Call) eval.Value { return c.Args[0] }, "Equal": (*eval.Call).Free},
+	"bytes":  {"TrimSpace": first, "Clone": first, "Equal": (*eval.Call).Free},
 	"log":    nil, "log/slog": nil, "path/filepath": nil, "regexp": nil, "unicode": nil, "math": nil,
 }
 

@@ -120,7 +120,7 @@ func (a *Arguments) Lookup(name, _ eval.Value, at ir.Loc) (eval.Value, logic.Gua
 	}
 	// A name that was handed down to here came through a getter, which has its own way with absence.
 	need := model.Probed
-	if text.At.Decl != at.Decl || text.At.Line != at.Line {
+	if there, _ := c.Decide(a.key(text.Text).present); !there && (text.At.Decl != at.Decl || text.At.Line != at.Line) {
 		need = model.Defaulted
 	}
 	r := a.record(text, need)

@@ -3,6 +3,7 @@ package tool
 import (
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/opvet/opvet/internal/eval"
 	"github.com/opvet/opvet/internal/ir"
@@ -96,26 +97,27 @@ func (c *invocation) conclude(success logic.Guard) {
 			r.Need, demanded[r.key] = model.Demanded, true
 		}
 	}
+	// One of two spellings is read only where the other is absent.
+	expanded := sync.OnceValue(func() logic.Guard { return c.Logic.Expand(success) })
 	for _, r := range c.reads {
-		if r.key.schema != nil || r.Need == model.Decoded {
-			continue
+		if r.key.schema == nil && r.Need > model.Decoded && r.Proven && !r.Shared {
+			r.Fallback = slices.ContainsFunc(c.reads, func(other *read) bool {
+				return other.key.schema != nil && (c.onlyWithout(r, other.key, expanded) || c.onlyWithout(other, r.key, expanded))
+			})
 		}
-		// One of two spellings is read only where the other is absent.
-		r.Fallback = slices.ContainsFunc(c.reads, func(other *read) bool {
-			return other.key.schema != nil &&
-				(c.onlyWithout(r, other.key, success) || c.onlyWithout(other, r.key, success))
-		})
 	}
 }
 
-// onlyWithout reports whether the argument k decides, other than by making the call fail, if r happens.
-func (c *invocation) onlyWithout(r *read, k *key, success logic.Guard) bool {
+// onlyWithout reports whether some call succeeds with the argument k and without r, and takes r when only k is left out.
+func (c *invocation) onlyWithout(r *read, k *key, success func() logic.Guard) bool {
+	l := c.Logic
 	if r.restsOn == nil {
-		r.restsOn = c.Logic.Support(r.when)
+		r.when = l.Expand(r.when)
+		r.restsOn = l.Support(r.when)
 	}
-	if !r.restsOn.Meets(c.Logic.Support(k.present)) {
+	if !r.restsOn.Meets(l.Support(k.present)) {
 		return false
 	}
-	without := c.Logic.And(success, k.present.Not())
-	return without != logic.False && c.Logic.Implies(without, r.when) && !c.Logic.Implies(success, r.when)
+	spared := l.Restrict(l.And(success(), r.when.Not()), k.present)
+	return l.Compatible(spared, l.Restrict(l.And(success(), r.when), k.present.Not()))
 }

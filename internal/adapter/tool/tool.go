@@ -255,6 +255,7 @@ type declared struct {
 
 // declare adds a tool to the model for each name and schema that the value s may have.
 func (k *Tracker) declare(id *identity, s *eval.Struct, handler eval.Value, typed *ir.Type, registered bool) (tools []declared) {
+	s = k.withoutFallbacks(s)
 	k.variants(s, []string{"Name", "InputSchema", "RawInputSchema"}, func() {
 		t := &model.Tool{
 			Place: id.place, Claim: &id.claim, Reached: id.reached, Registered: registered, Complete: registered || handler != nil,
@@ -282,6 +283,35 @@ func (k *Tracker) declare(id *identity, s *eval.Struct, handler eval.Value, type
 		}
 	})
 	return tools
+}
+
+// withoutFallbacks forgets the empty schemas that a tool may have in place of one that is not known.
+// They come from code that tidies any schema, on branches that this one may never take.
+func (k *Tracker) withoutFallbacks(s *eval.Struct) *eval.Struct {
+	choice, ok := k.Field(s, "InputSchema", nil).(*eval.Choice)
+	if !ok {
+		return s
+	}
+	var kept, blank []eval.Alt
+	unknown := false
+	for _, alt := range choice.Alts {
+		k.Under(alt.When, func() {
+			n := k.JSON(alt.Value)
+			if unknown = unknown || n.Kind == jsonv.Unknown; n.Kind == jsonv.Unknown || len(n.Get("properties").Fields()) == 0 {
+				blank = append(blank, alt)
+			} else {
+				kept = append(kept, alt)
+			}
+		})
+	}
+	if !unknown {
+		return s
+	}
+	lost := eval.Lost()
+	for _, alt := range blank {
+		kept = append(kept, eval.Alt{When: alt.When, Value: lost})
+	}
+	return s.With(eval.Field{Name: "InputSchema", Value: k.Join(kept...)})
 }
 
 // variants calls f once for each combination of the values that some fields of s may have.
