@@ -104,7 +104,7 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 			effect = "a call that follows the schema always fails"
 		case near != "":
 			effect = fmt.Sprintf("%q, which it declares, is never read", args.Path+near)
-		case shared || read.Fallback || read.Need == model.Probed || strings.HasPrefix(name, "_"):
+		case shared || read.Need == model.Probed || strings.HasPrefix(name, "_") || read.Fallback():
 			continue
 		case read.Need == model.Decoded && (len(unread) == 0 || args.Escaped):
 			continue

@@ -89,8 +89,8 @@ type ArgRead struct {
 	Proven bool
 	// Shared is set when the name is written in a helper that other tools may use too.
 	Shared bool
-	// Fallback is set when the read is one of two spellings, of which the other is declared.
-	Fallback bool
+	// Fallback works out whether the read is one of two spellings, of which the other is declared.
+	Fallback func() bool
 	// Type is the argument's schema, or nil when it is not declared.
 	Type *jsonv.Node
 	Uses []ArgUse

@@ -100,8 +100,8 @@ func (c *invocation) conclude(success logic.Guard) {
 	// One of two spellings is read only where the other is absent.
 	expanded := sync.OnceValue(func() logic.Guard { return c.Logic.Expand(success) })
 	for _, r := range c.reads {
-		if r.key.schema == nil && r.Need > model.Decoded && r.Proven && !r.Shared {
-			r.Fallback = slices.ContainsFunc(c.reads, func(other *read) bool {
+		r.Fallback = func() bool {
+			return r.Need != model.Decoded && slices.ContainsFunc(c.reads, func(other *read) bool {
 				return other.key.schema != nil && (c.onlyWithout(r, other.key, expanded) || c.onlyWithout(other, r.key, expanded))
 			})
 		}
