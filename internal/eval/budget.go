@@ -219,7 +219,11 @@ func (m *Machine) abandon(d *ir.Decl, code *ir.Node) {
 	if !code.Has(ir.Touches) || !m.overdrawn() && m.frame.depth < maxDepth {
 		return
 	}
-	m.exhaust()
+	if f := m.frame; f.code != nil && f.code.Has(ir.Touches) {
+		m.exhaust()
+	} else {
+		m.cutShort(d, code) // an adapter has called it
+	}
 	if key := "abandoned " + d.Sym; m.floated[key] != m.region.id+1 {
 		m.floated[key] = m.region.id + 1
 		for _, needed := range m.Program.Reach([]*ir.Decl{d}) {
@@ -236,7 +240,11 @@ func (m *Machine) exhaust() {
 	if f.code == nil || !f.code.Has(ir.Touches) || !m.overdrawn() && f.depth < maxDepth {
 		return
 	}
-	if at := (ir.Loc{Decl: f.decl, Pos: f.code.Pos}); !slices.Contains(m.Exhausted, at) {
+	m.cutShort(f.decl, f.code)
+}
+
+func (m *Machine) cutShort(d *ir.Decl, code *ir.Node) {
+	if at := (ir.Loc{Decl: d, Pos: code.Pos}); !slices.Contains(m.Exhausted, at) {
 		m.Exhausted = append(m.Exhausted, at)
 	}
 }

@@ -37,20 +37,18 @@ func (t *Table) Excuse(g Guard) {
 	}
 }
 
-// Expand returns g with the conditions that its stand-ins have taken the place of, unless that is too large.
-func (t *Table) Expand(g Guard) Guard {
-	atoms, done := t.Atoms(), map[Guard]Guard{}
-	var join func(atom int32, lo, hi Guard) Guard
-	join = func(atom int32, lo, hi Guard) Guard {
-		if original, ok := t.stoodFor[atom]; ok && t.Atoms() == atoms {
-			return t.If(t.rewrite(original, done, join), hi, lo)
+// Behind returns the atoms that g rests on through stand-ins, other than those for failures.
+func (t *Table) Behind(g Guard) (atoms Support) {
+	seen := map[int32]bool{}
+	for next := t.Support(g); len(next) > 0; next = next[1:] {
+		if original, ok := t.stoodFor[next[0]]; ok && t.kinds[next[0]] != Failure && !seen[next[0]] {
+			seen[next[0]] = true
+			more := t.Support(original)
+			atoms, next = append(atoms, more...), append(next, more...)
 		}
-		return t.node(atom, lo, hi)
 	}
-	if expanded := t.rewrite(g, done, join); t.Atoms() == atoms {
-		return expanded
-	}
-	return g
+	slices.Sort(atoms)
+	return slices.Compact(atoms)
 }
 
 func (t *Table) withoutFailures(g Guard) Guard {

@@ -35,10 +35,9 @@ type key struct {
 
 type read struct {
 	*model.ArgRead
-	of      *Arguments
-	key     *key
-	when    logic.Guard
-	restsOn logic.Support // that of when, once it is needed
+	of   *Arguments
+	key  *key
+	when logic.Guard
 }
 
 func (c *invocation) arguments(path string, object *jsonv.Node) *Arguments {

@@ -3,7 +3,6 @@ package tool
 import (
 	"reflect"
 	"slices"
-	"sync"
 
 	"github.com/opvet/opvet/internal/eval"
 	"github.com/opvet/opvet/internal/ir"
@@ -98,26 +97,21 @@ func (c *invocation) conclude(success logic.Guard) {
 		}
 	}
 	// One of two spellings is read only where the other is absent.
-	expanded := sync.OnceValue(func() logic.Guard { return c.Logic.Expand(success) })
 	for _, r := range c.reads {
 		r.Fallback = func() bool {
 			return r.Need != model.Decoded && slices.ContainsFunc(c.reads, func(other *read) bool {
-				return other.key.schema != nil && (c.onlyWithout(r, other.key, expanded) || c.onlyWithout(other, r.key, expanded))
+				return other.key.schema != nil && (c.onlyWithout(r, other.key, success) || c.onlyWithout(other, r.key, success))
 			})
 		}
 	}
 }
 
-// onlyWithout reports whether some call succeeds with the argument k and without r, and takes r when only k is left out.
-func (c *invocation) onlyWithout(r *read, k *key, success func() logic.Guard) bool {
+// onlyWithout reports whether some call may succeed with the argument k and without r, and take r when only k is left out.
+func (c *invocation) onlyWithout(r *read, k *key, success logic.Guard) bool {
 	l := c.Logic
-	if r.restsOn == nil {
-		r.when = l.Expand(r.when)
-		r.restsOn = l.Support(r.when)
+	if present := l.Support(k.present); !l.Support(r.when).Meets(present) {
+		return l.Behind(r.when).Meets(present)
 	}
-	if !r.restsOn.Meets(l.Support(k.present)) {
-		return false
-	}
-	spared := l.Restrict(l.And(success(), r.when.Not()), k.present)
-	return l.Compatible(spared, l.Restrict(l.And(success(), r.when), k.present.Not()))
+	spared := l.Restrict(l.And(success, r.when.Not()), k.present)
+	return l.Compatible(spared, l.Restrict(l.And(success, r.when), k.present.Not()))
 }
