@@ -16,9 +16,16 @@ type Report struct {
 	Drafts   []*manifest.Draft
 }
 
+// Coverage says how much of the code that could use a package's declarations was analysed.
+type Coverage struct {
+	WholeModule bool
+	// Elsewhere, set if a workspace has further modules, reports whether one may refer to a package's declaration.
+	Elsewhere func(path, name string) bool
+}
+
 // Merge joins the results of the requested packages. Only when they are a whole module
 // can it tell an exported declaration that nothing uses, or a directive that silences nothing.
-func Merge(results []*Result, wholeModule bool) *Report {
+func Merge(results []*Result, c Coverage) *Report {
 	report := new(Report)
 	surfaces := make([]*inventory.Surface, len(results))
 	silenced := map[Ignore]bool{}
@@ -33,8 +40,8 @@ func Merge(results []*Result, wholeModule bool) *Report {
 		}
 	}
 	report.Surface = inventory.Merge(surfaces)
-	if wholeModule {
-		for _, orphan := range orphans(results) {
+	if c.WholeModule {
+		for _, orphan := range orphans(results, c.Elsewhere) {
 			for _, ignore := range orphan.Silenced {
 				silenced[ignore] = true
 			}
@@ -44,7 +51,8 @@ func Merge(results []*Result, wholeModule bool) *Report {
 		}
 		for _, result := range results {
 			for _, d := range result.Directives {
-				if !silenced[d.Ignore] {
+				// A directive may be there for a finding that only another module's program proves.
+				if !silenced[d.Ignore] && c.Elsewhere == nil {
 					report.Findings = append(report.Findings, d.Unused)
 				}
 			}
@@ -56,7 +64,7 @@ func Merge(results []*Result, wholeModule bool) *Report {
 }
 
 // orphans returns the candidates that no package refers to, unless they may be there for other modules.
-func orphans(results []*Result) []Candidate {
+func orphans(results []*Result, elsewhere func(path, name string) bool) []Candidate {
 	uses, hidden := map[string]bool{}, map[string]bool{}
 	for _, result := range results {
 		for _, sym := range result.Uses {
@@ -67,7 +75,10 @@ func orphans(results []*Result) []Candidate {
 		}
 	}
 	used := func(c Candidate) bool {
-		return slices.ContainsFunc(c.Holders, func(sym string) bool { return uses[sym] || hidden[sym[strings.LastIndexByte(sym, '.')+1:]] })
+		return slices.ContainsFunc(c.Holders, func(sym string) bool {
+			dot := strings.LastIndexByte(sym, '.')
+			return uses[sym] || hidden[sym[dot+1:]] || elsewhere != nil && elsewhere(sym[:max(dot, 0)], sym[dot+1:])
+		})
 	}
 	// By rule, how many more exported declarations the module uses than not.
 	surplus := map[string]int{}

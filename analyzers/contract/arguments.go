@@ -50,7 +50,7 @@ var argUndeclared = &check.Rule{
 		Summary: "a handler reads an argument that its schema lacks",
 		Doc: "No client knows to send it, so the handler always sees a default, or always fails.\n\n" +
 			"These are no fault, unless a declared argument that nothing reads has nearly the same name: a shared helper that reads an optional argument for only some of its tools, " +
-			"and a lookup whose absence is handled. Nor is a second spelling that is read when the declared one is absent, a name that begins with `_`, or any name under a schema that allows additional properties in so many words.",
+			"a lookup whose absence is handled, and a read under a schema with a property that is named at run time. Nor is a second spelling that is read when the declared one is absent, a name that begins with `_`, or any name under a schema that allows additional properties in so many words.",
 		Bad:  handlerTool(`mcp.WithNumber("per_page")`, `value := req.GetInt("perPage", 30)`),
 		Good: handlerTool(`mcp.WithNumber("per_page")`, `value := req.GetInt("per_page", 30)`),
 	},
@@ -59,11 +59,11 @@ var argUndeclared = &check.Rule{
 		served := map[ir.Loc]bool{}
 		eachArguments(p, func(t *model.Tool, args *model.Arguments) {
 			for _, read := range args.Reads {
-				served[read.Name.At] = served[read.Name.At] || read.Type != nil || !closed(t, args)
+				served[read.Name.At] = served[read.Name.At] || read.Type != nil || !lists(t, args)
 			}
 		})
 		eachArguments(p, func(t *model.Tool, args *model.Arguments) {
-			if closed(t, args) && !args.Altered {
+			if lists(t, args) && !args.Altered {
 				undeclared(p, t, args, served)
 			}
 		})
@@ -72,17 +72,26 @@ var argUndeclared = &check.Rule{
 
 // closed reports whether an object's schema lists all that clients are told to send.
 func closed(t *model.Tool, args *model.Arguments) bool {
+	properties := args.Schema.Get("properties")
+	return lists(t, args) && (properties == nil || !properties.Open)
+}
+
+// lists is closed, but for properties whose names are known only at run time.
+func lists(t *model.Tool, args *model.Arguments) bool {
 	s, empty := args.Schema, t.Empty && args.Path == ""
 	properties, more := s.Get("properties"), s.Get("additionalProperties")
 	supplies := func(keyword string) bool { return s.Get(keyword) != nil }
-	return s.Is(jsonv.Object) && !s.Open && (properties.Is(jsonv.Object) && !properties.Open || properties == nil && (empty || more.IsFalse())) &&
+	return s.Is(jsonv.Object) && !s.Open && (properties.Is(jsonv.Object) || properties == nil && (empty || more.IsFalse())) &&
 		(more == nil || more.IsFalse()) && !slices.ContainsFunc([]string{"$ref", "patternProperties", "allOf", "anyOf", "oneOf", "then", "else"}, supplies)
 }
 
 func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[ir.Loc]bool) {
 	var unread []string
 	for _, member := range args.Schema.Get("properties").Fields() {
-		if !slices.ContainsFunc(args.Reads, func(read *model.ArgRead) bool { return read.Name.Text == member.Key }) {
+		if !slices.ContainsFunc(args.Reads, func(read *model.ArgRead) bool {
+			// Code that goes through the schema's own names, and takes no value, only validates.
+			return read.Name.Text == member.Key && (len(read.Uses) > 0 || read.Name.At != p.Origins[member.Value])
+		}) {
 			unread = append(unread, member.Key)
 		}
 	}
@@ -95,12 +104,15 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 			continue
 		}
 		near, shared := spelling.Nearest(name, unread), read.Shared || served[read.Name.At]
-		if shared && spelling.Fold(near) != spelling.Fold(name) {
+		if served[read.Name.At] && spelling.Fold(near) != spelling.Fold(name) {
 			near = ""
+		}
+		if near == "" && !closed(t, args) {
+			continue
 		}
 		effect := "no client knows to send it"
 		switch {
-		case read.Need == model.Demanded:
+		case read.Need == model.Demanded && closed(t, args):
 			effect = "a call that follows the schema always fails"
 		case near != "":
 			effect = fmt.Sprintf("%q, which it declares, is never read", args.Path+near)
@@ -109,7 +121,7 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 		case read.Need == model.Decoded && (len(unread) == 0 || args.Escaped):
 			continue
 		}
-		if near != "" && read.Need == model.Demanded {
+		if near != "" && read.Need == model.Demanded && closed(t, args) {
 			effect += fmt.Sprintf(" (did you mean %q?)", near)
 		}
 		reported[name] = true

@@ -55,7 +55,8 @@ func analyseFor[View any](cmd *cobra.Command, q golist.Query, checker analyzers.
 		if err != nil {
 			return nil, err
 		}
-		return view(analyzers.Merge(outcome.Results, outcome.WholeModule)), outcome.Incomplete
+		coverage := analyzers.Coverage{WholeModule: outcome.WholeModule, Elsewhere: outcome.Elsewhere}
+		return view(analyzers.Merge(outcome.Results, coverage)), outcome.Incomplete
 	})
 }
 

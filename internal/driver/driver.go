@@ -62,8 +62,10 @@ type Stages[Unit, Code, Fact, Result any] struct {
 type Outcome[Result any] struct {
 	// Results belong to the requested packages that could be analysed, imports before importers.
 	Results []*Result
-	// WholeModule is set when they stand for every package of the main modules.
+	// WholeModule is set when they stand for every package of their modules.
 	WholeModule bool
+	// Elsewhere, set if the workspace has other modules, reports whether one may refer to a package's declaration.
+	Elsewhere func(path, name string) bool
 	// Incomplete, if not nil, says why some of the requested code was not analysed.
 	Incomplete error
 }
@@ -97,7 +99,9 @@ func Run[Unit, Code, Fact, Result any](ctx context.Context, w *Workspace, stages
 	if r.misled.Load() || cached && errors.Is(out.Incomplete, fs.ErrNotExist) {
 		return Run(ctx, &Workspace{query: w.query, toolchain: w.toolchain}, stages)
 	}
-	out.WholeModule = graph.WholeModule && out.Incomplete == nil
+	if out.WholeModule = graph.WholeModule && out.Incomplete == nil; len(graph.Others) > 0 {
+		out.Elsewhere = mentionedIn(graph.Others)
+	}
 	for _, n := range r.nodes {
 		if result := r.packages[n.index].result; n.Requested && n.analysed && result != nil {
 			out.Results = append(out.Results, result)

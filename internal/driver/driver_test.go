@@ -105,6 +105,9 @@ func trace(t *testing.T, root, words, cacheDir string) string {
 	if out.WholeModule {
 		lines = append(lines, "whole")
 	}
+	if out.WholeModule && out.Elsewhere != nil {
+		lines = append(lines, "others")
+	}
 	if out.Incomplete != nil {
 		lines = append(lines, "incomplete: "+out.Incomplete.Error())
 	}

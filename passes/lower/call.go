@@ -134,9 +134,9 @@ func (f *function) mayReflect(fn *types.Func) bool {
 	case path == "reflect", library.Declares(path):
 		return true
 	case fn.Name() == "Unmarshal" || fn.Name() == "Decode":
-		return f.touched > 0 || f.sig != nil && mayReadArguments(f.sig)
+		return f.touched > 0 || f.sig != nil && f.mayReadArguments(f.sig)
 	}
-	return f.isFollowed(fn) && (f.touching(fn.Origin()) != 0 || mayReadArguments(fn.Signature()))
+	return f.isFollowed(fn) && (f.touching(fn.Origin()) != 0 || f.mayReadArguments(fn.Signature()))
 }
 
 func (f *function) conversion(arg ast.Expr, to types.Type) *ir.Node {

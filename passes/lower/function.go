@@ -136,7 +136,7 @@ func (f *function) closure(lit *ast.FuncLit) *ir.Node {
 	refs, statements := len(f.refs), f.statements
 	inner := &function{pkg: f.pkg, declaration: f.declaration, outer: f, slots: map[*types.Var]int32{}}
 	fn := inner.define(sig, lit.Body, lit.Pos())
-	if !fn.Has(ir.Touches) && f.statements-statements > maxClosureStatements && !mayReadArguments(sig) {
+	if !fn.Has(ir.Touches) && f.statements-statements > maxClosureStatements && !f.mayReadArguments(sig) {
 		fn.Kids[3], f.refs = nil, f.refs[:refs]
 		clear(f.seen)
 	}

@@ -228,26 +228,52 @@ func (p *pkg) followed(it *item) bool {
 		return it.acts && !p.unit.Pkg.ThirdParty
 	}
 	sig := it.obj.Type().(*types.Signature)
-	if it.carries || mayReadArguments(sig) {
+	if it.carries || p.mayReadArguments(sig) {
 		return it.statements <= maxReaderStatements
 	}
 	return it.statements <= maxHelperStatements && it.opaque <= maxHelperOpaque && !takesContext(sig)
 }
 
-func mayReadArguments(sig *types.Signature) bool {
+func (p *pkg) mayReadArguments(sig *types.Signature) bool {
 	for param := range sig.Params().Variables() {
-		if named := namedBase(param.Type()); named != nil && named.Obj().Name() == "RawMessage" {
-			return true
-		}
-		t := param.Type()
-		if m, ok := t.Underlying().(*types.Map); ok {
-			t = m.Elem()
-		}
-		if iface, ok := t.Underlying().(*types.Interface); ok && iface.NumMethods() == 0 {
+		if untyped(param.Type()) || p.ownRequest(param.Type()) {
 			return true
 		}
 	}
 	return false
+}
+
+// untyped reports whether a value of type t can be the arguments of any tool.
+func untyped(t types.Type) bool {
+	if named := namedBase(t); named != nil && named.Obj().Name() == "RawMessage" {
+		return true
+	}
+	if m, ok := t.Underlying().(*types.Map); ok {
+		t = m.Elem()
+	}
+	iface, ok := t.Underlying().(*types.Interface)
+	return ok && iface.NumMethods() == 0
+}
+
+// ownRequest reports whether t looks like the type in which a program hands a call's arguments to its handlers.
+func (p *pkg) ownRequest(t types.Type) bool {
+	named := namedBase(t)
+	if named == nil {
+		return false
+	}
+	is, ok := p.requests[named]
+	if !ok {
+		is = slices.ContainsFunc([]string{"Arguments", "Args", "Params", "Parameters", "Input", "GetArguments"}, func(name string) bool {
+			member, _, _ := types.LookupFieldOrMethod(named, true, nil, name)
+			if method, ok := member.(*types.Func); ok {
+				results := method.Signature().Results()
+				return results.Len() > 0 && untyped(results.At(0).Type())
+			}
+			return member != nil && untyped(member.Type())
+		})
+		p.requests[named] = is
+	}
+	return is
 }
 
 // takesContext tells functions that do I/O from those that compute.

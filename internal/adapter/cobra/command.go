@@ -2,6 +2,7 @@
 package cobra
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -89,7 +90,7 @@ func (l *Library) newCommand() *Command {
 func (c *Command) resetFlags() {
 	newSet := func() *flags.Set {
 		s := c.lib.pflag.NewSet("")
-		s.Dialect, s.Owner, s.Used = &dialect, c.Command, func() { c.Claimed = true }
+		s.Dialect, s.Owner, s.Used, s.Final = &dialect, c.Command, func() { c.Claimed = true }, c.parsed
 		return s
 	}
 	c.local, c.persistent, c.merged = newSet(), newSet(), nil
@@ -189,11 +190,20 @@ func (c *Command) Expose(_ *eval.Struct, ref *eval.Ptr, how eval.Exposure) {
 	c.lib.Made(&c.Claim, c.Moment, how)
 	if how.How != eval.Spared {
 		opening := c.lib.Opening(how.How)
-		c.local.Opens(opening)
-		c.persistent.Opens(opening)
+		if !c.parsed() {
+			c.local.Opens(opening)
+			c.persistent.Opens(opening)
+		}
 		c.ChildrenOpen.Add(opening)
 		c.GroupsOpen = true
 	}
+}
+
+// parsed reports whether cobra has parsed the command line with the command's tree. Code that is not
+// followed has no reason to define a flag after that, as no user could pass it.
+func (c *Command) parsed() bool {
+	l := c.lib
+	return l.Parsed && l.Given != c.given && c.root().Executed && l.Truth(l.Field(l.Load(c.Pointer()), "DisableFlagParsing", ir.Basic(reflect.Bool))) == logic.False
 }
 
 // name returns the first word of Use.

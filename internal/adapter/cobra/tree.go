@@ -2,8 +2,10 @@ package cobra
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/model"
 )
 
 func treeMethod(name string) method {
@@ -72,11 +74,51 @@ func treeMethod(name string) method {
 			return nil
 		}
 	case "Find", "Traverse":
-		return func(c *Command, _ *eval.Call) eval.Value {
-			return eval.Tuple{c.somewhereBelow(), eval.Free(), eval.Free()}
+		return func(c *Command, call *eval.Call) eval.Value {
+			if words, exact := call.Exact(call.Args[0]); exact {
+				return c.find(words)
+			}
+			return c.findAny()
 		}
 	}
 	return nil
+}
+
+func (c *Command) findAny() eval.Value {
+	return eval.Tuple{c.somewhereBelow(), eval.Free(), eval.Free()}
+}
+
+// find returns the results of Find: the command that words lead to, those that are left over, and an error.
+func (c *Command) find(words []eval.Value) eval.Value {
+	l := c.lib
+	here := eval.Tuple{c.Pointer(), l.NewSlice(words...), eval.Free()}
+	if len(words) == 0 {
+		return here
+	}
+	word := l.Name(words[0])
+	if !word.Given() || strings.HasPrefix(word.Text, "-") {
+		return c.findAny()
+	}
+	unsure := c.ChildrenOpen.Before(l.Now())
+	for _, link := range c.Children {
+		child := l.commands[link.Child]
+		if child.StandIn || !l.Logic.Compatible(l.Guard, link.When) {
+			continue
+		}
+		child.describe()
+		names := append([]model.Name{child.Name}, child.Aliases...)
+		if l.Logic.Implies(l.Guard, link.When) && slices.ContainsFunc(names, func(name model.Name) bool { return name.Is(word.Text) }) {
+			return child.find(words[1:])
+		}
+		// A program may turn on matching by prefix, or without regard to case.
+		unsure = unsure || child.MoreAliases || slices.ContainsFunc(names, func(name model.Name) bool {
+			return !name.Known || strings.HasPrefix(strings.ToLower(name.Text), strings.ToLower(word.Text))
+		})
+	}
+	if unsure {
+		return c.findAny()
+	}
+	return here
 }
 
 func (c *Command) children(call *eval.Call) eval.Value {

@@ -91,6 +91,8 @@ type Set struct {
 	Changed func()
 	// Used, if set, is told when the set's flags are put to use elsewhere.
 	Used func()
+	// Final, if set, reports whether it is too late for code that is not followed to add flags.
+	Final func() bool
 }
 
 // NewSet returns an empty set.
@@ -139,7 +141,7 @@ func (l *Library) Tag(s *eval.Struct) eval.Tag {
 
 // Expose implements eval.Tag.
 func (s *Set) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
-	if how.How != eval.Spared {
+	if how.How != eval.Spared && (s.Final == nil || !s.Final()) {
 		s.Opens(s.lib.Opening(how.How))
 	}
 	s.use()

@@ -30,8 +30,10 @@ type Query struct {
 type Graph struct {
 	// Packages holds every package after the ones that it imports, except across an import cycle.
 	Packages []*Package
-	// WholeModule is set when every package of every main module is requested.
+	// WholeModule is set when every package of every main module is requested, but for those of Others.
 	WholeModule bool
+	// Others are the modules of the workspace of which nothing is requested.
+	Others []Folder
 	// Unmatched holds the patterns that matched no package.
 	Unmatched []string
 }
@@ -132,7 +134,9 @@ func Load(ctx context.Context, q Query, t *Toolchain) (*Graph, error) {
 		g.Unmatched = patterns
 	}
 	g.markRequested()
-	g.WholeModule = g.covers(roots, q.Dir, patterns)
+	if left, partly := g.uncovered(roots, q.Dir, patterns); !partly && len(left) < len(roots) {
+		g.WholeModule, g.Others = true, left
+	}
 	return g, nil
 }
 

@@ -2,6 +2,7 @@ package golist
 
 import (
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,8 +26,8 @@ func (t *Toolchain) expand(q Query, roots []string) []string {
 	return patterns
 }
 
-// covers reports whether every package below the roots is requested.
-func (g *Graph) covers(roots []string, dir string, patterns []string) bool {
+// uncovered returns those of the roots below which some package is not requested, and whether any other is.
+func (g *Graph) uncovered(roots []string, dir string, patterns []string) (left []Folder, partly bool) {
 	requested, modules := map[string]bool{}, map[string]string{}
 	for _, p := range g.Packages {
 		if p.Requested && p.Module.Path != "" && p.ID != "command-line-arguments" {
@@ -41,34 +42,46 @@ func (g *Graph) covers(roots []string, dir string, patterns []string) bool {
 			return seen && ok && (prefix == path || within(resolve(dir, prefix), root))
 		}
 		if !slices.ContainsFunc(patterns, takesAll) && hasOtherPackage(root, requested) {
-			return false
+			left, partly = append(left, Folder{root}), partly || modules[root] != ""
 		}
 	}
-	return true
+	return left, partly
 }
 
 // hasOtherPackage reports whether the module at root has, or may have, Go files outside the known folders.
 func hasOtherPackage(root string, known map[string]bool) bool {
-	found := false
-	// The separator makes the walk enter a root that is a symbolic link.
-	top := root + string(filepath.Separator)
-	err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path == top {
-			return err
+	for name, err := range GoFiles(root) {
+		if err != nil || !known[filepath.Dir(name)] {
+			return true
 		}
-		name := entry.Name()
-		hidden := name[0] == '.' || name[0] == '_'
-		if entry.IsDir() {
-			if _, err := os.Stat(filepath.Join(path, "go.mod")); err == nil || hidden || name == "testdata" || name == "vendor" {
-				return fs.SkipDir
+	}
+	return false
+}
+
+// GoFiles yields the Go files of the module at root that the go command does not pass over by their names.
+func GoFiles(root string) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		// The separator makes the walk enter a root that is a symbolic link.
+		top := root + string(filepath.Separator)
+		err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || path == top {
+				return err
 			}
-		} else if !hidden && strings.HasSuffix(name, ".go") && !known[filepath.Dir(path)] {
-			found = true
-			return fs.SkipAll
+			name := entry.Name()
+			hidden := name[0] == '.' || name[0] == '_'
+			if entry.IsDir() {
+				if _, err := os.Stat(filepath.Join(path, "go.mod")); err == nil || hidden || name == "testdata" || name == "vendor" {
+					return fs.SkipDir
+				}
+			} else if !hidden && strings.HasSuffix(name, ".go") && !yield(path, nil) {
+				return fs.SkipAll
+			}
+			return nil
+		})
+		if err != nil {
+			yield("", err)
 		}
-		return nil
-	})
-	return found || err != nil
+	}
 }
 
 func resolve(dir, path string) string {
