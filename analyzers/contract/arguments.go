@@ -89,8 +89,9 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 	var unread []string
 	for _, member := range args.Schema.Get("properties").Fields() {
 		if !slices.ContainsFunc(args.Reads, func(read *model.ArgRead) bool {
-			// Code that goes through the schema's own names, and takes no value, only validates.
-			return read.Name.Text == member.Key && (len(read.Uses) > 0 || read.Name.At != p.Origins[member.Value])
+			// Code that only asks whether it is there, or hands on all that the schema names, merely validates.
+			taken := len(read.Uses) > 0 || read.Need == model.Decoded || read.Escaped && read.Name.At != p.Origins[member.Value]
+			return read.Name.Text == member.Key && taken
 		}) {
 			unread = append(unread, member.Key)
 		}
@@ -100,14 +101,15 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 	reported := map[string]bool{}
 	for _, read := range reads {
 		name := read.Name.Text
-		if read.Type != nil || !read.Proven || reported[name] {
+		if read.Type != nil || reported[name] {
 			continue
 		}
 		near, shared := spelling.Nearest(name, unread), read.Shared || served[read.Name.At]
 		if served[read.Name.At] && spelling.Fold(near) != spelling.Fold(name) {
 			near = ""
 		}
-		if near == "" && !closed(t, args) {
+		// What no path reads is unread, whichever of them are possible.
+		if near == "" && !closed(t, args) || !read.Proven && (near == "" || args.Escaped || served[read.Name.At]) {
 			continue
 		}
 		effect := "no client knows to send it"

@@ -148,12 +148,11 @@ func Mounted(m *model.Model) map[string]int {
 
 // used reports whether code that the evaluation has not seen may take something from its holder.
 func used(p *check.Pass, holder *ir.Decl) bool {
-	isMethod := strings.Contains(holder.Name(), ".")
-	return holder.Pkg != p.Program.Pkg || holder.Kind == ir.FuncDecl && (isMethod || !holder.Has(ir.Unused)) || hidden(p, holder)
+	return holder.Pkg != p.Program.Pkg || holder.Kind == ir.FuncDecl && !holder.Has(ir.Unused) || hidden(p, holder)
 }
 
 // hidden reports whether a file for another platform or build tag mentions d.
 func hidden(p *check.Pass, d *ir.Decl) bool {
-	_, found := slices.BinarySearch(p.Program.Hidden, d.Name())
+	_, found := slices.BinarySearch(p.Program.Hidden, d.Sym[strings.LastIndexByte(d.Sym, '.')+1:])
 	return found && d.Name() != "main"
 }

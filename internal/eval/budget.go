@@ -41,13 +41,14 @@ func (m *Machine) spent() bool {
 	return m.overdrawn() || m.helper.rationed && (m.used() > m.helper.steps || m.Logic.Atoms() > m.helper.doubts)
 }
 
-// budget lets f take at most the given number of steps more.
+// budget lets f take at most the given number of steps more. They are not charged to the code around
+// it, so that one command that runs out leaves the others theirs.
 func (m *Machine) budget(steps int, f func()) {
-	limit := m.limit
+	left := m.limit - m.used()
 	m.limit = min(m.used()+steps, packageSteps)
 	defer m.ration(true)()
 	f()
-	m.limit = limit
+	m.limit = min(m.used()+left, packageSteps)
 }
 
 // ration sets the allowance for a call, and returns the function that ends it.
@@ -95,9 +96,9 @@ func (m *Machine) credit(row Value) {
 }
 
 // matters reports whether a call uses a library, fills a registry, or is given an adapter's value.
-func matters(decl *ir.Decl, code *ir.Node, args []Value) bool {
+func (m *Machine) matters(decl *ir.Decl, code *ir.Node, args []Value) bool {
 	return code.Has(ir.Uses) && !onlyLooks(decl) || decl.Has(ir.Registers) || decl.Kind != ir.FuncDecl && code.T == nil ||
-		slices.ContainsFunc(args, func(v Value) bool { return watched(v, code) })
+		slices.ContainsFunc(args, func(v Value) bool { return watched(v, code) || m.Searching && holdsExposer(v, maxWrapping) })
 }
 
 // watched reports whether v is an adapter's value, or a library's that code takes through an interface of its own.
@@ -107,6 +108,23 @@ func watched(v Value, code *ir.Node) bool {
 	}
 	box, ok := v.(*Box)
 	return ok && !code.Has(ir.Uses) && box.Type.Kind == reflect.Pointer && library.Declares(box.Type.Base().PkgPath())
+}
+
+// maxWrapping bounds the structs and pointers that a program puts around an adapter's value.
+const maxWrapping = 5
+
+func holdsExposer(v Value, depth int) bool {
+	switch v := Unbox(v).(type) {
+	case Exposer:
+		return true
+	case *Choice:
+		return slices.ContainsFunc(v.Alts, func(alt Alt) bool { return holdsExposer(alt.Value, depth) })
+	case *Ptr:
+		return depth > 0 && holdsExposer(v.Cell.value, depth-1)
+	case *Struct:
+		return depth > 0 && slices.ContainsFunc(v.Fields, func(f Field) bool { return holdsExposer(f.Value, depth-1) })
+	}
+	return false
 }
 
 // onlyLooks reports whether a function looks at a library's values and hands none of them back.
@@ -184,7 +202,7 @@ func (m *Machine) mayEnter(decl *ir.Decl, code *ir.Node, args []Value) bool {
 	if code.Body() == nil || m.overdrawn() || m.frame.depth >= maxDepth {
 		return false
 	}
-	if !matters(decl, code, args) && (m.spent() || futile(code, args) || m.dull[code] >= maxDull && !slices.ContainsFunc(args, constant) || m.skims(code, args)) {
+	if !m.matters(decl, code, args) && (m.spent() || futile(code, args) || m.dull[code] >= maxDull && !slices.ContainsFunc(args, constant) || m.skims(code, args)) {
 		return false
 	}
 	active, unsure, advances := 0, 0, false

@@ -206,7 +206,7 @@ func (m *Machine) Call(fn Value, results int, args ...Value) Value {
 
 func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured []*Cell, args []Value) Value {
 	caller, entry := m.frame, m.Guard
-	defer m.ration(matters(decl, code, args))()
+	defer m.ration(m.matters(decl, code, args))()
 	f := &frame{caller: caller, decl: decl, code: code, types: types, args: args, slots: make([]*Cell, code.N), depth: caller.depth + 1, entry: entry, live: entry}
 	m.frame = f
 	for i, capture := range code.Captures() {

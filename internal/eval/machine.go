@@ -59,6 +59,8 @@ type Machine struct {
 	Evaluated func(sig *ir.Type) bool
 	// Brief is set while the code that runs is of interest only for what it reads by name.
 	Brief bool
+	// Searching is set while an adapter's value is at large that any function may be handed inside one of the program's own.
+	Searching bool
 	// Exhausted lists the places where a budget ran out.
 	Exhausted []ir.Loc
 

@@ -84,10 +84,18 @@ func (p *pkg) lowerItem(it *item) *ir.Decl {
 	default:
 		d.SetCode(f.methodSet(it.obj.Type().(*types.Named)))
 	}
-	d.Flags |= it.flags() | when(p.offered(it), ir.Exported) | when(len(it.users) == 0, ir.Unused)
+	d.Flags |= it.flags() | when(p.offered(it), ir.Exported) | when(p.unused(it), ir.Unused)
 	slices.Sort(f.refs)
 	d.Refs = slices.Compact(f.refs)
 	return d
+}
+
+// unused reports whether nothing in the package refers to it. Code anywhere may call an exported method through an interface.
+func (p *pkg) unused(it *item) bool {
+	if it.fn != nil && it.fn.Recv != nil {
+		return !it.obj.Exported() && it.callers() == 0 && !p.invoked[it.obj.Name()]
+	}
+	return len(it.users) == 0
 }
 
 func when(cond bool, flag ir.Flags) ir.Flags {

@@ -64,7 +64,7 @@ func Package(src Source, imports []*ir.Export) *ir.Unit {
 		Source: src, unit: unit, scope: ir.NewScope(imports),
 		items: map[types.Object]*item{}, bySym: map[string]*item{}, symbols: map[types.Object]string{},
 		types: map[types.Type]*ir.Type{}, libraryTypes: map[types.Type]bool{}, typeParams: map[*types.TypeParam]int32{},
-		carriers: map[*types.Named]bool{}, requests: map[*types.Named]bool{}, shapes: map[string]*ir.Decl{},
+		carriers: map[*types.Named]bool{}, requests: map[*types.Named]bool{}, invoked: map[string]bool{}, shapes: map[string]*ir.Decl{},
 	}
 	p.Files = sourceFiles(p.Fset, p.Files, p.Tests)
 	if len(p.Files) == 0 {
@@ -96,6 +96,7 @@ type pkg struct {
 	libraryTypes map[types.Type]bool
 	carriers     map[*types.Named]bool
 	requests     map[*types.Named]bool
+	invoked      map[string]bool // the names of the methods that are used through an interface
 	typeParams   map[*types.TypeParam]int32
 	shapes       map[string]*ir.Decl
 }

@@ -104,6 +104,9 @@ func (p *pkg) use(it *item, obj types.Object, id *ast.Ident, stack []ast.Node) {
 		}
 		return
 	}
+	if fn, ok := obj.(*types.Func); ok && fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()) {
+		p.invoked[fn.Name()] = true
+	}
 	flags := p.touching(obj)
 	it.touches, it.uses = it.touches || flags != 0, it.uses || flags&ir.Uses != 0
 	if v, isVar := obj.(*types.Var); isVar && !it.carries {
@@ -255,24 +258,31 @@ func untyped(t types.Type) bool {
 	return ok && iface.NumMethods() == 0
 }
 
-// ownRequest reports whether t looks like the type in which a program hands a call's arguments to its handlers.
+// ownRequest reports whether t looks like the type in which a program hands its handlers a call's arguments, or their flags.
 func (p *pkg) ownRequest(t types.Type) bool {
 	named := namedBase(t)
 	if named == nil {
 		return false
 	}
 	is, ok := p.requests[named]
-	if !ok {
-		is = slices.ContainsFunc([]string{"Arguments", "Args", "Params", "Parameters", "Input", "GetArguments"}, func(name string) bool {
-			member, _, _ := types.LookupFieldOrMethod(named, true, nil, name)
-			if method, ok := member.(*types.Func); ok {
-				results := method.Signature().Results()
-				return results.Len() > 0 && untyped(results.At(0).Type())
-			}
-			return member != nil && untyped(member.Type())
-		})
-		p.requests[named] = is
+	if ok {
+		return is
 	}
+	member := func(name string) types.Object {
+		obj, _, _ := types.LookupFieldOrMethod(named, true, nil, name)
+		return obj
+	}
+	holdsArguments := func(name string) bool {
+		obj := member(name)
+		if method, ok := obj.(*types.Func); ok {
+			results := method.Signature().Results()
+			return results.Len() > 0 && untyped(results.At(0).Type())
+		}
+		return obj != nil && untyped(obj.Type())
+	}
+	is = slices.ContainsFunc([]string{"Arguments", "Args", "Params", "Parameters", "Input", "GetArguments"}, holdsArguments) ||
+		types.IsInterface(named) && slices.ContainsFunc([]string{"GetString", "GetBool", "Bool", "Changed"}, func(name string) bool { return member(name) != nil })
+	p.requests[named] = is
 	return is
 }
 

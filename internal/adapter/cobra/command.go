@@ -246,8 +246,8 @@ func (c *Command) describe() {
 	if u, ok := c.field("Version").(*eval.Unknown); ok && u.NonZero || c.text("Version").Given() {
 		c.Reserved = append(c.Reserved, versionFlag)
 	}
-	c.local.Describe()
-	c.persistent.Describe()
+	c.local.Describe(false)
+	c.persistent.Describe(true)
 }
 
 // visible gives what Flags holds besides its own: all that the command inherits once it runs,

@@ -175,10 +175,10 @@ func (l *Library) object(flag *model.Flag, value eval.Value) *eval.Ptr {
 		value = &builtinValue{flag: flag}
 	}
 	ptr := eval.Permanent(&eval.Struct{
-		Type: l.flagType, Rest: eval.Free(), Tag: flagTag{Flag: flag},
+		Type: l.flagType, Rest: eval.Lost(), Tag: flagTag{Flag: flag},
 		Fields: []eval.Field{
 			{Name: "Name", Value: nameValue(flag.Name)}, {Name: "Shorthand", Value: nameValue(flag.Short)},
-			{Name: "Usage", Value: nameValue(flag.Usage)}, {Name: "Value", Value: value},
+			{Name: "Usage", Value: nameValue(flag.Usage)}, {Name: "Value", Value: value}, {Name: "Changed", Value: eval.Free()},
 		},
 	})
 	l.objects[flag] = ptr
@@ -218,9 +218,10 @@ func (s *Set) addObject(v eval.Value, standard bool) eval.Value {
 }
 
 // Describe copies into the model what the program has stored in the fields of the set's flags.
-func (s *Set) Describe() {
+// A new shorthand counts only if the set is yet to be merged into the one that parses.
+func (s *Set) Describe(merged bool) {
 	l := s.lib
-	for _, entry := range s.Entries {
+	for i, entry := range s.Entries {
 		ptr := l.objects[entry.Flag]
 		if ptr == nil {
 			continue
@@ -231,6 +232,11 @@ func (s *Set) Describe() {
 		}
 		if usage := l.Name(l.Field(object, "Usage", nil)); !usage.Is(entry.Usage.Text) {
 			entry.Usage = usage
+		}
+		if short := l.Name(l.Field(object, "Shorthand", nil)); merged && !short.Is(entry.Short.Text) {
+			changed := *entry.Flag
+			changed.Short = short
+			s.Entries[i].Flag, l.objects[&changed] = &changed, ptr
 		}
 	}
 }

@@ -18,6 +18,8 @@ func (l *Library) Func(name string) eval.Intrinsic {
 	switch name {
 	case "NewFlagSet":
 		return func(c *eval.Call) eval.Value { return l.NewSet(l.Name(c.Args[0]).Text).Pointer() }
+	case "UnquoteUsage":
+		return (*eval.Call).Lost
 	case "PFlagFromGoFlag":
 		return func(c *eval.Call) eval.Value {
 			return l.flagsOf(c.Args[0], func(flag *model.Flag) eval.Value { return l.object(fromStandard(flag), nil) })

@@ -162,10 +162,24 @@ func (m *missing) record(effect string, strict bool) {
 	}
 }
 
-// exportedHelper reports whether a name is written in an exported function that is handed its command or set.
+// exportedHelper reports whether a name is written in an exported function that is handed its command
+// or set, or in what such a function calls in its own package.
 func exportedHelper(name model.Name) bool {
-	d := name.At.Decl
-	if d == nil || d.Kind != ir.FuncDecl || !d.Has(ir.Exported) {
+	written := name.At.Decl
+	if written == nil || isHelper(written) {
+		return written != nil
+	}
+	for trace := name.Trace; trace != nil && trace.At.Decl != nil && trace.At.Decl.Pkg.Path == written.Pkg.Path; trace = trace.Parent {
+		// Only a helper that another package calls is one for others.
+		if caller := trace.Parent; caller != nil && caller.At.Decl != nil && caller.At.Decl.Pkg.Path != written.Pkg.Path {
+			return caller.Callee == trace.At.Decl.Sym && isHelper(trace.At.Decl)
+		}
+	}
+	return false
+}
+
+func isHelper(d *ir.Decl) bool {
+	if d.Kind != ir.FuncDecl || !d.Has(ir.Exported) {
 		return false
 	}
 	sig := d.Code().T

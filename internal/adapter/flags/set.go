@@ -251,7 +251,17 @@ func (s *Set) merge(other *Set, convert func(*model.Flag) *model.Flag) {
 		return
 	}
 	here := s.lib.Here()
-	if other.visit(func(entry model.Entry) { s.add(convert(entry.Flag), &here) }) {
+	add := func(flag *model.Flag) eval.Value {
+		s.add(convert(flag), &here)
+		return nil
+	}
+	if other.visit(func(entry model.Entry) {
+		if object := other.lib.objects[entry.Flag]; object != nil {
+			other.lib.flagsOf(object, add) // the program may have changed its spellings
+		} else {
+			add(entry.Flag)
+		}
+	}) {
 		s.Opens(s.lib.OpenedBy("it takes the flags of a set that is not fully known"))
 	}
 }

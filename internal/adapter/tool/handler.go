@@ -31,7 +31,7 @@ type invocation struct {
 // handle evaluates a tool's handler once, on arguments that record how they are read.
 func (k *Tracker) handle(t *model.Tool, dialect Dialect, handler eval.Value, typed *ir.Type, sound bool) {
 	serving := k.serving
-	k.serving = t
+	k.serving, k.Searching = t, true
 	k.Handle(func() {
 		call := &invocation{Tracker: k, tool: t, entry: k.Guard, trace: k.Trace, sound: sound}
 		args := call.arguments("", t.Input)
@@ -47,7 +47,7 @@ func (k *Tracker) handle(t *model.Tool, dialect Dialect, handler eval.Value, typ
 		k.Expose(eval.Exposure{How: eval.Spared}, results)
 		k.Logic.Concluding(func() { call.conclude(k.Logic.And(k.Guard, k.failed(results).Not())) })
 	})
-	k.serving = serving
+	k.serving, k.Searching = serving, serving != nil
 }
 
 func (c *invocation) run(dialect Dialect, handler, request eval.Value, args *Arguments, typed *ir.Type) eval.Value {
@@ -97,20 +97,32 @@ func (c *invocation) conclude(success logic.Guard) {
 		}
 	}
 	// One of two spellings is read only where the other is absent.
-	for _, r := range c.reads {
-		r.Fallback = func() bool {
-			return r.Need != model.Decoded && slices.ContainsFunc(c.reads, func(other *read) bool {
-				return other.key.schema != nil && (c.onlyWithout(r, other.key, success) || c.onlyWithout(other, r.key, success))
-			})
+	for i, r := range c.reads {
+		r.Fallback = func() bool { return r.Need != model.Decoded && c.fallsBack(i, success) }
+	}
+}
+
+func (c *invocation) fallsBack(i int, success logic.Guard) bool {
+	r := c.reads[i]
+	if slices.ContainsFunc(c.reads, func(other *read) bool {
+		return other.key.schema != nil && (c.onlyWithout(r, other.key, success) || c.onlyWithout(other, r.key, success))
+	}) {
+		return true
+	}
+	// Where the condition is too large to tell, it is enough that the read just before takes part in it.
+	for _, other := range slices.Backward(c.reads[:i]) {
+		if other.key != r.key {
+			return other.key.schema != nil && c.Logic.Behind(r.when).Meets(c.Logic.Support(other.key.present))
 		}
 	}
+	return false
 }
 
 // onlyWithout reports whether some call may succeed with the argument k and without r, and take r when only k is left out.
 func (c *invocation) onlyWithout(r *read, k *key, success logic.Guard) bool {
 	l := c.Logic
-	if present := l.Support(k.present); !l.Support(r.when).Meets(present) {
-		return l.Behind(r.when).Meets(present)
+	if !l.Support(r.when).Meets(l.Support(k.present)) {
+		return false
 	}
 	spared := l.Restrict(l.And(success, r.when.Not()), k.present)
 	return l.Compatible(spared, l.Restrict(l.And(success, r.when), k.present.Not()))
