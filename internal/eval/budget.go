@@ -197,12 +197,25 @@ func informative(v Value) bool {
 	return true
 }
 
+// repeatsHandler reports whether the program has called a handler by itself often enough, with requests of its own making.
+func (m *Machine) repeatsHandler(code *ir.Node, args []Value) bool {
+	if m.Evaluated == nil || code.T == nil || len(code.T.Results) < 2 || !m.Evaluated(code.T) ||
+		slices.ContainsFunc(args, func(v Value) bool { return holdsExposer(v, maxWrapping) }) {
+		return false
+	}
+	m.blind[code]++
+	return m.blind[code] > maxFloats
+}
+
 // mayEnter decides whether to follow a call. Recursion goes on only while it works through something known.
 func (m *Machine) mayEnter(decl *ir.Decl, code *ir.Node, args []Value) bool {
 	if code.Body() == nil || m.overdrawn() || m.frame.depth >= maxDepth {
 		return false
 	}
 	if !m.matters(decl, code, args) && (m.spent() || futile(code, args) || m.dull[code] >= maxDull && !slices.ContainsFunc(args, constant) || m.skims(code, args)) {
+		return false
+	}
+	if m.repeatsHandler(code, args) {
 		return false
 	}
 	active, unsure, advances := 0, 0, false

@@ -79,6 +79,7 @@ type Machine struct {
 	globals   map[string]*global
 	reached   map[*ir.Decl]bool
 	dull      map[*ir.Node]int
+	blind     map[*ir.Node]int // see repeatsHandler
 	floated   map[string]int32
 	failure   *Unknown
 	exposure  exposureState
@@ -97,7 +98,7 @@ func New(program *ir.Program) *Machine {
 		Libraries: map[string]Library{"": builtins{}},
 		region:    new(region), frame: new(frame), failure: &Unknown{NonZero: true},
 		targets: map[string]*target{}, globals: map[string]*global{}, reached: map[*ir.Decl]bool{}, floated: map[string]int32{},
-		dull: map[*ir.Node]int{},
+		dull: map[*ir.Node]int{}, blind: map[*ir.Node]int{},
 	}
 	m.exposure.renew()
 	return m

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -89,7 +90,9 @@ func (k *Tracker) failed(results eval.Value) logic.Guard {
 // conclude works out how much the handler needs each argument, given when it succeeds.
 func (c *invocation) conclude(success logic.Guard) {
 	demanded := map[*key]bool{}
-	for _, r := range c.reads {
+	// A wrapper may look at an argument first, but the read to blame is one that takes it.
+	byNeed := func(a, b *read) int { return cmp.Compare(b.Need, a.Need) }
+	for _, r := range slices.SortedStableFunc(slices.Values(c.reads), byNeed) {
 		r.Proven = c.Logic.Proves(r.when, c.entry)
 		if r.Need != model.Decoded && r.of.Path == "" && !demanded[r.key] && success != logic.False &&
 			c.Logic.Implies(success, r.key.present) && c.Logic.Implies(success, r.when) {
