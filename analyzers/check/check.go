@@ -98,6 +98,9 @@ func (p *Pass) Report(r Report) {
 	fmt.Fprint(id, p.rule.Code)
 	forks := forksOf(r.Parties)
 	if len(forks) > 0 && written(r.Parties[0].Place) == written(r.Parties[1].Place) {
+		if at := written(r.Parties[0].Place); at.Valid() && at.Decl.Pkg.ThirdParty && forks[0].Decl.Pkg.Path == at.Decl.Pkg.Path && !p.Own(at) {
+			return // a dependency that runs its own code twice guards that in ways of its own
+		}
 		// The same code has run twice, so the calls are to blame, once for all that it does.
 		add("called again here", forks[0])
 		add("first called here", forks[1])

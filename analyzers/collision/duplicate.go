@@ -65,7 +65,9 @@ func duplicatesIn(p *check.Pass, set *model.FlagSet) {
 	for _, entry := range set.Entries {
 		effect := d.Redefined
 		if entry.Merged != nil {
-			effect = d.Skipped
+			if effect = d.Skipped; passedDown(set, entry) {
+				continue
+			}
 		}
 		repeats(p, set, entry)
 		for _, name := range entry.Spellings() {
@@ -80,6 +82,13 @@ func duplicatesIn(p *check.Pass, set *model.FlagSet) {
 			}
 		}
 	}
+}
+
+// passedDown reports whether entry is one that the set's command inherits anyway, and so may override.
+func passedDown(set *model.FlagSet, entry model.Entry) bool {
+	return set.Owner != nil && slices.ContainsFunc(set.Owner.Lineage()[1:], func(c *model.Command) bool {
+		return slices.ContainsFunc(c.Persistent.Named(entry.Key), func(above model.Entry) bool { return above.Same(entry.Flag) })
+	})
 }
 
 // repeats reports a flag that gives one spelling twice.

@@ -25,8 +25,6 @@ type Env struct {
 	Codecs map[string]Codec
 	// InProgram is set while main and initialisation run, as opposed to functions that nothing was seen to call.
 	InProgram bool
-	// Parsed is set while code runs that comes after the parsing of the command line.
-	Parsed bool
 
 	serves bool // the program links an MCP library
 	flaws  map[*jsonv.Node][]Flaw

@@ -41,6 +41,9 @@ func (e *Env) Fields(t *ir.Type, within *ir.Decl, descend func(Field) bool) (fie
 		}
 		decl = cmp.Or(own, decl)
 		for _, sf := range shape.Fields {
+			if !sf.Embedded && !token.IsExported(sf.Name) {
+				continue
+			}
 			name, options, hasOptions := strings.Cut(sf.Tag.Get("json"), ",")
 			has := func(option string) bool { return slices.Contains(strings.Split(options, ","), option) }
 			kind := sf.Type.Base().Kind

@@ -220,7 +220,7 @@ func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured [
 	for _, result := range code.Results() {
 		m.define(result.N, Zero(m.subst(result.T)))
 	}
-	live, began, seq := m.live, m.used(), m.seq
+	live, began, seq, declarations := m.live, m.used(), m.seq, m.declarations
 	m.exec(code.Body())
 	if len(f.jumps) > 0 { // a goto that leads back: those paths return some time later
 		f.returns = append(f.returns, Alt{f.live, Lost()})
@@ -241,6 +241,7 @@ func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured [
 		m.Under(d.when, func() { d.run() })
 	}
 	m.frame = caller
+	m.harvest(code, m.declarations != declarations)
 	result := m.simplify(m.Join(f.returns...), entry)
 	if m.appraise(code, began, m.seq != seq, result); result == nil {
 		return Lost()

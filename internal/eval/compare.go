@@ -55,6 +55,11 @@ func (m *Machine) equalsAnother(u *Unknown, kind logic.Kind) logic.Guard {
 // Equal returns when a equals b.
 func (m *Machine) Equal(a, b Value) logic.Guard { return m.equal(a, b, nil) }
 
+// Succeeded returns when the error err is nil. One that is not known stands in the way of no proof.
+func (m *Machine) Succeeded(err Value) logic.Guard {
+	return m.equal(err, Nil{}, &ir.Node{Flags: ir.OfError, N: int32(token.NEQ)})
+}
+
 // equal compares a and b for the Binary node n, which may be nil.
 func (m *Machine) equal(a, b Value, n *ir.Node) logic.Guard {
 	if rank(b) > rank(a) {

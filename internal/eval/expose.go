@@ -26,7 +26,8 @@ type Exposure struct {
 	How    How
 	Holder *ir.Decl // the declaration that publishes it
 
-	// table is set for a package-level variable. Other code may add to one, but leaves the rows that are there alone.
+	variable bool // what is exposed is a package-level variable
+	// table is set when other code may add to that variable, but leaves the rows that are there alone.
 	table bool
 }
 
@@ -102,9 +103,9 @@ func (w *exposer) visit(v Value, change bool) {
 		}
 	case *Map:
 		if v.stamp != w.stamp {
-			v.stamp, v.Open = w.stamp, v.Open || change
+			v.stamp, v.Open, v.public = w.stamp, v.Open || change, v.public || w.variable
 			for _, e := range v.entries {
-				e.cell.stamp = w.stamp
+				e.cell.stamp, e.cell.public = w.stamp, v.public
 				w.visit(e.cell.value, change && !w.table)
 			}
 		}
@@ -145,6 +146,7 @@ func (w *exposer) pointer(p *Ptr, change, direct bool) {
 	default:
 		p.Cell.stamp = w.stamp
 	}
+	p.Cell.public = p.Cell.public || w.variable
 	// Code that gets a library's value inside another cannot change it, or it would have been followed.
 	knows := direct && w.How == Escaped
 	changed := w.update(p.Cell.value, p.Path, nil, ir.Loc{}, func(v Value) Value {

@@ -82,7 +82,7 @@ func (m *Machine) earlier(d *ir.Decl) (result Value) {
 	m.Guard, m.Given, m.live, m.region, m.looking = logic.True, logic.True, logic.True, new(region), false
 	brief := m.Brief
 	m.Brief = false
-	m.budget(rootSteps, func() { result = m.run(d, d.Code(), nil, nil, nil) })
+	m.budget(func() { result = m.run(d, d.Code(), nil, nil, nil) })
 	m.Brief = brief
 	m.Guard, m.Given, m.live, m.frame.live, m.region, m.looking = guard, given, live, frameLive, current, looking
 	return result
@@ -112,9 +112,9 @@ func (m *Machine) publish(g *global) {
 	current := m.region
 	m.region = new(region)
 	if g.decl.Has(ir.Exported) {
-		m.Expose(Exposure{How: Published, Holder: g.decl, table: !g.decl.Has(ir.Volatile)}, &Ptr{Cell: g.cell})
+		m.Expose(Exposure{How: Published, Holder: g.decl, variable: true, table: !g.decl.Has(ir.Volatile)}, &Ptr{Cell: g.cell})
 	} else if g.decl.Has(ir.Mutable) {
-		m.Expose(Exposure{How: Loosened}, &Ptr{Cell: g.cell})
+		m.Expose(Exposure{How: Loosened, variable: g.decl.Pkg != m.Program.Pkg}, &Ptr{Cell: g.cell})
 	}
 	m.region = current
 }

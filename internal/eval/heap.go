@@ -15,6 +15,7 @@ type Cell struct {
 	region  int32  // the region that made it, or has logged it since
 	stamp   uint32 // of the last exposure that reached it
 	private bool   // a local that only its own frame can reach
+	public  bool   // it is, or is within, a variable that other packages can reach
 	foreign bool   // unknown code can reach it
 }
 
@@ -188,7 +189,9 @@ func (m *Machine) set(c *Cell, v Value) {
 	if c.stamp != 0 {
 		m.exposure.renew()
 	}
-	m.write(c, v)
+	if m.write(c, v); c.public && !m.exposure.quiet {
+		m.Expose(Exposure{How: Spared}, v) // a registry's owner will put it to use
+	}
 }
 
 // assigned returns what a place in c holds after v is assigned to it on the current paths.

@@ -57,6 +57,8 @@ type Machine struct {
 	// Evaluated, if set, tells the signatures of functions that an adapter evaluates by itself, so
 	// that one from another package need not be when it escapes.
 	Evaluated func(sig *ir.Type) bool
+	// Parsed is set while code runs that comes after the parsing of the command line.
+	Parsed bool
 	// Brief is set while the code that runs is of interest only for what it reads by name.
 	Brief bool
 	// Searching is set while an adapter's value is at large that any function may be handed inside one of the program's own.
@@ -80,12 +82,14 @@ type Machine struct {
 	reached   map[*ir.Decl]bool
 	dull      map[*ir.Node]int
 	blind     map[*ir.Node]int // see repeatsHandler
+	fruitless map[*ir.Node]int // of the current root; see harvest
 	floated   map[string]int32
 	failure   *Unknown
 	exposure  exposureState
 
 	steps, limit int
 	helper       allowance
+	declarations int
 	seq          int32
 	thread       int32
 	threads      int32

@@ -16,6 +16,7 @@ type Map struct {
 	born    logic.Guard
 	region  int32
 	stamp   uint32
+	public  bool // as a Cell is
 }
 
 type entry struct {
@@ -61,7 +62,7 @@ func (mp *Map) find(key string) *Cell {
 }
 
 func (mp *Map) add(key *Const) *Cell {
-	cell := &Cell{value: absent{}, born: mp.born, region: mp.region, stamp: mp.stamp}
+	cell := &Cell{value: absent{}, born: mp.born, region: mp.region, stamp: mp.stamp, public: mp.public}
 	mp.entries = append(mp.entries, entry{key, cell})
 	const large = 16
 	if mp.index == nil && len(mp.entries) > large {

@@ -19,7 +19,7 @@ func (m *Machine) Init() {
 			continue
 		}
 		m.Trace = &ir.Trace{At: step.Via}
-		m.budget(rootSteps, func() { m.run(step.Decl, step.Decl.Code(), nil, nil, nil) })
+		m.budget(func() { m.run(step.Decl, step.Decl.Code(), nil, nil, nil) })
 		m.Guard, m.live, m.Trace = logic.True, logic.True, nil
 	}
 	m.publishGlobals(publicAll)
@@ -32,7 +32,7 @@ func (m *Machine) Main(d *ir.Decl) {
 
 // Root runs a function that nothing was seen to call, with unknown arguments, and publishes its results.
 func (m *Machine) Root(d *ir.Decl) {
-	m.onNewThread(func() {
+	m.onNewThread(m.budget, func() {
 		m.Expose(Exposure{How: Published, Holder: d}, m.callBlindly(&Func{Sym: d.Sym}, false))
 	})
 }
@@ -47,16 +47,22 @@ func (m *Machine) callBlindly(fn Value, lost bool) Value {
 }
 
 // onNewThread runs f as code that may never run, and whose order among other code is not known.
-func (m *Machine) onNewThread(f func()) {
+func (m *Machine) onNewThread(within func(func()), f func()) {
 	thread := m.thread
 	m.threads++
 	m.thread = m.threads
-	m.Under(m.Logic.Atom(logic.Lost), func() { m.Isolated(f) })
+	m.Under(m.Logic.Atom(logic.Lost), func() { m.isolated(within, f) })
 	m.thread = thread
 }
 
-// Later runs f when the current Isolated call is otherwise done, on the paths that reach this point.
+// Later runs f, which completes what has just been declared, when the current Isolated call is
+// otherwise done, on the paths that reach this point.
 func (m *Machine) Later(f func()) {
+	m.Declared()
+	m.postpone(f)
+}
+
+func (m *Machine) postpone(f func()) {
 	now, trace := m.Now(), m.Trace
 	when, thread := now.When, now.Thread
 	m.later = append(m.later, func() {
@@ -83,12 +89,12 @@ func (m *Machine) float(fn Value) bool {
 	if m.floating >= maxFloating {
 		return false
 	}
-	depth := m.floating + 1
-	m.Later(func() {
-		outer := m.floating
-		m.floating = depth
-		m.onNewThread(func() { m.Escape(m.callBlindly(fn, true)) })
-		m.floating = outer
+	depth, late := m.floating+1, m.Parsed
+	m.postpone(func() {
+		outer, parsed := m.floating, m.Parsed
+		m.floating, m.Parsed = depth, parsed || late
+		m.onNewThread(m.unrationed, func() { m.Escape(m.callBlindly(fn, true)) }) // on the steps of the root that let it go
+		m.floating, m.Parsed = outer, parsed
 	})
 	return true
 }
@@ -102,12 +108,14 @@ const (
 
 // Isolated runs f, which may or may not run and must not mislead what runs after it: whatever it
 // changes of older variables becomes unknown. Then it runs all that f left for Later.
-func (m *Machine) Isolated(f func()) {
+func (m *Machine) Isolated(f func()) { m.isolated(m.budget, f) }
+
+func (m *Machine) isolated(within func(func()), f func()) {
 	guard, live, frameLive, trace, thread, later, finished := m.Guard, m.live, m.frame.live, m.Trace, m.thread, m.later, m.finished
 	given := m.Given
 	m.later, m.Given = nil, guard
 	m.inRegion(func() {
-		m.budget(rootSteps, func() {
+		within(func() {
 			f()
 			m.finished = m.Guard
 			m.live = live

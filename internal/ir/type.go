@@ -12,7 +12,7 @@ import (
 type Type struct {
 	Kind    reflect.Kind // Invalid for a type parameter, or when not known
 	Name    string       // "import/path.Name" of a named type
-	N       int32        // an array's length; a type parameter's index, from 1; an interface's method count; how many unexported fields a struct's Fields lack
+	N       int32        // an array's length; a type parameter's index, from 1; an interface's method count; how many unexported fields without a tag a struct's Fields lack
 	Elem    *Type
 	Key     *Type
 	Args    []*Type // a named type's type arguments; a function's parameters

@@ -42,8 +42,12 @@ func Serves(path string) bool { return path == GoSDK || path == MCPGo }
 // Modelled reports whether an adapter stands in for a package's code.
 func Modelled(path string) bool { return Declares(path) || path == Viper }
 
-// Beside reports whether a package belongs to the module of a modelled library, as its client or its doc generator does.
+// Beside reports whether a package belongs to the module of a modelled library, as its client, its doc generator
+// or an older major version does. Such code is not followed.
 func Beside(path string) bool {
+	if path == "github.com/urfave/cli" || path == "github.com/urfave/cli/altsrc" {
+		return true
+	}
 	for _, module := range []string{Cobra, "github.com/modelcontextprotocol/go-sdk", "github.com/mark3labs/mcp-go"} {
 		if strings.HasPrefix(path, module+"/") {
 			return true

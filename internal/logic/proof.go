@@ -28,8 +28,11 @@ func (t *Table) Together(a, b Guard) bool {
 	return entails(a, b) || entails(b, a)
 }
 
-// Excuse stops the atoms of g from standing in the way of proofs.
+// Excuse stops the atoms of g from standing in the way of proofs, unless g can be false whatever they are.
 func (t *Table) Excuse(g Guard) {
+	if t.within(g, maxFailure) && t.Proves(g.Not(), True) {
+		return
+	}
 	for _, n := range t.nodesOf(g, maxFailure, new([maxFailure + 2]Guard)) {
 		if atom := t.nodes[n].atom; atom >= 0 && t.kinds[atom] == Lost {
 			t.kinds[atom] = Free

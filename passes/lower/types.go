@@ -150,7 +150,7 @@ func (p *pkg) typ(t types.Type) *ir.Type {
 		out.N = int32(t.NumMethods())
 	case *types.Struct:
 		for i := range t.NumFields() {
-			if f := t.Field(i); f.Exported() || f.Embedded() {
+			if f := t.Field(i); f.Exported() || f.Embedded() || t.Tag(i) != "" {
 				field := ir.StructField{Name: f.Name(), Type: p.typ(f.Type()), Tag: reflect.StructTag(t.Tag(i)), Embedded: f.Embedded()}
 				if f.Pkg() == p.Pkg { // hosts disagree about positions in other packages
 					field.Pos = p.pos(f.Pos())

@@ -312,6 +312,7 @@ func (c *Command) Add(child *Command) {
 		return
 	}
 	c.fill(childrenField)
+	l.Declared()
 	link := &model.Link{Parent: c.Command, Child: child.Command, When: l.Guard, Place: l.Here()}
 	c.Children, child.Parents = append(c.Children, link), append(child.Parents, link)
 	if c.normaliser != nil {

@@ -54,6 +54,14 @@ func (l *Library) Func(name string) eval.Intrinsic {
 	}
 }
 
+// afterParsing runs a function that cobra may call once it has parsed the command line.
+func (l *Library) afterParsing(fn eval.Value) {
+	parsed := l.Parsed
+	l.Parsed = true
+	l.Float(fn)
+	l.Parsed = parsed
+}
+
 func mark(s *flags.Set, via string, name eval.Value) eval.Value {
 	return s.Mark(name, s.Scope(), via, func(flag *model.Flag) { flag.Required = flag.Required || strings.HasSuffix(via, "Required") })
 }
@@ -82,6 +90,11 @@ func methodNamed(name string) method {
 		}
 	case "HelpFunc", "UsageFunc", "FlagErrorFunc":
 		return func(*Command, *eval.Call) eval.Value { return harmlessFunc }
+	case "SetHelpFunc", "SetUsageFunc", "SetFlagErrorFunc":
+		return func(c *Command, call *eval.Call) eval.Value {
+			c.lib.afterParsing(call.Args[0])
+			return nil
+		}
 	case "SetHelpCommand":
 		return func(_ *Command, call *eval.Call) eval.Value {
 			call.Expose(eval.Exposure{How: eval.Spared}, call.Args...)
@@ -128,7 +141,7 @@ func flagMethod(name string) method {
 		}
 	case "RegisterFlagCompletionFunc":
 		return func(c *Command, call *eval.Call) eval.Value {
-			call.Float(call.Args[1])
+			c.lib.afterParsing(call.Args[1])
 			return c.local.Mark(call.Args[0], c.everything(), name, nil)
 		}
 	case "MarkFlagsRequiredTogether", "MarkFlagsOneRequired", "MarkFlagsMutuallyExclusive":

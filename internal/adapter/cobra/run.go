@@ -111,9 +111,7 @@ func (c *Command) call(hooks ...eval.Value) {
 					}
 					err := l.Call(hook, 1, c.Pointer(), args, eval.Free())
 					if sig, _ := l.Signature(hook); sig != nil && len(sig.Results) == 1 {
-						passed := l.Equal(err, eval.Nil{})
-						l.Logic.Excuse(passed) // a hook that is not known does not make the next one dead code
-						l.Guard = l.Logic.And(l.Guard, passed)
+						l.Guard = l.Logic.And(l.Guard, l.Succeeded(err))
 					}
 				})
 			}

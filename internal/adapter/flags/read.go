@@ -40,7 +40,7 @@ func (s *Set) Mention(name eval.Value, scope model.Scope, read model.FlagRead,
 	return s.lib.Machine.Each(name, func(name eval.Value) eval.Value {
 		read := read
 		exists, found := s.find(name, scope, &read)
-		if read.Name.Known {
+		if read.Name.Given() && !s.lib.vouchedFor(&read) { // an empty name is a helper's way to say that there is no such flag
 			s.lib.Model.FlagReads = append(s.lib.Model.FlagReads, &read)
 		}
 		return result(&read, exists, found)
@@ -111,6 +111,16 @@ func (e *getError) Equal(other eval.Value, probe bool) logic.Guard {
 	return e.failed.Not()
 }
 
+// maxVouchers bounds the earlier reads that vouchedFor looks at.
+const maxVouchers = 16
+
+// vouchedFor reports whether the current paths have found that an earlier read of the same flag gave no error.
+func (l *Library) vouchedFor(read *model.FlagRead) bool {
+	return slices.ContainsFunc(l.fallible[max(0, len(l.fallible)-maxVouchers):], func(err *getError) bool {
+		return err.read.Key == read.Key && err.read.Views[0].Set == read.Views[0].Set && !l.Logic.Compatible(l.Guard, err.failed)
+	})
+}
+
 // Judge runs a command's code, which returns when it succeeds. A read that it cannot succeed without is strict.
 func (l *Library) Judge(run func() logic.Guard) {
 	start := len(l.fallible)
@@ -156,7 +166,7 @@ func (m *missing) Deref(ir.Loc) eval.Value {
 }
 
 func (m *missing) record(effect string, strict bool) {
-	if read := m.read; read.Name.Known {
+	if read := m.read; read.Name.Given() && !m.lib.vouchedFor(&read) {
 		read.Effect, read.Strict, read.Proof = effect, strict, m.lib.Guard
 		m.lib.Model.FlagReads = append(m.lib.Model.FlagReads, &read)
 	}

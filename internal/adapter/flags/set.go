@@ -225,6 +225,9 @@ func (s *Set) keyOf(flag *model.Flag) string {
 
 func (s *Set) add(flag *model.Flag, merged *model.Place) {
 	key := s.keyOf(flag)
+	if s.Owner != nil || s.Global || !s.lib.Parsed {
+		s.lib.Declared()
+	}
 	s.Entries = append(s.Entries, model.Entry{Flag: flag, Moment: s.lib.Now(), Given: s.given(), Key: key, Merged: merged, Late: s.lib.Parsed && s.Owner != nil})
 	if s.Changed != nil {
 		s.Changed()

@@ -74,6 +74,9 @@ func (g *grammar) fields(p part) (fields []part, complete bool) {
 	}
 	var skipped []string
 	for _, sf := range shape.Fields {
+		if !sf.Embedded && !token.IsExported(sf.Name) {
+			continue
+		}
 		if sf.Tag.Get("kong") == "-" {
 			skipped = append(skipped, sf.Name)
 			continue
@@ -94,9 +97,7 @@ func (g *grammar) fields(p part) (fields []part, complete bool) {
 		}
 		switch {
 		case !sf.Embedded && !f.tag.has("embed"):
-			if token.IsExported(sf.Name) {
-				fields = append(fields, f)
-			}
+			fields = append(fields, f)
 		case f.typ.Name == library.Kong+".Plugins":
 			if g.Items(f.value, func(plugin eval.Value) { dynamic(plugin, f) }) {
 				complete = false

@@ -3,10 +3,12 @@ package stdlib
 import (
 	"go/token"
 	"reflect"
+	"strings"
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/eval"
 	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/library"
 	"github.com/opvet/opvet/internal/logic"
 )
 
@@ -115,6 +117,34 @@ func onVariable(f func(*eval.Call, *variable) eval.Value) eval.Intrinsic {
 	}, 0)
 }
 
+// methodByName finds only the methods that bind a flag to a variable, which tables of flags name in strings.
+func methodByName(c *eval.Call) eval.Value {
+	box, isBox := c.Args[0].(*eval.Box)
+	name, known := eval.Text(c.Args[1])
+	if !isBox || !known || box.Type.Base().Name != library.Pflag+".FlagSet" || !strings.HasSuffix(strings.TrimSuffix(name.Text, "P"), "Var") {
+		c.Escape(c.Args...)
+		return c.Lost()
+	}
+	least := 3 + len(name.Text) - len(strings.TrimSuffix(name.Text, "P")) // the variable, a name, any shorthand, and the usage
+	return &eval.Native{Holds: c.Args, Run: func(c *eval.Call) eval.Value {
+		if args, exact := c.Exact(c.Args[0]); exact && len(args) >= least && !strings.Contains(name.Text, "Func") {
+			c.Call(c.Method(box, name.Text), 0, args...)
+		} else {
+			c.Escape(box, c.Args[0])
+		}
+		return c.Lost()
+	}}
+}
+
+// callMethod calls what methodByName has found.
+func callMethod(c *eval.Call) eval.Value {
+	if method, ok := c.Args[0].(*eval.Native); ok {
+		return c.Call(method, 1, c.Args[1])
+	}
+	c.Escape(c.Args...)
+	return c.Lost()
+}
+
 func reflectFuncs(env *adapter.Env) adapter.Funcs {
 	typeOf := eval.Split(func(c *eval.Call) eval.Value {
 		switch v := c.Args[0].(type) {
@@ -165,6 +195,7 @@ func reflectFuncs(env *adapter.Env) adapter.Funcs {
 			}
 			return &eval.Box{Type: v.t, Value: c.Load(v.ptr)}
 		}, 0),
+		"Value.MethodByName": eval.Split(methodByName, 0, 1), "Value.Call": eval.Split(callMethod, 0),
 		"StructTag.Lookup": lookup,
 		"StructTag.Get":    func(c *eval.Call) eval.Value { return eval.Part(c.OrUnknown(lookup(c)), 0) },
 		"StructField.IsExported": func(c *eval.Call) eval.Value {

@@ -172,6 +172,12 @@ func join(c *eval.Call) eval.Value {
 	if sep, ok := eval.Text(c.Args[1]); ok && known && len(list)*len(sep.Text) < maxText {
 		return c.Blame(append(list, sep)...).Derive(strings.Join(textsOf(list), sep.Text))
 	}
+	if values, exact := c.Exact(c.Args[0]); exact && len(values) > 1 {
+		head, headKnown := eval.Text(values[0])
+		if sep, ok := eval.Text(c.Args[1]); ok && headKnown {
+			return &eval.Unknown{Lost: true, NonZero: head.Text+sep.Text != "", Prefix: head.Derive(head.Text + sep.Text)}
+		}
+	}
 	return nil
 }
 
