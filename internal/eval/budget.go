@@ -41,10 +41,10 @@ func (m *Machine) spent() bool {
 // budget runs f as a root, with steps of its own. They are not charged to the code around it,
 // so that one command that runs out leaves the others theirs.
 func (m *Machine) budget(f func()) {
-	left, outer := m.limit-m.used(), m.fruitless
-	m.limit, m.fruitless = min(m.used()+rootSteps, packageSteps), nil
+	left := m.limit - m.used()
+	m.limit = min(m.used()+rootSteps, packageSteps)
 	m.unrationed(f)
-	m.limit, m.fruitless = min(m.used()+left, packageSteps), outer
+	m.limit = min(m.used()+left, packageSteps)
 }
 
 func (m *Machine) unrationed(f func()) {
@@ -74,12 +74,13 @@ const (
 	idleRowSteps = 500
 )
 
-// watchIdling returns the test of whether a loop over some rows has worked too long since an adapter last recorded anything.
+// watchIdling returns the test of whether a loop over some rows has worked too long since an adapter
+// last recorded anything, or it last kept a command or a tool, as a filter does.
 func (m *Machine) watchIdling(rows int) func() bool {
-	seq, since := m.seq, m.used()
+	seq, collected, since := m.seq, m.collected, m.used()
 	return func() bool {
-		if m.seq != seq {
-			seq, since = m.seq, m.used()
+		if m.seq != seq || m.collected != collected {
+			seq, collected, since = m.seq, m.collected, m.used()
 		}
 		return m.used()-since > idleSteps+rows*idleRowSteps
 	}
@@ -102,7 +103,7 @@ func (m *Machine) abandon(d *ir.Decl, code *ir.Node) {
 	case !code.Has(ir.Touches):
 		return
 	case !m.overdrawn() && f.depth < maxDepth:
-		if m.fruitless[code] < maxFruitless {
+		if !m.barren(code) {
 			return
 		}
 	case f.code != nil && f.code.Has(ir.Touches):
@@ -112,12 +113,25 @@ func (m *Machine) abandon(d *ir.Decl, code *ir.Node) {
 	}
 	if key := "abandoned " + d.Sym; m.floated[key] != m.region.id+1 {
 		m.floated[key] = m.region.id + 1
-		for _, needed := range m.Program.Reach([]*ir.Decl{d}) {
-			if g := m.globals[needed.Sym]; g != nil {
+		for _, sym := range m.variablesOf(d) {
+			if g := m.globals[sym]; g != nil {
 				m.Escape(&Ptr{Cell: g.cell})
 			}
 		}
 	}
+}
+
+func (m *Machine) variablesOf(d *ir.Decl) []string {
+	syms, ok := m.variables[d]
+	if !ok {
+		for _, needed := range m.Program.Reach([]*ir.Decl{d}) {
+			if needed.Kind == ir.VarDecl {
+				syms = append(syms, needed.Sym)
+			}
+		}
+		m.variables[d] = syms
+	}
+	return syms
 }
 
 // exhaust records that a budget has cut short code that touches a library.

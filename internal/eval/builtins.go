@@ -48,6 +48,9 @@ func builtinAppend(c *Call) Value {
 	if IsBytes(c.Args[1]) && c.Equal(c.Len(c.Args[0]), zeroNumber) == logic.True {
 		return c.Args[1] // a copy
 	}
+	if holds(c.Args[1], maxWrapping, func(v Value) bool { s, ok := v.(*Struct); return ok && s.Tag != nil }) {
+		c.collected++
+	}
 	return c.Concat(c.Args[0], c.Args[1])
 }
 

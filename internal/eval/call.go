@@ -241,7 +241,7 @@ func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured [
 		m.Under(d.when, func() { d.run() })
 	}
 	m.frame = caller
-	m.harvest(code, m.declarations != declarations)
+	m.harvest(code, began, m.declarations != declarations)
 	result := m.simplify(m.Join(f.returns...), entry)
 	if m.appraise(code, began, m.seq != seq, result); result == nil {
 		return Lost()

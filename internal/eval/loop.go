@@ -10,7 +10,7 @@ import (
 // How far loops are unrolled, when they are not over a known table.
 const (
 	maxTurns        = 1 << 16
-	maxUnsureTurns  = 16 // turns that some paths may leave from
+	maxUnsureTurns  = 16 // turns that some paths may leave from, or that only the path so far calls for
 	maxEndlessTurns = 8  // turns of a loop without a condition
 )
 
@@ -28,7 +28,8 @@ func (m *Machine) loop(n *ir.Node) {
 		}
 	}
 	for turns, unsure := 0, 0; turns < maxTurns && unsure < maxUnsureTurns && !m.spent(); turns++ {
-		holds, decided := m.Decide(test())
+		goesOn := test()
+		holds, decided := m.Decide(goesOn)
 		if decided && !holds {
 			if turns == 0 {
 				m.skip(body)
@@ -39,7 +40,7 @@ func (m *Machine) loop(n *ir.Node) {
 			break
 		}
 		before := m.Guard
-		if turn(); m.Guard != before {
+		if turn(); m.Guard != before || goesOn != logic.True {
 			unsure++
 		}
 	}

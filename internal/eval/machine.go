@@ -81,8 +81,9 @@ type Machine struct {
 	globals   map[string]*global
 	reached   map[*ir.Decl]bool
 	dull      map[*ir.Node]int
-	blind     map[*ir.Node]int // see repeatsHandler
-	fruitless map[*ir.Node]int // of the current root; see harvest
+	blind     map[*ir.Node]int      // see repeatsHandler
+	fruitless map[*ir.Node]int      // see harvest
+	variables map[*ir.Decl][]string // those that each abandoned function can reach
 	floated   map[string]int32
 	failure   *Unknown
 	exposure  exposureState
@@ -90,6 +91,7 @@ type Machine struct {
 	steps, limit int
 	helper       allowance
 	declarations int
+	collected    int // values of libraries that have been appended to slices
 	seq          int32
 	thread       int32
 	threads      int32
@@ -102,7 +104,7 @@ func New(program *ir.Program) *Machine {
 		Libraries: map[string]Library{"": builtins{}},
 		region:    new(region), frame: new(frame), failure: &Unknown{NonZero: true},
 		targets: map[string]*target{}, globals: map[string]*global{}, reached: map[*ir.Decl]bool{}, floated: map[string]int32{},
-		dull: map[*ir.Node]int{}, blind: map[*ir.Node]int{},
+		dull: map[*ir.Node]int{}, blind: map[*ir.Node]int{}, fruitless: map[*ir.Node]int{}, variables: map[*ir.Decl][]string{},
 	}
 	m.exposure.renew()
 	return m

@@ -31,7 +31,11 @@ func (m *Machine) Main(d *ir.Decl) {
 }
 
 // Root runs a function that nothing was seen to call, with unknown arguments, and publishes its results.
+// In a costly package it leaves out one that only calls others, which have their own turns.
 func (m *Machine) Root(d *ir.Decl) {
+	if !d.Has(ir.Direct) && m.used() > packageStrainSteps {
+		return
+	}
 	m.onNewThread(m.budget, func() {
 		m.Expose(Exposure{How: Published, Holder: d}, m.callBlindly(&Func{Sym: d.Sym}, false))
 	})

@@ -33,7 +33,7 @@ func holdsExposer(v Value) bool {
 	return holds(v, maxWrapping, func(v Value) bool { _, ok := v.(Exposer); return ok })
 }
 
-// holds reports whether v, or what is at most depth fields and pointers within it, matches.
+// holds reports whether v, or what is at most depth fields, pointers and first items within it, matches.
 func holds(v Value, depth int, matches func(Value) bool) bool {
 	if v = Unbox(v); matches(v) {
 		return true
@@ -41,6 +41,8 @@ func holds(v Value, depth int, matches func(Value) bool) bool {
 	switch v := v.(type) {
 	case *Choice:
 		return slices.ContainsFunc(v.Alts, func(alt Alt) bool { return holds(alt.Value, depth, matches) })
+	case *Slice:
+		return depth > 0 && len(v.items) > 0 && holds(v.items[0].cell.value, depth-1, matches)
 	case *Ptr:
 		return depth > 0 && holds(v.Cell.value, depth-1, matches)
 	case *Struct:
@@ -129,38 +131,45 @@ func (m *Machine) repeatsHandler(code *ir.Node, args []Value) bool {
 }
 
 // A program's own work touches a library too, if it logs by a flag or parses something with a flag set.
-// So a root that has taken strainSteps gives up on each function that keeps running and declares nothing.
+// So under strain, a costly function that keeps running and declares nothing is given up on.
 const (
-	strainSteps      = 1_000_000
-	briefStrainSteps = 100_000
-	maxFruitless     = 4
+	strainSteps        = 1_000_000 // of a root
+	briefStrainSteps   = 100_000   // of a root, under Brief
+	packageStrainSteps = 2_000_000 // of all roots, under Brief
+	costlySteps        = 300
+	maxFruitless       = 4
 )
+
+func (m *Machine) strained() bool {
+	taken := rootSteps - (m.limit - m.used())
+	return taken > strainSteps || m.Brief && (taken > briefStrainSteps || m.used() > packageStrainSteps)
+}
 
 // Declared tells that the code that is running has added to the program's surface.
 func (m *Machine) Declared() { m.declarations++ }
 
-// harvest notes whether a call has done that.
-func (m *Machine) harvest(code *ir.Node, declared bool) {
-	strain := strainSteps
-	if m.Brief {
-		strain = briefStrainSteps
-	}
+// harvest notes whether a call that began at the given step has done that.
+func (m *Machine) harvest(code *ir.Node, began int, declared bool) {
 	switch {
-	case m.limit-m.used() > rootSteps-strain:
+	case !m.strained():
 	case declared:
 		delete(m.fruitless, code)
-	case m.fruitless == nil:
-		m.fruitless = map[*ir.Node]int{code: 1}
-	default:
+	case m.used()-began >= costlySteps:
 		m.fruitless[code]++
 	}
 }
 
-// telling reports whether an argument may make a call differ from earlier ones in what it declares or reads.
-func telling(v Value) bool {
+// barren reports whether a function has been given up on, for calls that hand it nothing of a library's.
+func (m *Machine) barren(code *ir.Node) bool {
+	return m.fruitless[code] >= maxFruitless && m.strained()
+}
+
+func telling(v Value) bool { return holdsLibrarys(v) || holdsExposer(v) }
+
+// holdsLibrarys reports whether v is a library's struct, or has one close at hand.
+func holdsLibrarys(v Value) bool {
 	const near = 2
-	_, isText := Text(v)
-	return isText || holds(v, near, func(v Value) bool { s, ok := v.(*Struct); return ok && fromLibrary(s) }) || holdsExposer(v)
+	return holds(v, near, func(v Value) bool { s, ok := v.(*Struct); return ok && fromLibrary(s) })
 }
 
 // mayEnter decides whether to follow a call. Recursion goes on only while it works through something known.
@@ -171,7 +180,7 @@ func (m *Machine) mayEnter(decl *ir.Decl, code *ir.Node, args []Value) bool {
 	if !m.matters(decl, code, args) && (m.spent() || futile(code, args) || m.dull[code] >= maxDull && !slices.ContainsFunc(args, constant) || m.skims(code, args)) {
 		return false
 	}
-	if m.repeatsHandler(code, args) || m.fruitless[code] >= maxFruitless && !slices.ContainsFunc(args, telling) {
+	if m.repeatsHandler(code, args) || m.barren(code) && !slices.ContainsFunc(args, telling) {
 		return false
 	}
 	active, unsure, advances := 0, 0, false

@@ -51,6 +51,7 @@ const (
 	Constant                                // a constant, kept as a variable for the sake of its position
 	Looks                                   // a function that Uses a library, but only to look at what is declared
 	Shared                                  // a function that its package refers to from several places
+	Direct                                  // a function that has a library's values in hand, and does not only call what does
 )
 
 // Decl is one lowered declaration. It is immutable, and safe to share.

@@ -77,7 +77,8 @@ func (p *pkg) lowerItem(it *item) *ir.Decl {
 		for result := range fn.Signature().Results().Variables() {
 			f.touchingMethods(result.Type()) // callers may not import the type's package
 		}
-		d.Flags = when(pointerReceiver(fn), ir.PtrRecv) | when(it.uses && !it.changes, ir.Looks) | when(it.registers, ir.Registers) | when(it.callers() > 1, ir.Shared)
+		d.Flags = when(pointerReceiver(fn), ir.PtrRecv) | when(it.uses && !it.changes, ir.Looks) | when(it.registers, ir.Registers) | when(it.callers() > 1, ir.Shared) |
+			when(it.direct || it.carries, ir.Direct)
 	case ir.VarDecl:
 		d.SetCode(f.initialiser(it))
 		d.Flags = p.variableFlags(it) | when(len(it.mutators) > 0, ir.Prepared)

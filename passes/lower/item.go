@@ -36,6 +36,7 @@ type item struct {
 	carries            bool // it handles values that hold a library's
 	changes            bool // it uses a library for more than a look
 	uses               bool // see ir.Uses
+	direct             bool // see ir.Direct
 	queued             bool
 }
 

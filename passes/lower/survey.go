@@ -22,6 +22,7 @@ func (p *pkg) survey() {
 		switch {
 		case it.fn != nil:
 			it.uses = p.fromLibrary(it.obj.Type())
+			it.direct = it.uses
 			p.scan(it, it.fn.Body)
 			if named := receiver(it.obj); named != nil {
 				if owner := p.items[named.Obj()]; owner != nil {
@@ -97,6 +98,7 @@ func (p *pkg) scan(it *item, root ast.Node) {
 }
 
 func (p *pkg) use(it *item, obj types.Object, id *ast.Ident, stack []ast.Node) {
+	it.direct = it.direct || obj.Pkg() != nil && library.Declares(obj.Pkg().Path()) || obj.Type() != nil && p.fromLibrary(obj.Type())
 	if _, isType := obj.(*types.TypeName); isType {
 		it.uses = it.uses || p.fromLibrary(obj.Type())
 		if _, inSignature := parentOf(id, stack).(*ast.Field); !inSignature {

@@ -60,7 +60,8 @@ type Command struct {
 	initial *eval.Struct // its fields until then
 
 	local, persistent *flags.Set
-	merged            []model.View // what cobra has merged into Flags
+	parts             map[string]*flags.Set // see part
+	merged            []model.View          // what cobra has merged into Flags
 	normaliser        eval.Value
 	given             logic.Guard // of the root or callback that made it
 	ran               bool
@@ -93,7 +94,7 @@ func (c *Command) resetFlags() {
 		s.Dialect, s.Owner, s.Used, s.Final = &dialect, c.Command, func() { c.Claimed = true }, c.parsed
 		return s
 	}
-	c.local, c.persistent, c.merged = newSet(), newSet(), nil
+	c.local, c.persistent, c.merged, c.parts = newSet(), newSet(), nil, nil
 	c.local.Visible = c.visible
 	c.Local, c.Persistent = c.local.FlagSet, c.persistent.FlagSet
 }
@@ -279,10 +280,17 @@ func (c *Command) merge() { c.merged = c.inherited() }
 func (c *Command) part(name string) *flags.Set {
 	all := c.inherited()
 	views := []model.View{{Set: c.Local, At: all[0].At}, all[0]}
-	s := c.lib.pflag.NewSet(c.Path())
+	s := c.parts[name]
+	if s == nil {
+		s = c.lib.pflag.NewSet(c.Path())
+	}
+	if c.parts == nil {
+		c.parts = map[string]*flags.Set{}
+	}
+	c.parts[name] = s // cobra keeps it, with any flag that the program defines in it
 	switch name {
 	case "LocalNonPersistentFlags":
-		views = views[:1]
+		views, c.parts[name] = views[:1], nil // but not this one
 	case "InheritedFlags":
 		if views = all[1:]; c.root().parent() != (eval.Nil{}) {
 			s.Open.Add(model.Opening{})

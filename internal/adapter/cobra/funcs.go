@@ -32,6 +32,11 @@ func (l *Library) Func(name string) eval.Intrinsic {
 		return func(c *eval.Call) eval.Value {
 			return l.pflag.Each(c.Args[0], func(s *flags.Set) eval.Value { return mark(s, name, c.Args[1]) })
 		}
+	case name == "OnInitialize" || name == "OnFinalize":
+		return func(c *eval.Call) eval.Value {
+			l.afterParsing(c.Args[0])
+			return nil
+		}
 	case name == "CheckErr":
 		return func(c *eval.Call) eval.Value {
 			c.Exit(c.Equal(c.Args[0], eval.Nil{}).Not())
@@ -133,7 +138,7 @@ func flagMethod(name string) method {
 		return func(c *Command, _ *eval.Call) eval.Value {
 			c.merge()
 			c.Claimed = true
-			return c.part(name).Pointer()
+			return c.part(strings.Replace(name, "NonInherited", "Local", 1)).Pointer()
 		}
 	case "Flag":
 		return func(c *Command, call *eval.Call) eval.Value {

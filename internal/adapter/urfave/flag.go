@@ -109,6 +109,13 @@ func (l *Library) foreignFlag(v eval.Value) *flag {
 	l.Escape(v)
 	f := l.spelled(names, complete)
 	f.Local, f.Usage = !l.v2, l.Name(eval.Lost())
+	// The library has had the flag since another command listed it, and that changes its value but not its names.
+	if ptr, ok := eval.Unbox(v).(*eval.Ptr); ok && len(ptr.Path) == 0 {
+		if !f.Name.Known && l.foreign[ptr.Cell] != nil {
+			return l.foreign[ptr.Cell]
+		}
+		l.foreign[ptr.Cell] = f
+	}
 	return f
 }
 

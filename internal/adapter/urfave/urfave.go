@@ -25,12 +25,16 @@ type Library struct {
 	defined map[ir.Loc]bool
 	placed  map[declaration]bool
 	flags   map[flagKey]*flag
+	foreign map[*eval.Cell]*flag // see foreignFlag
 }
 
 // Install adds the models to an evaluation.
 func Install(env *adapter.Env) {
 	for _, path := range []string{library.UrfaveV2, library.UrfaveV3} {
-		l := &Library{Env: env, path: path, v2: path == library.UrfaveV2, flags: map[flagKey]*flag{}, placed: map[declaration]bool{}}
+		l := &Library{
+			Env: env, path: path, v2: path == library.UrfaveV2,
+			flags: map[flagKey]*flag{}, foreign: map[*eval.Cell]*flag{}, placed: map[declaration]bool{},
+		}
 		l.listed, l.defined = map[*eval.Const]bool{}, map[ir.Loc]bool{}
 		l.dialect = l.newDialect()
 		env.Libraries[path] = l
