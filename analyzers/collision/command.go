@@ -60,11 +60,12 @@ func siblings(p *check.Pass, parent *model.Command) {
 			}
 			what := "the name of another command"
 			effect := fmt.Sprintf(parent.Dialect.Unreachable, rival.Child.Path())
-			if !rival.Child.Name.Known {
+			switch {
+			case !rival.Child.Name.Known:
 				what = "an alias of another command"
-			} else if !rival.Child.Name.Is(name.Text) {
+			case !rival.Child.Name.Is(name.Text):
 				what = fmt.Sprintf("an alias of %q", rival.Child.Name.Text)
-			} else if link.Child.Name.Is(name.Text) {
+			case link.Child.Name.Is(name.Text):
 				effect = cmp.Or(parent.Dialect.Namesake, effect)
 			}
 			p.Report(check.Report{

@@ -107,7 +107,7 @@ func report(p *check.Pass, all []candidate, format string) {
 		if !c.eligible || !c.name.Given() || !p.Own(c.name.At) || claim.Claimed || slices.ContainsFunc(claim.Holders, func(d *ir.Decl) bool { return used(p, d) }) {
 			continue
 		}
-		if hidden(p, c.name.At.Decl) {
+		if hidden(p, c.name.At.Decl) || fixtures(p) {
 			continue
 		}
 		p.Report(check.Report{
@@ -149,6 +149,13 @@ func Mounted(m *model.Model) map[string]int {
 // used reports whether code that the evaluation has not seen may take something from its holder.
 func used(p *check.Pass, holder *ir.Decl) bool {
 	return holder.Pkg != p.Program.Pkg || holder.Kind == ir.FuncDecl && !holder.Has(ir.Unused) || hidden(p, holder)
+}
+
+// fixtures reports whether the package helps the tests of others, which may use what it declares.
+func fixtures(p *check.Pass) bool {
+	return !p.Program.Main && slices.ContainsFunc(p.Program.Imports, func(i ir.Import) bool {
+		return i.Path == "testing" && !strings.HasSuffix(i.At.Decl.File, "_test.go")
+	})
 }
 
 // hidden reports whether a file for another platform or build tag mentions d.

@@ -254,16 +254,16 @@ func (s *Set) merge(other *Set, convert func(*model.Flag) *model.Flag) {
 		return
 	}
 	here := s.lib.Here()
-	add := func(flag *model.Flag) eval.Value {
-		s.add(convert(flag), &here)
-		return nil
-	}
 	if other.visit(func(entry model.Entry) {
-		if object := other.lib.objects[entry.Flag]; object != nil {
-			other.lib.flagsOf(object, add) // the program may have changed its spellings
-		} else {
-			add(entry.Flag)
+		object := other.lib.objects[entry.Flag]
+		if object == nil {
+			s.add(convert(entry.Flag), &here)
+			return
 		}
+		other.lib.flagsOf(object, func(flag *model.Flag) eval.Value { // the program may have changed its spellings
+			s.add(convert(flag), &here)
+			return nil
+		})
 	}) {
 		s.Opens(s.lib.OpenedBy("it takes the flags of a set that is not fully known"))
 	}
