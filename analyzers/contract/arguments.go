@@ -62,6 +62,14 @@ var argUndeclared = &check.Rule{
 				served[read.Name.At] = served[read.Name.At] || read.Type != nil || !lists(t, args)
 			}
 		})
+		// So is a handler that takes its names from a command's flags.
+		for _, set := range p.FlagSets {
+			for _, entry := range set.Entries {
+				if _, isRead := served[entry.Name.At]; isRead {
+					served[entry.Name.At] = true
+				}
+			}
+		}
 		eachArguments(p, func(t *model.Tool, args *model.Arguments) {
 			if lists(t, args) && !args.Altered {
 				undeclared(p, t, args, served)

@@ -108,6 +108,10 @@ func (w *exposer) visit(v Value, change bool) {
 				e.cell.stamp, e.cell.public = w.stamp, v.public
 				w.visit(e.cell.value, change && !w.table)
 			}
+			for _, a := range v.attachments {
+				a.cell.stamp, a.cell.public = w.stamp, v.public
+				w.visit(Tuple{a.key, a.cell.value}, change)
+			}
 		}
 	case *Box:
 		w.visit(v.Value, change)

@@ -11,12 +11,13 @@ type Map struct {
 	Open bool
 	At   ir.Loc
 
-	entries []entry
-	index   map[string]int // made once the map is large
-	born    logic.Guard
-	region  int32
-	stamp   uint32
-	public  bool // as a Cell is
+	entries     []entry
+	attachments []attachment
+	index       map[string]int // made once the map is large
+	born        logic.Guard
+	region      int32
+	stamp       uint32
+	public      bool // as a Cell is
 }
 
 type entry struct {
@@ -61,8 +62,12 @@ func (mp *Map) find(key string) *Cell {
 	return nil
 }
 
+func (mp *Map) newCell() *Cell {
+	return &Cell{value: absent{}, born: mp.born, region: mp.region, stamp: mp.stamp, public: mp.public}
+}
+
 func (mp *Map) add(key *Const) *Cell {
-	cell := &Cell{value: absent{}, born: mp.born, region: mp.region, stamp: mp.stamp, public: mp.public}
+	cell := mp.newCell()
 	mp.entries = append(mp.entries, entry{key, cell})
 	const large = 16
 	if mp.index == nil && len(mp.entries) > large {
@@ -101,6 +106,7 @@ func (m *Machine) put(mp *Map, key, v Value) {
 			cell = mp.add(k)
 		}
 		m.set(cell, m.assigned(cell, cell.value, stored))
+	case m.attach(mp, key, stored):
 	case v != nil:
 		mp.Open = true
 		m.Escape(key, v)
@@ -136,7 +142,15 @@ func (m *Machine) lookup(from, key, zero Value, at ir.Loc) (Value, logic.Guard) 
 		return unknownFrom(from), m.Logic.Atom(from.kind())
 	case *Map:
 		var v Value = absent{}
+		ptr, byPointer := key.(*Ptr)
+		if !byPointer {
+			m.detach(from)
+		}
 		switch {
+		case byPointer:
+			if cell := from.attached(ptr); cell != nil {
+				v = m.Narrow(cell.value)
+			}
 		case known:
 			if cell := from.find(k.Text); cell != nil {
 				v = m.Narrow(cell.value)
@@ -173,6 +187,7 @@ func (m *Machine) Entries(v Value, f func(key *Const, v Value)) (open bool) {
 	m.Do(Unbox(v), func(v Value) {
 		switch mp := v.(type) {
 		case *Map:
+			m.detach(mp)
 			for _, e := range mp.entries {
 				m.steps++
 				m.Under(m.Holds(e.cell.value, isPresent), func() { f(e.key, m.Narrow(e.cell.value)) })

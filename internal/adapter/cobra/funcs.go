@@ -154,7 +154,10 @@ func flagMethod(name string) method {
 			c.merge()
 			read := model.FlagRead{Via: name, Effect: name + " panics", Strict: true}
 			call.Items(call.Args[0], func(flag eval.Value) {
-				c.local.Mention(flag, c.local.Scope(), read, func(*model.FlagRead, logic.Guard, []model.Entry) eval.Value { return nil })
+				c.local.Mention(flag, c.local.Scope(), read, func(_ *model.FlagRead, _ logic.Guard, found []model.Entry) eval.Value {
+					c.local.Marked(found, name)
+					return nil
+				})
 			})
 			return nil
 		}

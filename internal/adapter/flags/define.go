@@ -6,6 +6,7 @@ import (
 
 	"github.com/opvet/opvet/internal/adapter"
 	"github.com/opvet/opvet/internal/eval"
+	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/jsonv"
 	"github.com/opvet/opvet/internal/model"
 )
@@ -179,10 +180,25 @@ func (l *Library) object(flag *model.Flag, value eval.Value) *eval.Ptr {
 		Fields: []eval.Field{
 			{Name: "Name", Value: nameValue(flag.Name)}, {Name: "Shorthand", Value: nameValue(flag.Short)},
 			{Name: "Usage", Value: nameValue(flag.Usage)}, {Name: "Value", Value: value}, {Name: "Changed", Value: eval.Free()},
+			{Name: "Deprecated", Value: eval.String("")}, {Name: "Annotations", Value: eval.Nil{}},
 		},
 	})
 	l.objects[flag] = ptr
 	return ptr
+}
+
+// Marked tells that the function called via has written to the fields of the flags that it found.
+func (s *Set) Marked(found []model.Entry, via string) {
+	field := "Annotations"
+	switch via {
+	case "Set", "MarkHidden", "MarkShorthandDeprecated", "RegisterFlagCompletionFunc":
+		return
+	case "MarkDeprecated":
+		field = "Deprecated"
+	}
+	for _, entry := range found {
+		s.lib.StoreField(s.lib.object(entry.Flag, nil), []string{field}, &eval.Unknown{Lost: true, NonZero: true}, ir.Loc{})
+	}
 }
 
 // flagsOf calls f with the flag that the pointer v describes, as the program has left its fields.

@@ -121,16 +121,19 @@ func fromStandard(flag *model.Flag) *model.Flag {
 
 func (s *Set) visitWith(fn eval.Value, onlyChanged bool) eval.Value {
 	l := s.lib
-	maybe := func(kind logic.Kind, flag eval.Value) { l.Under(l.Logic.Atom(kind), func() { l.Call(fn, 0, flag) }) }
+	visited := map[string]logic.Guard{} // a set holds one flag of a name, however often it was offered one
 	open := s.visit(func(entry model.Entry) {
-		if onlyChanged {
-			maybe(logic.Free, l.object(entry.Flag, nil))
-		} else {
-			l.Call(fn, 0, l.object(entry.Flag, nil))
+		when := visited[entry.Key].Not()
+		if entry.Name.Known {
+			visited[entry.Key] = l.Logic.Or(visited[entry.Key], entry.When)
 		}
+		if onlyChanged {
+			when = l.Logic.And(when, l.Logic.Atom(logic.Free))
+		}
+		l.Under(when, func() { l.Call(fn, 0, l.object(entry.Flag, nil)) })
 	})
 	if open {
-		maybe(logic.Lost, eval.Lost())
+		l.Under(l.Logic.Atom(logic.Lost), func() { l.Call(fn, 0, eval.Lost()) })
 	}
 	return nil
 }

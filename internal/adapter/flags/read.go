@@ -51,7 +51,7 @@ func (s *Set) Mention(name eval.Value, scope model.Scope, read model.FlagRead,
 func (s *Set) Mark(name eval.Value, scope model.Scope, via string, change func(*model.Flag)) eval.Value {
 	read := model.FlagRead{Via: via, Effect: via + " returns an error and does nothing"}
 	return s.Mention(name, scope, read, func(read *model.FlagRead, _ logic.Guard, found []model.Entry) eval.Value {
-		if len(found) > 0 && change != nil {
+		if s.Marked(found, via); len(found) > 0 && change != nil {
 			change(found[0].Flag)
 		}
 		return s.lib.errorOf(read)
@@ -117,7 +117,11 @@ const maxVouchers = 16
 // vouchedFor reports whether the current paths have found that an earlier read of the same flag gave no error.
 func (l *Library) vouchedFor(read *model.FlagRead) bool {
 	return slices.ContainsFunc(l.fallible[max(0, len(l.fallible)-maxVouchers):], func(err *getError) bool {
-		return err.read.Key == read.Key && err.read.Views[0].Set == read.Views[0].Set && !l.Logic.Compatible(l.Guard, err.failed)
+		earlier := err.read
+		if earlier.Wants != "" && read.Wants != "" && earlier.Wants != read.Wants {
+			return false // one of the two getters must fail
+		}
+		return earlier.Key == read.Key && earlier.Views[0].Set == read.Views[0].Set && !l.Logic.Compatible(l.Guard, err.failed)
 	})
 }
 
