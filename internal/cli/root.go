@@ -43,13 +43,18 @@ func Main() int {
 	}
 }
 
-// collectLate lets the heap grow by 64 MB between collections, or double if that is more.
-// So a run on a warm cache seldom collects at all, and a large one is no larger than by default.
+// collectLate lets the heap grow by 64 MB between collections, so that a run on a warm cache seldom collects at all.
+// A larger heap may double, and one of over 128 MB, which is slow to mark, may treble.
 func collectLate() {
-	const headroom, leastHeap = 64 << 20, 4 << 20
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(max(100, int(100*headroom/max(live[0].Value.Uint64(), leastHeap))))
+	const headroom, leastHeap, largeHeap = 64 << 20, 4 << 20, 128 << 20
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := max(sample[0].Value.Uint64(), leastHeap)
+	percent := max(100, int(100*headroom/live))
+	if live > largeHeap {
+		percent = 200
+	}
+	debug.SetGCPercent(percent)
 	// The next collection frees this, and so adjusts the percentage again.
 	runtime.AddCleanup(new([64]byte), func(struct{}) { collectLate() }, struct{}{})
 }
