@@ -145,7 +145,7 @@ var toolDuplicate = &check.Rule{
 	},
 	Run: func(p *check.Pass) {
 		for _, server := range p.Servers {
-			registered := map[string][]model.Change{}
+			registered := make(map[string][]model.Change, len(server.Changes))
 			for _, change := range server.Changes {
 				name := change.Name.Text
 				switch {

@@ -43,7 +43,7 @@ func main() {
 	Run: func(p *check.Pass) {
 		// Without a handler or a server in sight, a tool value may be a client's data.
 		served := slices.ContainsFunc(p.Tools, func(t *model.Tool) bool { return t.Complete })
-		var all []candidate
+		all := make([]candidate, 0, len(p.Tools))
 		for _, t := range p.Tools {
 			all = append(all, candidate{t.Name, *t.Claim, t.Complete || served || len(t.Holders) > 0})
 		}
@@ -72,7 +72,7 @@ func main() {
 }`,
 	},
 	Run: func(p *check.Pass) {
-		var all []candidate
+		all := make([]candidate, 0, len(p.Commands))
 		for _, c := range p.Commands {
 			all = append(all, candidate{c.Name, c.Claim, true})
 		}
@@ -93,7 +93,7 @@ func report(p *check.Pass, all []candidate, format string) {
 		at   ir.Loc
 		name string
 	}
-	claims := map[key]*model.Claim{}
+	claims := make(map[key]*model.Claim, len(all))
 	for _, c := range all {
 		k := key{c.name.At, c.name.Text}
 		if claims[k] == nil {

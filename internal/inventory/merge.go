@@ -44,11 +44,11 @@ func mergeOperations(all []*Operation) (kept []*Operation) {
 	slices.SortStableFunc(all, func(a, b *Operation) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), a.Compare(b.Position), score(b)-score(a), len(a.Unresolved)-len(b.Unresolved))
 	})
-	named := map[finding.Position]bool{}
+	named := make(map[finding.Position]bool, len(all))
 	for _, o := range all {
 		named[o.Site] = named[o.Site] || o.Name != ""
 	}
-	variants, described := map[identity][]*Operation{}, map[identity]*Operation{}
+	variants, described := make(map[identity][]*Operation, len(all)), make(map[identity]*Operation, len(all))
 	for _, o := range all {
 		id := identity{o.Position, o.Name}
 		if o.Description.Known() && described[id] == nil {
