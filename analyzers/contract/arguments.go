@@ -58,8 +58,9 @@ var argUndeclared = &check.Rule{
 		// A place that reads a declared argument for one tool is shared code.
 		served := map[ir.Loc]bool{}
 		eachArguments(p, func(t *model.Tool, args *model.Arguments) {
+			listed := lists(t, args)
 			for _, read := range args.Reads {
-				served[read.Name.At] = served[read.Name.At] || read.Type != nil || !lists(t, args)
+				served[read.Name.At] = served[read.Name.At] || read.Type != nil || !listed
 			}
 		})
 		// So is a handler that takes its names from a command's flags.
@@ -106,7 +107,7 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 	}
 	reads := slices.Clone(args.Reads)
 	slices.SortStableFunc(reads, func(a, b *model.ArgRead) int { return int(b.Need) - int(a.Need) })
-	reported := map[string]bool{}
+	reported, complete := map[string]bool{}, closed(t, args)
 	for _, read := range reads {
 		name := read.Name.Text
 		if read.Type != nil || reported[name] {
@@ -117,12 +118,12 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 			near = ""
 		}
 		// What no path reads is unread, whichever of them are possible.
-		if near == "" && !closed(t, args) || !read.Proven && (near == "" || args.Escaped || served[read.Name.At]) {
+		if near == "" && !complete || !read.Proven && (near == "" || args.Escaped || served[read.Name.At]) {
 			continue
 		}
 		effect := "no client knows to send it"
 		switch {
-		case read.Need == model.Demanded && closed(t, args):
+		case read.Need == model.Demanded && complete:
 			effect = "a call that follows the schema always fails"
 		case near != "":
 			effect = fmt.Sprintf("%q, which it declares, is never read", args.Path+near)
@@ -131,7 +132,7 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 		case read.Need == model.Decoded && (len(unread) == 0 || args.Escaped):
 			continue
 		}
-		if near != "" && read.Need == model.Demanded && closed(t, args) {
+		if near != "" && read.Need == model.Demanded && complete {
 			effect += fmt.Sprintf(" (did you mean %q?)", near)
 		}
 		reported[name] = true

@@ -41,8 +41,9 @@ func (p *pkg) survey() {
 			p.construct(it, it.obj.Type())
 		}
 	}
-	p.spread(func(it *item) *bool { return &it.uses }, func(from, to *item) bool { return !from.scalar() && to.kind != ir.MethodsDecl })
-	p.spread(func(it *item) *bool { return &it.changes }, func(from, to *item) bool { return !from.scalar() && to.kind != ir.MethodsDecl })
+	passesOn := func(from, to *item) bool { return !from.scalar() && to.kind != ir.MethodsDecl }
+	p.spread(func(it *item) *bool { return &it.uses }, passesOn)
+	p.spread(func(it *item) *bool { return &it.changes }, passesOn)
 	for _, it := range p.order {
 		it.touches = it.touches || it.uses
 	}

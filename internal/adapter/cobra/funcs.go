@@ -68,7 +68,10 @@ func (l *Library) afterParsing(fn eval.Value) {
 }
 
 func mark(s *flags.Set, via string, name eval.Value) eval.Value {
-	return s.Mark(name, s.Scope(), via, func(flag *model.Flag) { flag.Required = flag.Required || strings.HasSuffix(via, "Required") })
+	return s.Mark(name, s.Scope(), via, func(found []model.Entry) {
+		s.Fill(found, flags.Annotations)
+		found[0].Required = found[0].Required || strings.HasSuffix(via, "Required")
+	})
 }
 
 func methodNamed(name string) method {
@@ -155,7 +158,7 @@ func flagMethod(name string) method {
 			read := model.FlagRead{Via: name, Effect: name + " panics", Strict: true}
 			call.Items(call.Args[0], func(flag eval.Value) {
 				c.local.Mention(flag, c.local.Scope(), read, func(_ *model.FlagRead, _ logic.Guard, found []model.Entry) eval.Value {
-					c.local.Marked(found, name)
+					c.local.Fill(found, flags.Annotations)
 					return nil
 				})
 			})

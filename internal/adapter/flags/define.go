@@ -187,17 +187,19 @@ func (l *Library) object(flag *model.Flag, value eval.Value) *eval.Ptr {
 	return ptr
 }
 
-// Marked tells that the function called via has written to the fields of the flags that it found.
-func (s *Set) Marked(found []model.Entry, via string) {
-	field := "Annotations"
-	switch via {
-	case "Set", "MarkHidden", "MarkShorthandDeprecated", "RegisterFlagCompletionFunc":
-		return
-	case "MarkDeprecated":
-		field = "Deprecated"
-	}
+// Field is a field of a flag that is empty until a marker writes to it.
+type Field string
+
+// The fields that markers write to.
+const (
+	Annotations Field = "Annotations"
+	Deprecated  Field = "Deprecated"
+)
+
+// Fill stores something that is not known in a field of the flags found.
+func (s *Set) Fill(found []model.Entry, field Field) {
 	for _, entry := range found {
-		s.lib.StoreField(s.lib.object(entry.Flag, nil), []string{field}, &eval.Unknown{Lost: true, NonZero: true}, ir.Loc{})
+		s.lib.StoreField(s.lib.object(entry.Flag, nil), []string{string(field)}, &eval.Unknown{Lost: true, NonZero: true}, ir.Loc{})
 	}
 }
 

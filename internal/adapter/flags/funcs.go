@@ -63,7 +63,11 @@ func (l *Library) method(name string) method {
 				return eval.Bool(c.Logic.And(exists, c.Logic.Atom(logic.Free)))
 			})
 		}
-	case "Set", "MarkHidden", "MarkDeprecated", "MarkShorthandDeprecated", "SetAnnotation":
+	case "MarkDeprecated":
+		return filler(name, Deprecated)
+	case "SetAnnotation":
+		return filler(name, Annotations)
+	case "Set", "MarkHidden", "MarkShorthandDeprecated":
 		return func(s *Set, c *eval.Call) eval.Value { return s.Mark(c.Args[0], s.Scope(), name, nil) }
 	case "AddFlag", "AddGoFlag":
 		return func(s *Set, c *eval.Call) eval.Value { return s.addObject(c.Args[0], name == "AddGoFlag") }
@@ -107,6 +111,13 @@ func merger(from *Library, convert func(*model.Flag) *model.Flag) method {
 			s.merge(other, convert)
 			return nil
 		})
+	}
+}
+
+// filler models a marker that writes to a field of its flag.
+func filler(via string, field Field) method {
+	return func(s *Set, c *eval.Call) eval.Value {
+		return s.Mark(c.Args[0], s.Scope(), via, func(found []model.Entry) { s.Fill(found, field) })
 	}
 }
 

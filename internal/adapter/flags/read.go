@@ -48,11 +48,11 @@ func (s *Set) Mention(name eval.Value, scope model.Scope, read model.FlagRead,
 }
 
 // Mark models a function that does something to a flag, or else returns an error. change may be nil.
-func (s *Set) Mark(name eval.Value, scope model.Scope, via string, change func(*model.Flag)) eval.Value {
+func (s *Set) Mark(name eval.Value, scope model.Scope, via string, change func(found []model.Entry)) eval.Value {
 	read := model.FlagRead{Via: via, Effect: via + " returns an error and does nothing"}
 	return s.Mention(name, scope, read, func(read *model.FlagRead, _ logic.Guard, found []model.Entry) eval.Value {
-		if s.Marked(found, via); len(found) > 0 && change != nil {
-			change(found[0].Flag)
+		if len(found) > 0 && change != nil {
+			change(found)
 		}
 		return s.lib.errorOf(read)
 	})

@@ -28,7 +28,11 @@ const (
 func (g *google) readTags(f adapter.Field, n *jsonv.Node) *jsonv.Node {
 	if f.Quoted && !g.Marshals(f.Type.Base()) {
 		if g.AsEncodingJSON {
-			n = g.schema(map[bool]*ir.Type{false: ir.Basic(reflect.String), true: ir.PointerTo(ir.Basic(reflect.String))}[f.Type.Kind == reflect.Pointer])
+			text := ir.Basic(reflect.String)
+			if f.Type.Kind == reflect.Pointer {
+				text = ir.PointerTo(text)
+			}
+			n = g.schema(text)
 		} else if f.Type.Base().Kind != reflect.String {
 			g.flaw(n, always, g.fault(model.ContractType, `field %s is a string in JSON because of its ",string" option, but its schema says %s; no value passes both`, f.Name, describe(n)))
 		}
