@@ -53,8 +53,10 @@ func (c Checker) Check(store *cache.Store, unit *Unit, imports []*Code, below fu
 		Below: cache.KeyOf(store, settled), Verdict: cache.Encode(store, &v),
 		Proves: v.Settled != nil && !provenBelow(v.Settled, settled),
 	}
-	for _, sym := range program.Recorded() {
-		e.Read = append(e.Read, readingOf(sym, program.Decl(sym)))
+	asked := program.Recorded()
+	e.Read = make([]reading, len(asked))
+	for i, a := range asked {
+		e.Read[i] = readingOf(a.Sym, a.Decl)
 	}
 	if inputs.Manifests != manifestsOf(unit, s) {
 		store.Freeze()

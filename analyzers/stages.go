@@ -66,8 +66,8 @@ type Result struct {
 	Main    bool
 	// Findings have absolute file names. Directives and settings have been applied.
 	Findings []finding.Finding
-	Surface  *inventory.Surface
-	Draft    *manifest.Draft // of a main package
+	Surface  *inventory.Surface `cache:"tree"`
+	Draft    *manifest.Draft    // of a main package
 
 	// The rest is what Merge needs for the findings that take a whole module.
 	Candidates []Candidate

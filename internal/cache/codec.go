@@ -12,6 +12,8 @@ import (
 // A value comes back exactly as it went in: with its unexported fields, its nil and empty slices
 // and its shared pointers, none of which encoding/gob keeps. A type that cannot be stored so, such
 // as an interface or a func, is a panic. The format holds for one binary only.
+//
+// Below a field with the tag `cache:"tree"`, a shared pointer comes back as copies, which is quicker.
 
 // Opaque is a struct that encodes its unexported fields by itself.
 type Opaque interface {
@@ -53,6 +55,7 @@ func Decode[T any](s *Store, data []byte, visit func(pointer any)) (value *T) {
 type encoder struct {
 	root     string
 	pinned   bool
+	tree     bool // within a field with that tag
 	buf      []byte
 	strings  map[string]int
 	pointers map[pointer]int
@@ -76,16 +79,28 @@ func (e *encoder) length(v reflect.Value) {
 
 // The forms of a string.
 const (
-	plainString  = iota
+	emptyString = iota
+	plainString
 	rootedString // a path, from the root on
 	knownString  // plus the number of its first occurrence
 )
 
+// recentStrings is how many strings are numbered before the count starts again.
+// A table of all the strings of a large value takes longer than writing some of them twice.
+const recentStrings = 896
+
 func (e *encoder) string(s string, isPath bool) {
+	if s == "" {
+		e.uint(emptyString)
+		return
+	}
 	if id, ok := e.strings[s]; ok {
 		e.pinned = e.pinned || !isPath && strings.HasPrefix(s, e.root)
 		e.uint(uint64(knownString + id))
 		return
+	}
+	if len(e.strings) == recentStrings {
+		clear(e.strings)
 	}
 	e.strings[s] = len(e.strings)
 	if rest, ok := strings.CutPrefix(s, e.root); ok && isPath && (rest == "" || rest[0] == filepath.Separator) {
@@ -124,8 +139,13 @@ func (d *decoder) bytes(n uint64) []byte {
 
 func (d *decoder) string() string {
 	form := d.uint()
-	if form >= knownString {
+	switch {
+	case form == emptyString:
+		return ""
+	case form >= knownString:
 		return d.strings[form-knownString]
+	case len(d.strings) == recentStrings:
+		d.strings = d.strings[:0]
 	}
 	b := d.bytes(d.uint())
 	s := unsafe.String(unsafe.SliceData(b), len(b))

@@ -168,7 +168,8 @@ func (known compiler) mapOf(t reflect.Type) coder {
 
 func (known compiler) pointer(t reflect.Type) coder {
 	const (
-		nilPointer = iota
+		nilPointer  = iota
+		lonePointer // nothing refers to it again
 		newPointer
 		knownPointer
 	)
@@ -178,6 +179,9 @@ func (known compiler) pointer(t reflect.Type) coder {
 			p := pointer{elem, v.UnsafePointer()}
 			if p.at == nil {
 				e.uint(nilPointer)
+			} else if e.tree {
+				e.uint(lonePointer)
+				elem.encode(e, v.Elem())
 			} else if id, ok := e.pointers[p]; ok {
 				e.uint(uint64(knownPointer + id))
 			} else {
@@ -189,15 +193,30 @@ func (known compiler) pointer(t reflect.Type) coder {
 		func(d *decoder, v reflect.Value) {
 			switch form := d.uint(); form {
 			case nilPointer:
-			case newPointer:
+			case lonePointer, newPointer:
 				p := reflect.New(t.Elem())
-				d.pointers = append(d.pointers, p)
+				if form == newPointer {
+					d.pointers = append(d.pointers, p)
+				}
 				v.Set(p)
 				elem.decode(d, p.Elem())
 			default:
 				v.Set(d.pointers[form-knownPointer])
 			}
 		},
+	}
+}
+
+// asTree returns a coder like c that does not look for shared pointers. c need not be complete yet.
+func asTree(c *coder) *coder {
+	return &coder{
+		func(e *encoder, v reflect.Value) {
+			outer := e.tree
+			e.tree = true
+			c.encode(e, v)
+			e.tree = outer
+		},
+		func(d *decoder, v reflect.Value) { c.decode(d, v) },
 	}
 }
 
@@ -213,6 +232,8 @@ func (known compiler) structure(t reflect.Type) coder {
 		case opaque && !f.IsExported():
 		case f.Type.Kind() == reflect.String && slices.Contains(pathFields, f.Name):
 			fields = append(fields, field{new(stringCoder(true)), i})
+		case f.Tag.Get("cache") == "tree":
+			fields = append(fields, field{asTree(known.coder(f.Type)), i})
 		default:
 			fields = append(fields, field{known.coder(f.Type), i})
 		}

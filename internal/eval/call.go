@@ -84,7 +84,7 @@ func (m *Machine) resolve(sym string) *target {
 	if t == nil {
 		t = new(target)
 		t.fn = Func{Sym: sym, target: t}
-		path, name := splitSymbol(sym)
+		path, name := ir.SplitSymbol(sym)
 		if lib := m.Libraries[path]; lib != nil {
 			t.intrinsic = lib.Func(name)
 		}
@@ -186,7 +186,7 @@ func (m *Machine) Call(fn Value, results int, args ...Value) Value {
 			c := &Call{m, args, fn.Types, results}
 			return c.OrUnknown(t.intrinsic(c))
 		case t.decl == nil:
-			if path, _ := splitSymbol(fn.Sym); library.Standard(path) && !library.Computes(path) && path != "" {
+			if path, _ := ir.SplitSymbol(fn.Sym); library.Standard(path) && !library.Computes(path) && path != "" {
 				m.Escape(args...)
 				return unknownResults(results, false)
 			}

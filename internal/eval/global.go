@@ -48,7 +48,7 @@ func (m *Machine) global(sym string) *Cell {
 }
 
 func (m *Machine) initialiseForeign(sym string, cell *Cell) {
-	path, name := splitSymbol(sym)
+	path, name := ir.SplitSymbol(sym)
 	if lib, ok := m.Libraries[path].(Variables); ok {
 		if v := lib.Var(name); v != nil {
 			cell.value = v

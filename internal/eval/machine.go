@@ -7,8 +7,6 @@
 package eval
 
 import (
-	"strings"
-
 	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/logic"
 )
@@ -165,14 +163,4 @@ func (m *Machine) subst(t *ir.Type) *ir.Type {
 		return t
 	}
 	return t.Subst(m.frame.types)
-}
-
-// splitSymbol parts a symbol into its import path and the rest.
-func splitSymbol(sym string) (path, name string) {
-	slash := strings.LastIndexByte(sym, '/') + 1
-	dot := strings.IndexByte(sym[slash:], '.')
-	if dot < 0 {
-		return "", sym
-	}
-	return sym[:slash+dot], sym[slash+dot+1:]
 }

@@ -200,6 +200,7 @@ type reader struct {
 	at      int
 	strings []string
 	types   []*Type
+	plain   map[plainType]*Type // also those of earlier blobs
 	line    int32
 	nodes   []Node // not yet filled
 	kids    []*Node
@@ -267,16 +268,38 @@ func (r *reader) typ() *Type {
 	default:
 		return r.types[id-firstType]
 	}
-	t := new(Type)
-	r.types = append(r.types, t)
-	*t = Type{
+	id := len(r.types)
+	r.types = append(r.types, nil)
+	r.types[id] = r.share(Type{
 		Kind: reflect.Kind(r.int()), Name: r.string(), N: int32(r.int()), Elem: r.typ(), Key: r.typ(),
 		Args: readAll(r, r.typ), Results: readAll(r, r.typ),
 		Fields: readAll(r, func() StructField {
 			return StructField{r.string(), r.typ(), reflect.StructTag(r.string()), r.bool(), r.pos()}
 		}),
+	})
+	return r.types[id]
+}
+
+// plainType is a Type without lists.
+type plainType struct {
+	kind      reflect.Kind
+	name      string
+	n         int32
+	elem, key *Type
+}
+
+// share returns a pointer to t. Most declarations mention the same few plain types, which are kept once.
+func (r *reader) share(t Type) *Type {
+	if t.Args != nil || t.Results != nil || t.Fields != nil {
+		return new(t)
 	}
-	return t
+	plain := plainType{t.Kind, t.Name, t.N, t.Elem, t.Key}
+	shared := r.plain[plain]
+	if shared == nil {
+		shared = new(t)
+		r.plain[plain] = shared
+	}
+	return shared
 }
 
 func (r *reader) node() *Node {
@@ -312,13 +335,19 @@ func (r *reader) node() *Node {
 }
 
 // The tables of strings and types serve one blob after another.
-var readers = sync.Pool{New: func() any { return new(reader) }}
+var readers = sync.Pool{New: func() any { return &reader{plain: map[plainType]*Type{}} }}
+
+// maxPlainTypes keeps a reader from holding on to the blobs of a host that runs for days.
+const maxPlainTypes = 768
 
 func decodeCode(blob []byte, line int32) *Node {
 	r := readers.Get().(*reader)
 	defer readers.Put(r)
+	if len(r.plain) > maxPlainTypes {
+		clear(r.plain)
+	}
 	*r = reader{
-		buf: blob, at: headSize, line: line, strings: r.strings[:0], types: r.types[:0],
+		buf: blob, at: headSize, line: line, strings: r.strings[:0], types: r.types[:0], plain: r.plain,
 		nodes: make([]Node, head(blob, nodeCount)), kids: make([]*Node, head(blob, kidCount)),
 	}
 	return r.node()

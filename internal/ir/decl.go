@@ -39,6 +39,16 @@ func MethodsOf(typeName string) string { return "type " + typeName }
 // ShapeOf is the symbol of a named type's ShapeDecl.
 func ShapeOf(typeName string) string { return "shape " + typeName }
 
+// SplitSymbol parts a symbol into its import path and the rest.
+func SplitSymbol(sym string) (path, name string) {
+	slash := strings.LastIndexByte(sym, '/') + 1
+	dot := strings.IndexByte(sym[slash:], '.')
+	if dot < 0 {
+		return "", sym
+	}
+	return sym[:slash+dot], sym[slash+dot+1:]
+}
+
 // Flags of declarations, besides Touches.
 const (
 	Exported  Flags = Touches << (iota + 1) // other packages can refer to it

@@ -1,48 +1,76 @@
 package ir
 
-import "slices"
+import (
+	"iter"
+	"slices"
+	"strings"
+)
 
 // An index spares a Scope of many exports from searching them all for every symbol.
 // It is built once the searches have cost about as much as building it will.
 type index struct {
 	searches, decls int
-	// best holds, for each symbol, the first export whose declaration has a file, or else the last that has any.
-	best map[string]int
+	// byPath holds the first export of each path.
+	byPath map[string]int
+	// carried holds, for each symbol that another export has too, the first of those whose
+	// declaration has a file, or else the last.
+	carried map[string]int
 }
 
-// candidates returns those of the exports that a search for sym has to look at.
-func (x *index) candidates(exports []*Export, sym string) []*Export {
-	if x.best == nil {
+// candidates returns, in order, those of the exports that a search for sym has to look at.
+func (x *index) candidates(exports []*Export, sym string) iter.Seq[*Export] {
+	return func(yield func(*Export) bool) {
+		if !x.pays(exports) {
+			slices.Values(exports)(yield)
+			return
+		}
+		own, hasOwn := x.byPath[pathOf(sym)]
+		other, hasOther := x.carried[sym]
+		switch {
+		case hasOwn && hasOther:
+			_ = yield(exports[min(own, other)]) && yield(exports[max(own, other)])
+		case hasOwn:
+			yield(exports[own])
+		case hasOther:
+			yield(exports[other])
+		}
+	}
+}
+
+// pays counts a search, and reports whether the index is there for it.
+func (x *index) pays(exports []*Export) bool {
+	if x.carried == nil {
 		if x.searches == 0 {
 			for _, export := range exports {
 				x.decls += len(export.Decls)
 			}
 		}
 		if x.searches += len(exports); len(exports) <= 2 || x.searches <= x.decls {
-			return exports
+			return false
 		}
 		x.build(exports)
 	}
-	if i, ok := x.best[sym]; ok {
-		return exports[i : i+1]
-	}
-	return nil
+	return true
 }
 
 func (x *index) build(exports []*Export) {
-	x.best = make(map[string]int, x.decls/2)
+	x.byPath, x.carried = make(map[string]int, len(exports)), map[string]int{}
+	located := map[string]bool{}
 	for i, export := range exports {
+		_, again := x.byPath[export.Path]
+		if !again {
+			x.byPath[export.Path] = i
+		}
 		for _, d := range export.Decls {
-			if d.File == "" {
-				x.best[d.Sym] = i
+			if (again || pathOf(d.Sym) != export.Path) && !located[d.Sym] {
+				x.carried[d.Sym], located[d.Sym] = i, d.File != ""
 			}
 		}
 	}
-	for i, export := range slices.Backward(exports) {
-		for _, d := range export.Decls {
-			if d.File != "" {
-				x.best[d.Sym] = i
-			}
-		}
-	}
+}
+
+// pathOf returns the import path in the symbol of a declaration of any kind.
+func pathOf(sym string) string {
+	path, _ := SplitSymbol(sym[strings.IndexByte(sym, ' ')+1:])
+	return path
 }

@@ -64,27 +64,40 @@ type Export struct {
 // Scope finds declarations in the exports of a package's direct imports.
 type Scope struct {
 	exports []*Export
-	found   map[string]*Decl
-	asked   map[string]bool // see Record
+	found   map[string]found
+	asked   []Asked // not nil while recording
 	index   index
+}
+
+type found struct {
+	decl     *Decl
+	recorded bool
 }
 
 // NewScope returns the scope of exports. It is not safe for concurrent use.
 func NewScope(exports []*Export) *Scope {
 	exports = slices.SortedFunc(slices.Values(exports), func(a, b *Export) int { return strings.Compare(a.Path, b.Path) })
-	return &Scope{exports: exports, found: map[string]*Decl{}}
+	return &Scope{exports: exports, found: map[string]found{}}
 }
 
 // Decl returns the declaration of sym, or nil.
 func (x *Scope) Decl(sym string) *Decl {
-	if x.asked != nil {
-		x.asked[sym] = true
+	f, ok := x.found[sym]
+	if ok && (f.recorded || x.asked == nil) {
+		return f.decl
 	}
-	d, ok := x.found[sym]
-	if ok {
-		return d
+	if !ok {
+		f.decl = x.search(sym)
 	}
-	for _, export := range x.index.candidates(x.exports, sym) {
+	if f.recorded = x.asked != nil; f.recorded {
+		x.asked = append(x.asked, Asked{sym, f.decl})
+	}
+	x.found[sym] = f
+	return f.decl
+}
+
+func (x *Scope) search(sym string) (d *Decl) {
+	for export := range x.index.candidates(x.exports, sym) {
 		i, ok := slices.BinarySearchFunc(export.Decls, sym, func(d *Decl, sym string) int { return strings.Compare(d.Sym, sym) })
 		if ok {
 			// A shape from the type's own package has positions, and is worth looking further for.
@@ -93,7 +106,6 @@ func (x *Scope) Decl(sym string) *Decl {
 			}
 		}
 	}
-	x.found[sym] = d
 	return d
 }
 
@@ -119,7 +131,7 @@ func Link(unit *Unit, imports []*Export) *Program {
 		p.Versions[unit.Pkg.Path] = unit.Version
 	}
 	for _, d := range unit.Decls {
-		p.found[d.Sym] = d
+		p.found[d.Sym] = found{decl: d}
 	}
 	via := make(map[string]Loc, len(unit.Imports))
 	for _, imp := range unit.Imports {

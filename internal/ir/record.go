@@ -2,7 +2,6 @@ package ir
 
 import (
 	"crypto/sha256"
-	"maps"
 	"slices"
 	"sync"
 )
@@ -10,13 +9,18 @@ import (
 // A cache may keep what was worked out from a Scope for as long as the declarations that were
 // asked for stay the same. This file says which those were, and what "the same" is.
 
-// Record makes the scope note each symbol that it is asked for from now on.
-func (x *Scope) Record() { x.asked = map[string]bool{} }
+// Asked is a symbol, and its declaration or nil.
+type Asked struct {
+	Sym  string
+	Decl *Decl
+}
 
-// Recorded stops the recording, and returns its symbols in order.
-func (x *Scope) Recorded() []string {
-	asked := slices.Sorted(maps.Keys(x.asked))
-	x.asked = nil
+// Record makes the scope note each symbol that it is asked for from now on. A scope records once.
+func (x *Scope) Record() { x.asked = []Asked{} }
+
+// Recorded stops the recording, and returns its symbols in the order of their first use.
+func (x *Scope) Recorded() (asked []Asked) {
+	asked, x.asked = x.asked, nil
 	return asked
 }
 
@@ -38,8 +42,8 @@ func (x *Scope) answer(sym string) Answer {
 
 // Answers stops the recording, and returns what the scope said.
 func (x *Scope) Answers() (answers []Answer) {
-	for _, sym := range x.Recorded() {
-		answers = append(answers, x.answer(sym))
+	for _, asked := range x.Recorded() {
+		answers = append(answers, x.answer(asked.Sym))
 	}
 	return answers
 }
