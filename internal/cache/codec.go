@@ -5,7 +5,9 @@ import (
 	"encoding/binary"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 )
 
@@ -27,14 +29,23 @@ var pathFields = []string{"File", "Dir", "Root", "GoMod", "GOMOD", "GOWORK"}
 
 // Encode returns the bytes of a value. Equal values that share pointers alike give equal bytes.
 func Encode[T any](s *Store, value *T) []byte {
-	e := &encoder{root: s.root, buf: make([]byte, 0, 512), strings: map[string]int{}, pointers: map[pointer]int{}}
+	e := encoders.Get().(*encoder)
+	*e = encoder{root: s.root, buf: e.buf[:0], strings: e.strings, pointers: map[pointer]int{}}
 	coderOf(reflect.TypeFor[T]()).encode(e, reflect.ValueOf(value).Elem())
-	if !e.pinned {
-		return append(e.buf, 0)
+	end := []byte{0}
+	if e.pinned {
+		pin := sha256.Sum256([]byte(s.root))
+		end = append(pin[:], 1)
 	}
-	pin := sha256.Sum256([]byte(s.root))
-	return append(append(e.buf, pin[:]...), 1)
+	data := slices.Concat(e.buf, end)
+	clear(e.strings)
+	e.pointers = nil
+	encoders.Put(e)
+	return data
 }
+
+// A buffer and a table of strings serve one value after another.
+var encoders = sync.Pool{New: func() any { return &encoder{strings: map[string]int{}} }}
 
 // Decode is the inverse of Encode. It keeps data, and returns nil if that is of no use here.
 // visit, if set, is given a pointer to each struct and string as soon as that is complete.

@@ -62,11 +62,11 @@ func Run(m *model.Model, s *settings.Settings, o Options) *Draft {
 		Model: m, root: s.Root, methods: map[string][]model.Place{}, paths: map[string][]model.Place{},
 		out: &manifest.Manifest{Source: manifest.Source{Format: manifest.FormatGo, GOOS: s.Build.GOOS, GOARCH: s.Build.GOARCH, Tags: s.Build.Tags}},
 	}
-	b.operations()
+	tools := b.admit()
 	d := &Draft{Package: pkg.Path, Dir: s.Root, File: s.ManifestOf(pkg.Path, pkg.Dir), Refusals: b.refusals}
 	data, err := read(d.File)
 	if d.CheckedIn = !errors.Is(err, fs.ErrNotExist); d.CheckedIn || o.Asked {
-		b.complete(d)
+		b.complete(d, tools)
 	}
 	if d.CheckedIn {
 		b.check(d, data, err, o.Drift)
@@ -77,7 +77,8 @@ func Run(m *model.Model, s *settings.Settings, o Options) *Draft {
 	return d
 }
 
-func (b *builder) complete(d *Draft) {
+func (b *builder) complete(d *Draft, tools []*model.Tool) {
+	b.operations(tools)
 	b.commands()
 	for _, at := range b.Exhausted {
 		b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations, manifest.MoreCommands)

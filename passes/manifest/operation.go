@@ -22,12 +22,12 @@ func public(t *model.Tool) bool {
 	return t.Reached && t.Claimed
 }
 
-func (b *builder) operations() {
+// admit returns the tools that the manifest lists, and reports those that it may not hold.
+func (b *builder) admit() (tools []*model.Tool) {
 	if len(b.Unseen) > 0 {
 		b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations)
 	}
-	var results []*ir.Type
-	listed := map[string][]*model.Tool{}
+	listed := make(map[string][]*model.Tool, len(b.Tools))
 	for _, t := range b.Tools {
 		switch {
 		case !public(t):
@@ -40,15 +40,21 @@ func (b *builder) operations() {
 			b.fault(manifest.CodeInvalid, t, "%q cannot be a method of the manifest: a name is non-empty segments between dots", t.Name.Text)
 		case slices.ContainsFunc(listed[t.Name.Text], func(other *model.Tool) bool { return repeats(t, other) }):
 		default:
-			listed[t.Name.Text] = append(listed[t.Name.Text], t)
-			b.out.Operations, results = append(b.out.Operations, operation(t)), append(results, t.Result)
-			b.methods[t.Name.Text] = append(b.methods[t.Name.Text], t.Name.Place)
+			listed[t.Name.Text], tools = append(listed[t.Name.Text], t), append(tools, t)
 			if componentName(t.Result) == "" && t.Output != nil && manifest.Generic(t.Output) {
 				b.fault(manifest.CodeGeneric, t, "the result of %q is an object with no shape; declare its properties, or give its type a name", t.Name.Text)
 			}
 		}
 	}
-	b.nameResults(results)
+	return tools
+}
+
+func (b *builder) operations(tools []*model.Tool) {
+	for _, t := range tools {
+		b.out.Operations = append(b.out.Operations, operation(t))
+		b.methods[t.Name.Text] = append(b.methods[t.Name.Text], t.Name.Place)
+	}
+	b.nameResults(tools)
 }
 
 // repeats reports whether two tools are one declaration that ran twice to the same effect. A program may
@@ -102,20 +108,20 @@ func componentName(t *ir.Type) string {
 	return strings.Join(parts, "_")
 }
 
-// nameResults makes components of the named result types, which types gives for each operation.
+// nameResults makes components of the named result types of the operations, which are those of tools.
 // Different schemas that want one name get their packages' names too, and failing that stay inline.
-func (b *builder) nameResults(types []*ir.Type) {
+func (b *builder) nameResults(tools []*model.Tool) {
 	b.out.Schemas = map[string]*jsonv.Node{}
 	for _, qualified := range []bool{false, true} {
 		wanted := map[string][]*manifest.Operation{}
-		for i, t := range types {
+		for i, t := range tools {
 			// What is unresolved of a result is listed by its operation, so it stays there.
-			o, name := &b.out.Operations[i], componentName(t)
+			o, name := &b.out.Operations[i], componentName(t.Result)
 			if name == "" || !o.Result.Known() || b.out.Schemas[name] != nil {
 				continue
 			}
 			if qualified {
-				name = path.Base(t.Base().PkgPath()) + "." + name
+				name = path.Base(t.Result.Base().PkgPath()) + "." + name
 			}
 			wanted[name] = append(wanted[name], o)
 		}
