@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/quick"
@@ -43,6 +45,37 @@ func TestWhatGobLoses(t *testing.T) {
 	got := Decode[value](s, Encode(s, v), nil)
 	if !reflect.DeepEqual(got, v) || got.Self != got.Shared || got.Self.Self != got.Self {
 		t.Errorf("got %+v, want %+v", got, v)
+	}
+}
+
+func TestManyStrings(t *testing.T) {
+	random := rand.New(rand.NewSource(1))
+	words := make([]string, 20*recentStrings)
+	for i := range words {
+		words[i] = strings.Repeat(strconv.Itoa(random.Intn(2*recentStrings)), random.Intn(3))
+	}
+	s := Open(t.TempDir(), "/checkout")
+	data := Encode(s, &words)
+	if got := Decode[[]string](s, data, nil); got == nil || !slices.Equal(*got, words) {
+		t.Error("the strings came back changed")
+	}
+	if !slices.Equal(Encode(s, &words), data) {
+		t.Error("an encoder that was used before gives other bytes")
+	}
+}
+
+func TestTree(t *testing.T) {
+	type value struct {
+		Before *int
+		Tree   []*int `cache:"tree"`
+		After  *int
+	}
+	shared := new(7)
+	v := &value{shared, []*int{shared, nil, shared}, shared}
+	s := Open(t.TempDir(), "/checkout")
+	got := Decode[value](s, Encode(s, v), nil)
+	if !reflect.DeepEqual(got, v) || got.Before != got.After || got.Tree[0] == got.Tree[2] {
+		t.Errorf("got %+v, want %+v with copies in its tree", got, v)
 	}
 }
 

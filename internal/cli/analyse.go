@@ -19,6 +19,7 @@ var stages = driver.Stages[analyzers.Unit, analyzers.Code, analyzers.Settled, an
 	Wanted:  analyzers.Wanted,
 	Shallow: library.Modelled,
 	Lower: func(src driver.Source, imports []*analyzers.Code) *analyzers.Unit {
+		typeChecked.Add(1)
 		return analyzers.Lower(analyzers.Source(src), imports)
 	},
 	Holds:    analyzers.Holds,

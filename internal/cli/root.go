@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
-	"runtime/metrics"
 	"slices"
 	"strings"
 
@@ -41,22 +38,6 @@ func Main() int {
 		fmt.Fprintln(os.Stderr, "opvet:", describe(err))
 		return exitFailed
 	}
-}
-
-// collectLate lets the heap grow by 64 MB between collections, so that a run on a warm cache seldom collects at all.
-// A larger heap may double, and one of over 128 MB, which is slow to mark, may treble.
-func collectLate() {
-	const headroom, leastHeap, largeHeap = 64 << 20, 4 << 20, 128 << 20
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	live := max(sample[0].Value.Uint64(), leastHeap)
-	percent := max(100, int(100*headroom/live))
-	if live > largeHeap {
-		percent = 200
-	}
-	debug.SetGCPercent(percent)
-	// The next collection frees this, and so adjusts the percentage again.
-	runtime.AddCleanup(new([64]byte), func(struct{}) { collectLate() }, struct{}{})
 }
 
 func execute(args []string) error {
