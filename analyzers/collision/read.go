@@ -40,7 +40,7 @@ var flagUnknown = &check.Rule{
 		// A place that may find its flag for one command is shared code, and may go without for another.
 		served, servedSites := map[ir.Loc]bool{}, map[ir.Loc]bool{}
 		open := map[ir.Loc][]ir.Loc{} // the commands for which a place may or may not find it
-		var missing []*model.FlagRead
+		var missing []miss
 		for _, read := range p.FlagReads {
 			views, closure := p.Resolve(read.Scope)
 			switch found := p.Find(views, read.Key, read.At.When); {
@@ -51,19 +51,19 @@ var flagUnknown = &check.Rule{
 					open[read.Name.At] = append(open[read.Name.At], declaration(views))
 				}
 			case p.Logic.Proves(read.Proof, read.Given):
-				missing = append(missing, read)
+				missing = append(missing, miss{read, views, closure})
 			}
 		}
-		for _, read := range missing {
-			views, _ := p.Resolve(read.Scope)
-			if slices.ContainsFunc(open[read.Name.At], func(at ir.Loc) bool { return at != declaration(views) }) {
+		for _, m := range missing {
+			read := m.read
+			if slices.ContainsFunc(open[read.Name.At], func(at ir.Loc) bool { return at != declaration(m.views) }) {
 				served[read.Name.At] = true
 			}
 			if !servedSites[read.Name.Site()] && read.Name.Computed {
 				// Code that builds a wrong name for every command is one fault, wherever the parts come from.
 				read.Name.At = read.Name.Site()
 			}
-			unknownFlag(p, read, served[read.Name.At])
+			m.report(p, served[read.Name.At])
 		}
 	},
 }
@@ -76,13 +76,20 @@ func declaration(views []model.View) ir.Loc {
 	return views[0].Set.Site()
 }
 
-func unknownFlag(p *check.Pass, read *model.FlagRead, served bool) {
-	views, closure := p.Resolve(read.Scope)
-	d, set := read.Dialect, views[0].Set
-	hint, other, rename := explain(read, views)
+// A miss is a read that finds no flag, with the sets that it looks in.
+type miss struct {
+	read    *model.FlagRead
+	views   []model.View
+	closure model.Closure
+}
+
+func (m miss) report(p *check.Pass, served bool) {
+	read := m.read
+	d, set := read.Dialect, m.views[0].Set
+	hint, other, rename := explain(read, m.views)
 	foreign := read.Name.At.Valid() && read.Name.At.Decl.Pkg.ThirdParty
 	switch {
-	case closure != model.Closed && hint == "" && (set.Owner == nil || read.Running != nil): // main will tell
+	case m.closure != model.Closed && hint == "" && (set.Owner == nil || read.Running != nil): // main will tell
 		return
 	case read.Strict:
 	case served || foreign || hint == "" && madeUp(set, read):

@@ -20,7 +20,7 @@ var stages = driver.Stages[analyzers.Unit, analyzers.Code, analyzers.Settled, an
 	Shallow: library.Modelled,
 	Lower: func(src driver.Source, imports []*analyzers.Code) *analyzers.Unit {
 		typeChecked.Add(1)
-		return analyzers.Lower(analyzers.Source(src), imports)
+		return analyzers.Lower(src, imports)
 	},
 	Holds:    analyzers.Holds,
 	Link:     analyzers.Link,

@@ -11,9 +11,6 @@ package driver
 import (
 	"context"
 	"errors"
-	"go/ast"
-	"go/token"
-	"go/types"
 	"io/fs"
 	"sync"
 	"sync/atomic"
@@ -22,20 +19,11 @@ import (
 
 	"github.com/opvet/opvet/internal/cache"
 	"github.com/opvet/opvet/internal/settings"
+	"github.com/opvet/opvet/passes/lower"
 )
 
 // Source is a type-checked package. The driver lets go of it as soon as Lower returns.
-type Source struct {
-	Fset         *token.FileSet
-	Files        []*ast.File
-	Pkg          *types.Package
-	Info         *types.Info
-	Module       *analysis.Module
-	IgnoredFiles []string
-	ReadFile     func(string) ([]byte, error)
-	Tests        bool
-	GOOS, GOARCH string
-}
+type Source = lower.Source
 
 // Stages is an engine. Its functions are called concurrently for different packages. A package
 // hands its importers its code and then its fact; imports and facts hold those that are not nil.

@@ -172,8 +172,8 @@ func (m *Machine) Call(fn Value, results int, args ...Value) Value {
 		c := &Call{m, args, nil, results}
 		return c.OrUnknown(fn.Run(c))
 	case *Closure:
-		if m.mayEnter(fn.decl, fn.code, args) {
-			return m.run(fn.decl, fn.code, fn.types, fn.captured, args)
+		if matters := m.matters(fn.decl, fn.code, args); m.mayEnter(fn.code, args, matters) {
+			return m.run(fn.decl, fn.code, fn.types, fn.captured, args, matters)
 		}
 		m.abandon(fn.decl, fn.code)
 		m.Escape(fn)
@@ -190,11 +190,13 @@ func (m *Machine) Call(fn Value, results int, args ...Value) Value {
 				m.Escape(args...)
 				return unknownResults(results, false)
 			}
-		case m.mayEnter(t.decl, t.decl.Code(), args):
-			m.reached[t.decl] = true
-			return m.run(t.decl, t.decl.Code(), fn.Types, nil, args)
 		default:
-			m.abandon(t.decl, t.decl.Code())
+			code := t.decl.Code()
+			if matters := m.matters(t.decl, code, args); m.mayEnter(code, args, matters) {
+				m.reached[t.decl] = true
+				return m.run(t.decl, code, fn.Types, nil, args, matters)
+			}
+			m.abandon(t.decl, code)
 		}
 	case *Unknown:
 		m.Escape(args...)
@@ -204,9 +206,15 @@ func (m *Machine) Call(fn Value, results int, args ...Value) Value {
 	return unknownResults(results, slices.ContainsFunc(args, isLost))
 }
 
-func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured []*Cell, args []Value) Value {
+// runInitialiser runs the code of a variable or of a step of initialisation, as a root.
+func (m *Machine) runInitialiser(d *ir.Decl) (result Value) {
+	m.budget(func() { result = m.run(d, d.Code(), nil, nil, nil, m.matters(d, d.Code(), nil)) })
+	return result
+}
+
+func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured []*Cell, args []Value, matters bool) Value {
 	caller, entry := m.frame, m.Guard
-	defer m.ration(m.matters(decl, code, args))()
+	defer m.ration(matters)()
 	f := &frame{caller: caller, decl: decl, code: code, types: types, args: args, slots: make([]*Cell, code.N), depth: caller.depth + 1, entry: entry, live: entry}
 	m.frame = f
 	for i, capture := range code.Captures() {

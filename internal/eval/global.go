@@ -82,7 +82,7 @@ func (m *Machine) earlier(d *ir.Decl) (result Value) {
 	m.Guard, m.Given, m.live, m.region, m.looking = logic.True, logic.True, logic.True, new(region), false
 	brief := m.Brief
 	m.Brief = false
-	m.budget(func() { result = m.run(d, d.Code(), nil, nil, nil) })
+	result = m.runInitialiser(d)
 	m.Brief = brief
 	m.Guard, m.Given, m.live, m.frame.live, m.region, m.looking = guard, given, live, frameLive, current, looking
 	return result

@@ -19,7 +19,7 @@ func (m *Machine) Init() {
 			continue
 		}
 		m.Trace = &ir.Trace{At: step.Via}
-		m.budget(func() { m.run(step.Decl, step.Decl.Code(), nil, nil, nil) })
+		m.runInitialiser(step.Decl)
 		m.Guard, m.live, m.Trace = logic.True, logic.True, nil
 	}
 	m.publishGlobals(publicAll)

@@ -173,11 +173,11 @@ func holdsLibrarys(v Value) bool {
 }
 
 // mayEnter decides whether to follow a call. Recursion goes on only while it works through something known.
-func (m *Machine) mayEnter(decl *ir.Decl, code *ir.Node, args []Value) bool {
+func (m *Machine) mayEnter(code *ir.Node, args []Value, matters bool) bool {
 	if code.Body() == nil || m.overdrawn() || m.frame.depth >= maxDepth {
 		return false
 	}
-	if !m.matters(decl, code, args) && (m.spent() || futile(code, args) || m.dull[code] >= maxDull && !slices.ContainsFunc(args, constant) || m.skims(code, args)) {
+	if !matters && (m.spent() || futile(code, args) || m.dull[code] >= maxDull && !slices.ContainsFunc(args, constant) || m.skims(code, args)) {
 		return false
 	}
 	if m.repeatsHandler(code, args) || m.barren(code) && !slices.ContainsFunc(args, telling) {
