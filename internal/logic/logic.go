@@ -43,12 +43,6 @@ const (
 	maxConcludingWork = 1 << 14
 )
 
-// Newer atoms sit above older ones, so narrowing a path by a new condition adds one node.
-type node struct {
-	atom   int32
-	lo, hi Guard
-}
-
 type operation uint32
 
 const (
@@ -65,7 +59,8 @@ type cached struct {
 // Table holds the guards of one evaluation. It is not safe for concurrent use.
 type Table struct {
 	nodes    []node
-	unique   []Guard // open addressing; False marks a free slot
+	unique   []Guard // the nodes that are no other's first parent; open addressing, False marks a free slot
+	hashed   int     // how many they are
 	kinds    []Kind
 	cache    []cached
 	standIns map[Guard]Guard
@@ -81,7 +76,7 @@ type Table struct {
 func New() *Table {
 	const initial = 1 << 7
 	return &Table{
-		nodes: []node{{atom: -1}}, unique: make([]Guard, initial), cache: make([]cached, initial),
+		nodes: append(make([]node, 0, initial/2), node{branch: branch{atom: -1}}), unique: make([]Guard, initial), cache: make([]cached, initial),
 		standIns: map[Guard]Guard{}, stoodFor: map[int32]Guard{}, bound: maxWork,
 	}
 }
@@ -97,43 +92,6 @@ func (t *Table) Atoms() int { return len(t.kinds) }
 
 // Work counts the steps of all operations so far.
 func (t *Table) Work() int { return t.work }
-
-func hash(x uint32, a, b Guard) int {
-	return int((uint64(a)<<32 | uint64(b) + uint64(x)*0xC2B2AE3D27D4EB4F) * 0x9E3779B97F4A7C15 >> 36)
-}
-
-func (t *Table) slot(n node) *Guard {
-	for i := hash(uint32(n.atom), n.lo, n.hi); ; i++ {
-		if slot := &t.unique[i&(len(t.unique)-1)]; *slot == False || t.nodes[*slot>>1] == n {
-			return slot
-		}
-	}
-}
-
-func (t *Table) node(atom int32, lo, hi Guard) Guard {
-	if lo == hi {
-		return lo
-	}
-	negate := lo & 1
-	n := node{atom, lo ^ negate, hi ^ negate}
-	slot := t.slot(n)
-	if *slot != False {
-		return *slot ^ negate
-	}
-	g := Guard(len(t.nodes) << 1)
-	*slot, t.nodes = g, append(t.nodes, n)
-	if 2*len(t.nodes) > len(t.unique) {
-		t.unique = make([]Guard, 4*len(t.unique))
-		t.nodes = append(make([]node, 0, len(t.unique)/2+1), t.nodes...)
-		for i, n := range t.nodes[1:] {
-			*t.slot(n) = Guard(i+1) << 1
-		}
-		if size := min(len(t.unique)/2, 1<<16); size > len(t.cache) {
-			t.cache = make([]cached, size)
-		}
-	}
-	return g ^ negate
-}
 
 func (t *Table) top(g Guard) int32 { return t.nodes[g>>1].atom }
 
