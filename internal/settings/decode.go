@@ -34,14 +34,23 @@ func (s *Settings) decode(data []byte) error {
 	return nil
 }
 
-var (
-	yamlLine  = regexp.MustCompile(`line (\d+): (.*)`)
-	tabIndent = regexp.MustCompile(`(?m)^ *\t`)
-)
+var yamlLine = regexp.MustCompile(`line (\d+): (.*)`)
+
+// slips are the causes of syntax errors that the library's messages do not name.
+var slips = []struct {
+	pattern *regexp.Regexp
+	message string
+}{
+	{regexp.MustCompile(`(?m)^ *\t`), "YAML cannot be indented with tabs; use spaces"},
+	{regexp.MustCompile("(?m)^```"), "a Markdown fence is not YAML; delete it"},
+	{regexp.MustCompile(`(?m)^[ -]*([^\s#]*:)?\x{a0}`), "YAML does not take a no-break space (U+00A0) for a space"},
+}
 
 func (s *Settings) syntaxError(err error, data []byte) error {
-	if at := tabIndent.FindIndex(data); at != nil {
-		return s.errorAt(1+strings.Count(string(data[:at[0]]), "\n"), "YAML cannot be indented with tabs; use spaces")
+	for _, slip := range slips {
+		if at := slip.pattern.FindIndex(data); at != nil {
+			return s.errorAt(1+strings.Count(string(data[:at[0]]), "\n"), "%s", slip.message)
+		}
 	}
 	advice := ""
 	if strings.Contains(string(data), "- *") {

@@ -105,6 +105,8 @@ func TestErrors(t *testing.T) {
 		"rules:\n  OP203:":                               ":2: OP203 must be on or off",
 		"rules: [OP203]":                                 ":1: rules must be a map",
 		"rules:\n\tOP203: off":                           ":2: YAML cannot be indented with tabs",
+		"```yaml\ntests: true\n```":                      ":1: a Markdown fence",
+		"rules:\n  OP203:\u00a0off\n  OP204: off":        ":2: YAML does not take a no-break space",
 		"exclude: gen":                                   ":1: exclude must be a list",
 		"exclude:\n  - **/gen.go":                        "needs quotes",
 		"exclude:\n  - a[":                               `:2: "a[" is not a valid glob`,
