@@ -107,7 +107,7 @@ func (m *Machine) abandon(d *ir.Decl, code *ir.Node) {
 			return
 		}
 	case f.code != nil && f.code.Has(ir.Touches):
-		m.exhaust()
+		m.cutShort(f.decl, f.code)
 	default:
 		m.cutShort(d, code) // an adapter has called it
 	}

@@ -90,9 +90,7 @@ func (s *Surface) findSurfaces() {
 		}
 	}
 	for _, o := range s.Operations {
-		paths := commands[identity{o.Position, o.Name}]
-		slices.Sort(paths)
-		o.Surfaces, o.Commands = []string{}, slices.Compact(slices.Clone(paths))
+		o.Surfaces, o.Commands = []string{}, slices.Compact(slices.Sorted(slices.Values(commands[identity{o.Position, o.Name}])))
 		// A library's tool value can be for nothing else, whether or not it was followed to its server.
 		if o.Registered || o.Library != "op" {
 			o.Surfaces = append(o.Surfaces, "mcp")

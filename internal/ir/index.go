@@ -1,10 +1,6 @@
 package ir
 
-import (
-	"iter"
-	"slices"
-	"strings"
-)
+import "strings"
 
 // An index spares a Scope of many exports from searching them all for every symbol.
 // It is built once the searches have cost about as much as building it will.
@@ -18,27 +14,7 @@ type index struct {
 }
 
 // candidates returns, in order, those of the exports that a search for sym has to look at.
-func (x *index) candidates(exports []*Export, sym string) iter.Seq[*Export] {
-	return func(yield func(*Export) bool) {
-		if !x.pays(exports) {
-			slices.Values(exports)(yield)
-			return
-		}
-		own, hasOwn := x.byPath[pathOf(sym)]
-		other, hasOther := x.carried[sym]
-		switch {
-		case hasOwn && hasOther:
-			_ = yield(exports[min(own, other)]) && yield(exports[max(own, other)])
-		case hasOwn:
-			yield(exports[own])
-		case hasOther:
-			yield(exports[other])
-		}
-	}
-}
-
-// pays counts a search, and reports whether the index is there for it.
-func (x *index) pays(exports []*Export) bool {
+func (x *index) candidates(exports []*Export, sym string) []*Export {
 	if x.carried == nil {
 		if x.searches == 0 {
 			for _, export := range exports {
@@ -46,11 +22,21 @@ func (x *index) pays(exports []*Export) bool {
 			}
 		}
 		if x.searches += len(exports); len(exports) <= 2 || x.searches <= x.decls {
-			return false
+			return exports
 		}
 		x.build(exports)
 	}
-	return true
+	own, hasOwn := x.byPath[pathOf(sym)]
+	other, hasOther := x.carried[sym]
+	switch {
+	case hasOwn && hasOther:
+		return []*Export{exports[min(own, other)], exports[max(own, other)]}
+	case hasOwn:
+		return exports[own : own+1]
+	case hasOther:
+		return exports[other : other+1]
+	}
+	return nil
 }
 
 func (x *index) build(exports []*Export) {

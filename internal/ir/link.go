@@ -97,7 +97,7 @@ func (x *Scope) Decl(sym string) *Decl {
 }
 
 func (x *Scope) search(sym string) (d *Decl) {
-	for export := range x.index.candidates(x.exports, sym) {
+	for _, export := range x.index.candidates(x.exports, sym) {
 		i, ok := slices.BinarySearchFunc(export.Decls, sym, func(d *Decl, sym string) int { return strings.Compare(d.Sym, sym) })
 		if ok {
 			// A shape from the type's own package has positions, and is worth looking further for.

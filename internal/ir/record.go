@@ -32,8 +32,7 @@ type Answer struct {
 	Flags          Flags
 }
 
-func (x *Scope) answer(sym string) Answer {
-	d := x.Decl(sym)
+func answerOf(sym string, d *Decl) Answer {
 	if d == nil {
 		return Answer{Sym: sym}
 	}
@@ -43,14 +42,14 @@ func (x *Scope) answer(sym string) Answer {
 // Answers stops the recording, and returns what the scope said.
 func (x *Scope) Answers() (answers []Answer) {
 	for _, asked := range x.Recorded() {
-		answers = append(answers, x.answer(asked.Sym))
+		answers = append(answers, answerOf(asked.Sym, asked.Decl))
 	}
 	return answers
 }
 
 // Agrees reports whether the scope gives the same answers.
 func (x *Scope) Agrees(answers []Answer) bool {
-	return !slices.ContainsFunc(answers, func(a Answer) bool { return x.answer(a.Sym) != a })
+	return !slices.ContainsFunc(answers, func(a Answer) bool { return answerOf(a.Sym, x.Decl(a.Sym)) != a })
 }
 
 // Stamp tells a declaration from another version of it.

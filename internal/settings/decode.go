@@ -37,18 +37,16 @@ func (s *Settings) decode(data []byte) error {
 var yamlLine = regexp.MustCompile(`line (\d+): (.*)`)
 
 // slips are the causes of syntax errors that the library's messages do not name.
-var slips = []struct {
-	pattern *regexp.Regexp
-	message string
-}{
-	{regexp.MustCompile(`(?m)^ *\t`), "YAML cannot be indented with tabs; use spaces"},
-	{regexp.MustCompile("(?m)^```"), "a Markdown fence is not YAML; delete it"},
-	{regexp.MustCompile(`(?m)^[ -]*([^\s#]*:)?\x{a0}`), "YAML does not take a no-break space (U+00A0) for a space"},
+// Their patterns are compiled only for a file that has such an error.
+var slips = []struct{ pattern, message string }{
+	{`(?m)^ *\t`, "YAML cannot be indented with tabs; use spaces"},
+	{"(?m)^```", "a Markdown fence is not YAML; delete it"},
+	{`(?m)^[ -]*([^\s#]*:)?\x{a0}`, "YAML does not take a no-break space (U+00A0) for a space"},
 }
 
 func (s *Settings) syntaxError(err error, data []byte) error {
 	for _, slip := range slips {
-		if at := slip.pattern.FindIndex(data); at != nil {
+		if at := regexp.MustCompile(slip.pattern).FindIndex(data); at != nil {
 			return s.errorAt(1+strings.Count(string(data[:at[0]]), "\n"), "%s", slip.message)
 		}
 	}
