@@ -11,8 +11,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/model"
 	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/model"
 	"github.com/opvet/opvet/passes/lower"
 	"github.com/opvet/opvet/passes/surface"
 )

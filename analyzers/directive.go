@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/rule"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/inventory"
+	"github.com/opvet/opvet/internal/output/inventory"
 	"github.com/opvet/opvet/passes/manifest"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/cache"
+	"github.com/opvet/opvet/internal/driver/cache"
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/ir"
 	"github.com/opvet/opvet/internal/settings"
 	"github.com/opvet/opvet/passes/surface"
 )

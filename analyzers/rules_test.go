@@ -15,7 +15,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/opvet/opvet/analyzers"
-	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/engine/library"
 )
 
 var update = flag.Bool("update", false, "rewrite diagnostics.md")

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/analyzers/check"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/model"
 )
 
 // checks are the rules, and each of them again as the reporter of the verdicts that carry its code.

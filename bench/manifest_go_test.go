@@ -12,8 +12,8 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/opvet/opvet/internal/model"
 	"github.com/opvet/opvet/internal/settings"
+	"github.com/opvet/opvet/model"
 	"github.com/opvet/opvet/passes/manifest"
 	"github.com/opvet/opvet/passes/surface"
 )

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
 )
 
 var document = flag.String("openrpc", "", "the absolute `file` of an OpenRPC document to measure on, in place of a generated one")

@@ -81,12 +81,12 @@ func TestCallHasNoSurface(t *testing.T) {
 func TestLinking(t *testing.T) {
 	const cobra, sdk, schemas = "github.com/spf13/", "github.com/modelcontextprotocol/", "jsonschema"
 	for pkg, want := range map[string]map[string]bool{
-		".":                   {cobra: false, sdk: false},
-		"./opmcp":             {cobra: false, sdk: true},
-		"./opcobra":           {cobra: true, sdk: false},
-		"./testdata/mcponly":  {cobra: false, sdk: true},
-		"../internal/binding": {cobra: false, sdk: false, schemas: false},
-		"../internal/optag":   {cobra: false, sdk: false, schemas: false},
+		".":                          {cobra: false, sdk: false},
+		"./opmcp":                    {cobra: false, sdk: true},
+		"./opcobra":                  {cobra: true, sdk: false},
+		"./testdata/mcponly":         {cobra: false, sdk: true},
+		"../internal/opspec/binding": {cobra: false, sdk: false, schemas: false},
+		"../internal/opspec/optag":   {cobra: false, sdk: false, schemas: false},
 	} {
 		deps, err := exec.Command("go", "list", "-deps", pkg).Output()
 		if err != nil {

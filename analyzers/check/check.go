@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/ir"
-	"github.com/opvet/opvet/internal/model"
 	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/model"
 )
 
 // Rule is a rule's page and its check.

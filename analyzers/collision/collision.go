@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/opvet/opvet/analyzers/check"
-	"github.com/opvet/opvet/internal/logic"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/engine/logic"
+	"github.com/opvet/opvet/model"
 )
 
 // Rules are the package's rules.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/model"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/internal/spelling"
+	"github.com/opvet/opvet/model"
 )
 
 var commandDuplicate = &check.Rule{

@@ -6,8 +6,8 @@ import (
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/model"
 	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/model"
 )
 
 // maxRivals bounds how many earlier holders of a spelling are compared with a new one.

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/logic"
-	"github.com/opvet/opvet/internal/model"
 	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/model"
 )
 
 var inheritedShorthand = &check.Rule{

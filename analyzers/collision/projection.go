@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/opvet/opvet/analyzers/check"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/model"
 )
 
 // lateShadows reports the options of a projection that hide a flag which an ancestor got after Mount,

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/ir"
-	"github.com/opvet/opvet/internal/logic"
-	"github.com/opvet/opvet/internal/model"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/internal/spelling"
+	"github.com/opvet/opvet/model"
 )
 
 var flagUnknown = &check.Rule{

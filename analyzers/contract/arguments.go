@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/ir"
-	"github.com/opvet/opvet/internal/jsonv"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/schema"
 	"github.com/opvet/opvet/internal/rule"
-	"github.com/opvet/opvet/internal/schema"
 	"github.com/opvet/opvet/internal/spelling"
+	"github.com/opvet/opvet/model"
 )
 
 // handlerTool is an example that registers an mcp-go tool with one property, and a handler with the given first lines.

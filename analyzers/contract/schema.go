@@ -5,10 +5,10 @@ import (
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/jsonv"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/schema"
 	"github.com/opvet/opvet/internal/rule"
-	"github.com/opvet/opvet/internal/schema"
+	"github.com/opvet/opvet/model"
 )
 
 // rawTool is an example that registers a tool with the given schema.

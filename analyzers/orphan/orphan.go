@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/ir"
-	"github.com/opvet/opvet/internal/model"
 	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/model"
 )
 
 // Rules are the package's rules.

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/ir"
-	"github.com/opvet/opvet/internal/library"
-	"github.com/opvet/opvet/internal/model"
 	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/model"
 )
 
 const pingProjection = `var Ping = op.New(op.Spec{Name: "ping"}, func(context.Context, any, struct{}) (any, error) { return "pong", nil })

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/opvet/opvet/analyzers"
-	"github.com/opvet/opvet/internal/cache"
 	"github.com/opvet/opvet/internal/driver"
+	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
-	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/settings"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/opvet/opvet/internal/cache"
+	"github.com/opvet/opvet/internal/driver/cache"
 )
 
 func newCacheCommand() *cobra.Command {

@@ -20,7 +20,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/opvet/opvet/analyzers"
-	"github.com/opvet/opvet/internal/cache"
+	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 )
 

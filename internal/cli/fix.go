@@ -10,8 +10,8 @@ import (
 	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/fix"
-	"github.com/opvet/opvet/internal/report"
+	"github.com/opvet/opvet/internal/output/fix"
+	"github.com/opvet/opvet/internal/output/report"
 )
 
 // fixRounds bounds how often fixes are applied. A later round takes those that overlapped in an earlier one.

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/opvet/opvet/analyzers"
-	"github.com/opvet/opvet/internal/inspect"
+	"github.com/opvet/opvet/internal/output/inspect"
 )
 
 func newInspectCommand() *cobra.Command {

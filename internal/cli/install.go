@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/opvet/opvet/internal/install"
+	"github.com/opvet/opvet/internal/host/install"
 )
 
 func newInstallCommand() *cobra.Command {

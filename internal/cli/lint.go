@@ -13,7 +13,7 @@ import (
 	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/report"
+	"github.com/opvet/opvet/internal/output/report"
 )
 
 type lintFlags struct {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/manifest"
-	"github.com/opvet/opvet/internal/report"
+	"github.com/opvet/opvet/internal/output/report"
 )
 
 func newManifestCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/manifest"
-	"github.com/opvet/opvet/internal/report"
+	"github.com/opvet/opvet/internal/output/report"
 	"github.com/opvet/opvet/internal/settings"
 	drafts "github.com/opvet/opvet/passes/manifest"
 )

@@ -14,7 +14,7 @@ import (
 
 	"github.com/opvet/opvet/internal/manifest"
 	"github.com/opvet/opvet/internal/manifest/openrpc"
-	"github.com/opvet/opvet/internal/report"
+	"github.com/opvet/opvet/internal/output/report"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/internal/settings"
 )

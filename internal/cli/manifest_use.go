@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/manifest"
 	"github.com/opvet/opvet/internal/manifest/typescript"
-	"github.com/opvet/opvet/internal/report"
+	"github.com/opvet/opvet/internal/output/report"
 )
 
 func newManifestTypeScriptCommand() *cobra.Command {

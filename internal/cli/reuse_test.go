@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/opvet/opvet/analyzers"
-	"github.com/opvet/opvet/internal/cache"
 	"github.com/opvet/opvet/internal/driver"
+	"github.com/opvet/opvet/internal/driver/cache"
 )
 
 // TestReuse checks how little an edit costs: which packages are type-checked, and how many entries are written.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/opvet/opvet/internal/report"
+	"github.com/opvet/opvet/internal/output/report"
 )
 
 // The exit statuses of every command.

@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/opvet/opvet/internal/cache"
+	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/settings"
 	"github.com/opvet/opvet/passes/lower"
 )

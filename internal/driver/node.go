@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/opvet/opvet/internal/cache"
+	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/snapshot"
 	"github.com/opvet/opvet/internal/settings"

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/cache"
+	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/snapshot"
 	"github.com/opvet/opvet/internal/settings"

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
 )
 
 // Difference is one operation, command or other part in which a checked-in manifest is stale.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
 )
 
 // The codes of the rules that a document can break.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
 )
 
 func parse(t testing.TB, text string) *jsonv.Node {

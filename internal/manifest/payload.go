@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/opvet/opvet/internal/jsonv"
-	"github.com/opvet/opvet/internal/schema"
-	"github.com/opvet/opvet/internal/validate"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/schema"
+	"github.com/opvet/opvet/internal/json/validate"
 )
 
 // Side is the request or the result of an operation.

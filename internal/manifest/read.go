@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/opvet/opvet/internal/jsonv"
-	"github.com/opvet/opvet/internal/schema"
-	"github.com/opvet/opvet/internal/validate"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/schema"
+	"github.com/opvet/opvet/internal/json/validate"
 )
 
 //go:embed manifest.schema.json

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
 )
 
 // variants returns the different forms of one entry, in the order of their bytes.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/jsonv"
-	"github.com/opvet/opvet/internal/schema"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/schema"
 )
 
 // drafts are what a schema without $schema may be written in: OpenRPC names draft 7, and its frameworks write 2020-12.

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/opvet/opvet/internal/jsonv"
-	"github.com/opvet/opvet/internal/schema"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/schema"
 )
 
 // SchemaRef returns a schema that refers to the component of that name.

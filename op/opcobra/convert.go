@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/opvet/opvet/internal/binding"
-	"github.com/opvet/opvet/internal/validate"
+	"github.com/opvet/opvet/internal/json/validate"
+	"github.com/opvet/opvet/internal/opspec/binding"
 	"github.com/opvet/opvet/op/internal/core"
 )
 

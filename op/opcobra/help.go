@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/opvet/opvet/internal/binding"
-	"github.com/opvet/opvet/internal/shape"
+	"github.com/opvet/opvet/internal/opspec/binding"
+	"github.com/opvet/opvet/internal/opspec/shape"
 	"github.com/opvet/opvet/op"
 )
 

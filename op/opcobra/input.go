@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"strconv"
 
-	"github.com/opvet/opvet/internal/validate"
+	"github.com/opvet/opvet/internal/json/validate"
 	"github.com/opvet/opvet/op/internal/core"
 )
 

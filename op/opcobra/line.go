@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/opvet/opvet/internal/binding"
+	"github.com/opvet/opvet/internal/opspec/binding"
 )
 
 // line collects the words of one command line, by option. It does not interpret them.

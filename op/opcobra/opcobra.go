@@ -22,7 +22,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/opvet/opvet/internal/binding"
+	"github.com/opvet/opvet/internal/opspec/binding"
 	"github.com/opvet/opvet/op"
 )
 

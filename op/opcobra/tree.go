@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/opvet/opvet/internal/binding"
+	"github.com/opvet/opvet/internal/opspec/binding"
 )
 
 // The annotations that mark what Mount has added to a tree.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/opvet/opvet/internal/validate"
+	"github.com/opvet/opvet/internal/json/validate"
 	"github.com/opvet/opvet/op"
 	"github.com/opvet/opvet/op/internal/core"
 	"github.com/opvet/opvet/op/internal/failure"

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/settings"
 )
 

@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/opvet/opvet/internal/ir"
-	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
 )
 
 func (f *function) call(e *ast.CallExpr) *ir.Node {

@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/engine/ir"
 )
 
 // target is a statement that break, and for a loop continue, can leave.

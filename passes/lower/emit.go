@@ -4,7 +4,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/engine/ir"
 )
 
 // emit lowers what importers, initialisation and the package's own roots can reach.

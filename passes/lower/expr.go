@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"strconv"
 
-	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/engine/ir"
 )
 
 // value lowers e as a value of type to.

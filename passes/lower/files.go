@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/engine/ir"
 )
 
 // describeFiles records what belongs to the package's files rather than to its declarations.

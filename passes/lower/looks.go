@@ -5,8 +5,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/opvet/opvet/internal/ir"
-	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
 )
 
 // changes reports whether n, by itself, may do more with a library than look at what is declared.

@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/engine/ir"
 )
 
 // noteMutation records it as a mutator of the variable v if this use assigns to v or aliases it.

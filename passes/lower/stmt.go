@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/engine/ir"
 )
 
 func (f *function) block(list []ast.Stmt) *ir.Node {

@@ -5,8 +5,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/opvet/opvet/internal/ir"
-	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
 )
 
 // The bounds on helpers: functions that touch no library, but may compute what one is given.

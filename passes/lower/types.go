@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/ir"
-	"github.com/opvet/opvet/internal/library"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
 )
 
 // fromLibrary reports whether t mentions a library's type, other than inside a named struct or interface.

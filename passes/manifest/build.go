@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/ir"
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/settings"
 )
 

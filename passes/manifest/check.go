@@ -7,10 +7,10 @@ import (
 	"os"
 	"strings"
 
-	"github.com/opvet/opvet/internal/ir"
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/manifest"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/model"
 )
 
 // check holds what was read of the checked-in manifest against the draft.

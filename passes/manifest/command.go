@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/ir"
-	"github.com/opvet/opvet/internal/jsonv"
-	"github.com/opvet/opvet/internal/logic"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/logic"
+	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/manifest"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/model"
 )
 
 // conditional is the pointer that says that an entry exists on some paths only.

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/logic"
 	"github.com/opvet/opvet/internal/manifest"
-	"github.com/opvet/opvet/internal/model"
 	"github.com/opvet/opvet/internal/settings"
+	"github.com/opvet/opvet/model"
 )
 
 // Draft is a main package's manifest as its source gives it now.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/ir"
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/manifest"
-	"github.com/opvet/opvet/internal/model"
+	"github.com/opvet/opvet/model"
 )
 
 // public reports whether main declares a tool and puts it to use. Every program that imports a

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/manifest"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/manifest"
 )
 

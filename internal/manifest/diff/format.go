@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/opvet/opvet/internal/report"
+	"github.com/opvet/opvet/internal/output/report"
 )
 
 // Formats are the ways to print changes, by name.

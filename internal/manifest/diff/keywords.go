@@ -6,7 +6,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
 )
 
 // shapes compares two alternatives of one kind, keyword by keyword.

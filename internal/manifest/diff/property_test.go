@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/opvet/opvet/internal/json/validate"
 	"github.com/opvet/opvet/internal/manifest"
-	"github.com/opvet/opvet/internal/validate"
 )
 
 // randomSchema draws from few enough choices that two draws are often related. Its objects always

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/jsonv"
-	"github.com/opvet/opvet/internal/schema"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/schema"
 )
 
 // answer is the three-valued logic of comparing schemas.

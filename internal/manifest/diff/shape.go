@@ -4,9 +4,9 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/opvet/opvet/internal/jsonv"
-	"github.com/opvet/opvet/internal/schema"
-	"github.com/opvet/opvet/internal/validate"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/schema"
+	"github.com/opvet/opvet/internal/json/validate"
 )
 
 // all is a list of schemas that must all hold. The empty one allows anything.

@@ -4,9 +4,9 @@ package openrpc
 import (
 	"strings"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/schema"
 	"github.com/opvet/opvet/internal/manifest"
-	"github.com/opvet/opvet/internal/schema"
 )
 
 // Normalize returns the manifest of an OpenRPC 1.x document, and every fault of the document.

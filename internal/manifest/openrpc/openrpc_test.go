@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/manifest"
 )
 

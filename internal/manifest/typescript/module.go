@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/manifest"
 )
 

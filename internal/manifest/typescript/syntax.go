@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/jsonv"
+	"github.com/opvet/opvet/internal/json/jsonv"
 )
 
 // expression is a type, with the lines of its doc comment.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/opvet/opvet/internal/jsonv"
-	"github.com/opvet/opvet/internal/schema"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/schema"
 )
 
 // scope is what the schemas around one have already said of the same value.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/opvet/opvet/internal/optag"
-	"github.com/opvet/opvet/internal/shape"
-	"github.com/opvet/opvet/internal/validate"
+	"github.com/opvet/opvet/internal/json/validate"
+	"github.com/opvet/opvet/internal/opspec/optag"
+	"github.com/opvet/opvet/internal/opspec/shape"
 )
 
 // Contract is the canonical schema of an input or a result.

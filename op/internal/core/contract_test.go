@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/opvet/opvet/internal/shape"
+	"github.com/opvet/opvet/internal/opspec/shape"
 )
 
 type everyTag struct {

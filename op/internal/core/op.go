@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/opvet/opvet/internal/shape"
-	"github.com/opvet/opvet/internal/validate"
+	"github.com/opvet/opvet/internal/json/validate"
+	"github.com/opvet/opvet/internal/opspec/shape"
 )
 
 // Op is an operation's function with its lazily inferred contracts.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/opvet/opvet/internal/optag"
-	"github.com/opvet/opvet/internal/shape"
+	"github.com/opvet/opvet/internal/opspec/optag"
+	"github.com/opvet/opvet/internal/opspec/shape"
 )
 
 // quickShape gives the shape that inferring a struct would, without building its schema.

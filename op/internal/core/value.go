@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/opvet/opvet/internal/shape"
-	"github.com/opvet/opvet/internal/validate"
+	"github.com/opvet/opvet/internal/json/validate"
+	"github.com/opvet/opvet/internal/opspec/shape"
 )
 
 // Marshal is json.Marshal, but leaves <, > and & as they are.

@@ -1,0 +1,173 @@
+package flags
+
+import (
+	"strings"
+
+	"github.com/opvet/opvet/internal/engine/adapter"
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/internal/engine/logic"
+	"github.com/opvet/opvet/model"
+)
+
+// method is the model of a method of FlagSet. The call's arguments lack the receiver.
+type method func(*Set, *eval.Call) eval.Value
+
+// Func implements eval.Library. A function acts on the global set as the method of that name does on its receiver.
+func (l *Library) Func(name string) eval.Intrinsic {
+	switch name {
+	case "NewFlagSet":
+		return func(c *eval.Call) eval.Value { return l.NewSet(l.Name(c.Args[0]).Text).Pointer() }
+	case "UnquoteUsage":
+		return (*eval.Call).Lost
+	case "PFlagFromGoFlag":
+		return func(c *eval.Call) eval.Value {
+			return l.flagsOf(c.Args[0], func(flag *model.Flag) eval.Value { return l.object(fromStandard(flag), nil) })
+		}
+	}
+	short, isMethod := strings.CutPrefix(name, "FlagSet.")
+	run := l.method(short)
+	if run == nil {
+		return func(c *eval.Call) eval.Value {
+			adapter.Harmless(c)
+			return c.Free()
+		}
+	}
+	return func(c *eval.Call) eval.Value {
+		var receiver eval.Value
+		if isMethod {
+			receiver, c.Args = c.Args[0], c.Args[1:]
+		} else {
+			receiver = l.Variable(l.path + ".CommandLine")
+		}
+		return l.Each(receiver, func(s *Set) eval.Value { return c.OrUnknown(run(s, c)) })
+	}
+}
+
+func (l *Library) method(name string) method {
+	if define := definer(name, l.path == library.Pflag); define != nil {
+		return define
+	}
+	if get := getter(name); get != nil {
+		return get
+	}
+	switch name {
+	case "Lookup":
+		return func(s *Set, c *eval.Call) eval.Value { return s.Lookup(c.Args[0], s.Scope(), name) }
+	case "ShorthandLookup":
+		return func(_ *Set, c *eval.Call) eval.Value { return c.Lost() }
+	case "Changed":
+		return func(s *Set, c *eval.Call) eval.Value {
+			read := model.FlagRead{Via: name, Effect: "Changed is always false"}
+			return s.Mention(c.Args[0], s.Scope(), read, func(_ *model.FlagRead, exists logic.Guard, _ []model.Entry) eval.Value {
+				return eval.Bool(c.Logic.And(exists, c.Logic.Atom(logic.Free)))
+			})
+		}
+	case "MarkDeprecated":
+		return filler(name, Deprecated)
+	case "SetAnnotation":
+		return filler(name, Annotations)
+	case "Set", "MarkHidden", "MarkShorthandDeprecated":
+		return func(s *Set, c *eval.Call) eval.Value { return s.Mark(c.Args[0], s.Scope(), name, nil) }
+	case "AddFlag", "AddGoFlag":
+		return func(s *Set, c *eval.Call) eval.Value { return s.addObject(c.Args[0], name == "AddGoFlag") }
+	case "AddFlagSet":
+		return merger(l, func(flag *model.Flag) *model.Flag { return flag })
+	case "AddGoFlagSet":
+		return merger(l.Libraries[library.Flag].(*Library), fromStandard)
+	case "CopyToGoFlagSet":
+		return func(_ *Set, c *eval.Call) eval.Value {
+			c.Escape(c.Args...)
+			return nil
+		}
+	case "SetNormalizeFunc":
+		return func(s *Set, c *eval.Call) eval.Value {
+			s.Normalise(c.Args[0])
+			return nil
+		}
+	case "GetNormalizeFunc":
+		return func(s *Set, _ *eval.Call) eval.Value {
+			if s.normaliser != nil {
+				return s.normaliser
+			}
+			return &eval.Native{Run: func(c *eval.Call) eval.Value { return c.Args[1] }}
+		}
+	case "VisitAll", "Visit":
+		return func(s *Set, c *eval.Call) eval.Value { return s.visitWith(c.Args[0], name == "Visit") }
+	case "Parse", "ParseAll":
+		return func(s *Set, c *eval.Call) eval.Value {
+			s.Parsed = s.Parsed || !l.Parsed // a set that a command makes for itself is no command line
+			s.use()
+			adapter.Harmless(c)
+			return c.Free()
+		}
+	}
+	return nil
+}
+
+func merger(from *Library, convert func(*model.Flag) *model.Flag) method {
+	return func(s *Set, c *eval.Call) eval.Value {
+		return from.Each(c.Args[0], func(other *Set) eval.Value {
+			s.merge(other, convert)
+			return nil
+		})
+	}
+}
+
+// filler models a marker that writes to a field of its flag.
+func filler(via string, field Field) method {
+	return func(s *Set, c *eval.Call) eval.Value {
+		return s.Mark(c.Args[0], s.Scope(), via, func(found []model.Entry) { s.Fill(found, field) })
+	}
+}
+
+// fromStandard returns a flag of the standard package as pflag wraps it.
+func fromStandard(flag *model.Flag) *model.Flag {
+	wrapped := *flag
+	if wrapped.Standard = flag; len(flag.Name.Text) == 1 {
+		wrapped.Short = flag.Name
+	}
+	return &wrapped
+}
+
+func (s *Set) visitWith(fn eval.Value, onlyChanged bool) eval.Value {
+	l := s.lib
+	visited := map[string]logic.Guard{} // a set holds one flag of a name, however often it was offered one
+	open := s.visit(func(entry model.Entry) {
+		when := visited[entry.Key].Not()
+		if entry.Name.Known {
+			visited[entry.Key] = l.Logic.Or(visited[entry.Key], entry.When)
+		}
+		if onlyChanged {
+			when = l.Logic.And(when, l.Logic.Atom(logic.Free))
+		}
+		l.Under(when, func() { l.Call(fn, 0, l.object(entry.Flag, nil)) })
+	})
+	if open {
+		l.Under(l.Logic.Atom(logic.Lost), func() { l.Call(fn, 0, eval.Lost()) })
+	}
+	return nil
+}
+
+// viper models spf13/viper, which keeps the flags that it is given but defines none.
+type viper struct{}
+
+func (viper) Func(name string) eval.Intrinsic {
+	name, isMethod := strings.CutPrefix(name, "Viper.")
+	switch {
+	case name == "BindPFlag":
+		return func(c *eval.Call) eval.Value {
+			c.Do(c.Args[len(c.Args)-1], func(flag eval.Value) {
+				if m, ok := flag.(*missing); ok {
+					m.record("BindPFlag returns an error, and the flag never reaches viper", false)
+				}
+			})
+			return c.Free()
+		}
+	case name == "BindPFlags", strings.HasPrefix(name, "Get"), name == "IsSet":
+		return (*eval.Call).Free
+	case isMethod && strings.HasPrefix(name, "Set"):
+		return adapter.Harmless
+	}
+	return nil
+}

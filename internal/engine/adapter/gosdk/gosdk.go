@@ -1,0 +1,173 @@
+// Package gosdk models modelcontextprotocol/go-sdk.
+package gosdk
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/opvet/opvet/internal/engine/adapter"
+	"github.com/opvet/opvet/internal/engine/adapter/reflector"
+	"github.com/opvet/opvet/internal/engine/adapter/tool"
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/model"
+)
+
+// ServerType is mcp.Server.
+var ServerType = adapter.StructType(library.GoSDK, "Server")
+
+var paramsType = adapter.StructType(library.GoSDK, "CallToolParamsRaw")
+
+type sdk struct{ *tool.Tracker }
+
+// Install adds the model to an evaluation.
+func Install(tools *tool.Tracker) { tools.Libraries[library.GoSDK] = sdk{tools} }
+
+func (l sdk) Tag(s *eval.Struct) eval.Tag {
+	if s.Type.ShortName() == "Tool" {
+		return l.Tracker.Tag(l, s)
+	}
+	return nil
+}
+
+func (l sdk) Func(name string) eval.Intrinsic {
+	switch name {
+	case "NewServer":
+		return func(c *eval.Call) eval.Value {
+			c.Escape(c.Args...)
+			return l.NewServer(ServerType)
+		}
+	case "AddTool", "Server.AddTool":
+		return func(c *eval.Call) eval.Value {
+			var typed *ir.Type
+			if len(c.Types) == 2 {
+				typed = &ir.Type{Kind: reflect.Func, Args: []*ir.Type{nil, nil, c.Types[0]}, Results: []*ir.Type{nil, c.Types[1], nil}}
+			}
+			l.Servers(c.Args[0], ServerType, func(s *tool.Server) { l.Register(s, c.Load(c.Args[1]), c.Args[2], typed) })
+			return nil
+		}
+	case "Server.RemoveTools":
+		return func(c *eval.Call) eval.Value {
+			l.Servers(c.Args[0], ServerType, func(s *tool.Server) { s.Remove(c.Args[1]) })
+			return nil
+		}
+	case "CallToolResult.SetError":
+		return func(c *eval.Call) eval.Value {
+			if ptr, ok := c.Args[0].(*eval.Ptr); ok {
+				c.Store(ptr.Field("IsError"), eval.Truth(true))
+			}
+			return nil
+		}
+	}
+	if name == "ServerRequest.GetParams" {
+		return func(c *eval.Call) eval.Value {
+			if params, ok := c.Field(c.Load(c.Args[0]), "Params", nil).(*eval.Ptr); ok {
+				return &eval.Box{Type: ir.PointerTo(paramsType), Value: params}
+			}
+			return nil
+		}
+	}
+	if strings.HasPrefix(name, "ServerRequest.") {
+		return (*eval.Call).Free
+	}
+	return nil
+}
+
+func (sdk) IsRequest(t *ir.Type) bool {
+	t = t.Base()
+	return t.PkgPath() == library.GoSDK && (t.ShortName() == "CallToolRequest" ||
+		t.ShortName() == "ServerRequest" && strings.HasPrefix(t.Args[0].Base().ShortName(), "CallToolParams"))
+}
+
+func (l sdk) Request(name eval.Value, args *tool.Arguments) eval.Value {
+	params := &eval.Struct{
+		Type: paramsType, Rest: eval.Free(),
+		Fields: []eval.Field{{Name: "Name", Value: name}, {Name: "Arguments", Value: args}},
+	}
+	return l.NewPtr(&eval.Struct{
+		Type: adapter.StructType(library.GoSDK, "ServerRequest"), Rest: eval.Free(),
+		Fields: []eval.Field{{Name: "Params", Value: l.NewPtr(params)}},
+	})
+}
+
+func (l sdk) Describe(t *model.Tool, s *eval.Struct, typed *ir.Type) {
+	t.Library = "go-sdk"
+	t.Resolves, t.Defaults = typed != nil, typed != nil
+	t.AnyCase = l.Before(library.GoSDK, "v1.3.1")
+	t.Input, t.Output = l.schema(s, "InputSchema"), l.schema(s, "OutputSchema")
+	t.Annotations = l.annotations(l.Field(s, "Annotations", nil))
+	inferredInput := t.Input == nil && typed != nil
+	if inferredInput {
+		if in := typed.Args[2]; in.IsAny() {
+			t.Input = jsonv.NewObject(jsonv.Member{Key: "type", Value: jsonv.NewString("object")})
+		} else {
+			t.Input = l.infer(t, in)
+		}
+	}
+	if t.Output == nil && typed != nil && !typed.Results[1].IsAny() {
+		t.Output, t.Result = l.infer(t, typed.Results[1]), typed.Results[1]
+	}
+	switch {
+	case t.Input != nil:
+		l.demandObject(t, t.Input, "input", inferredInput, typed)
+	case t.Registered:
+		l.fault(t, model.SchemaInvalid, ir.Loc{}, "has no input schema, and the method AddTool infers none; it panics")
+		fallthrough
+	default:
+		t.Input = new(jsonv.Node)
+	}
+	if t.Output != nil && l.Before(library.GoSDK, "v1.7.0-0") {
+		l.demandObject(t, t.Output, "output", t.Result != nil, typed)
+	}
+}
+
+func (l sdk) schema(s *eval.Struct, field string) *jsonv.Node {
+	v := l.Field(s, field, nil)
+	if v == (eval.Nil{}) {
+		return nil
+	}
+	n := l.JSON(v)
+	if set := s.Field(field); set != nil {
+		l.Locate(n, set.At)
+	}
+	return n
+}
+
+func (l sdk) infer(t *model.Tool, of *ir.Type) *jsonv.Node {
+	if of.Kind == reflect.Pointer && of.Elem != nil {
+		of = of.Elem
+	}
+	n, _ := reflector.Google(l.Env, of, reflector.GoogleOptions{Place: t.Place, Failure: "AddTool panics"})
+	return n
+}
+
+func (l sdk) demandObject(t *model.Tool, s *jsonv.Node, which string, inferred bool, typed *ir.Type) {
+	kind := s.Get("type")
+	if !t.Complete || s.Kind == jsonv.Unknown || kind.Str() == "object" || kind == nil && s.Open || kind != nil && !kind.Known() {
+		return
+	}
+	if !inferred {
+		l.fault(t, model.SchemaInvalid, l.Model.Origins[s], fmt.Sprintf(`has an %s schema whose type is not "object"; AddTool panics`, which))
+		return
+	}
+	goType := map[string]*ir.Type{"input": typed.Args[2], "output": typed.Results[1]}[which]
+	l.fault(t, model.ContractType, ir.Loc{}, fmt.Sprintf("has the %s type %s, whose schema is not an object; AddTool panics", which, goType))
+}
+
+func (l sdk) fault(t *model.Tool, kind model.FaultKind, at ir.Loc, what string) {
+	place := t.Place
+	if at.Valid() {
+		place.At = at
+	}
+	l.Model.Faults = append(l.Model.Faults, model.Fault{Kind: kind, Place: place, Message: t.Label() + " " + what})
+}
+
+func (l sdk) annotations(v eval.Value) *jsonv.Node {
+	if v == (eval.Nil{}) {
+		return nil
+	}
+	return l.Hints(l.Load(v))
+}

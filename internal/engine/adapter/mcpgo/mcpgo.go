@@ -1,0 +1,244 @@
+// Package mcpgo models mark3labs/mcp-go.
+package mcpgo
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/engine/adapter"
+	"github.com/opvet/opvet/internal/engine/adapter/tool"
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/model"
+)
+
+var (
+	serverType = adapter.StructType(library.MCPGoServer, "MCPServer")
+	toolType   = adapter.StructType(library.MCPGo, "Tool")
+	schemaType = adapter.StructType(library.MCPGo, "ToolInputSchema")
+)
+
+// mcp is the package mcp, and server the package server.
+type (
+	mcp    struct{ *tool.Tracker }
+	server struct{ *tool.Tracker }
+)
+
+// Install adds the model to an evaluation.
+func Install(tools *tool.Tracker) {
+	l := mcp{tools}
+	tools.Libraries[library.MCPGo], tools.Libraries[library.MCPGoServer] = l, server{tools}
+	for _, name := range []string{"ToolInputSchema", "ToolOutputSchema", "ToolArgumentsSchema"} {
+		t := adapter.StructType(library.MCPGo, name)
+		tools.Codecs[t.Name] = adapter.Codec{Encode: l.encodeSchema, Decode: func(n *jsonv.Node) *eval.Struct { return l.decodeSchema(n, t) }}
+	}
+}
+
+func (l mcp) before(version string) bool { return l.Before(library.MCPGo, version+"-0") }
+
+func (l mcp) Tag(s *eval.Struct) eval.Tag {
+	if s.Type.Name == toolType.Name {
+		return l.Tracker.Tag(l, s)
+	}
+	return nil
+}
+
+func (l mcp) Func(name string) eval.Intrinsic {
+	for _, find := range []func(string) eval.Intrinsic{l.builder, l.reader} {
+		if f := find(name); f != nil {
+			return f
+		}
+	}
+	switch {
+	case strings.HasPrefix(name, "NewToolResultError"):
+		return adapter.Returns(tool.Refusal)
+	case strings.HasPrefix(name, "NewToolResult"):
+		return func(c *eval.Call) eval.Value {
+			c.Expose(eval.Exposure{How: eval.Spared}, c.Args...)
+			return nil
+		}
+	case name == "ToBoolPtr":
+		return func(c *eval.Call) eval.Value { return c.NewPtr(c.Args[0]) }
+	case name == "Tool.GetName":
+		return func(c *eval.Call) eval.Value { return c.Field(c.Args[0], "Name", nil) }
+	}
+	return nil
+}
+
+func (l server) Func(name string) eval.Intrinsic {
+	on := func(f func(*tool.Server, *eval.Call)) eval.Intrinsic {
+		return func(c *eval.Call) eval.Value {
+			l.Servers(c.Args[0], serverType, func(s *tool.Server) { f(s, c) })
+			return nil
+		}
+	}
+	addAll := func(s *tool.Server, c *eval.Call) {
+		add := func(v eval.Value) {
+			c.Do(v, func(v eval.Value) { l.Register(s, c.Field(v, "Tool", nil), c.Field(v, "Handler", nil), nil) })
+		}
+		if c.Items(c.Args[len(c.Args)-1], add) {
+			add(eval.Lost())
+		}
+	}
+	add := func(s *tool.Server, c *eval.Call) { l.Register(s, c.Args[len(c.Args)-2], c.Args[len(c.Args)-1], nil) }
+	// The tools of a session may take the place of the server's.
+	session := func(f func(*tool.Server, *eval.Call)) eval.Intrinsic {
+		return func(c *eval.Call) eval.Value {
+			l.Servers(eval.Lost(), serverType, func(s *tool.Server) { f(s, c) })
+			return nil
+		}
+	}
+	switch name {
+	case "NewMCPServer":
+		return func(c *eval.Call) eval.Value {
+			c.Escape(c.Args...)
+			return l.NewServer(serverType)
+		}
+	case "MCPServer.AddTool", "MCPServer.AddTaskTool":
+		return on(add)
+	case "MCPServer.AddTools", "MCPServer.AddTaskTools":
+		return on(addAll)
+	case "MCPServer.AddSessionTool":
+		return session(add)
+	case "MCPServer.AddSessionTools":
+		return session(addAll)
+	case "MCPServer.SetTools":
+		return on(func(s *tool.Server, c *eval.Call) {
+			s.Remove(eval.Lost())
+			addAll(s, c)
+		})
+	case "MCPServer.DeleteTools":
+		return on(func(s *tool.Server, c *eval.Call) { s.Remove(c.Args[1]) })
+	case "MCPServer.GetTool", "MCPServer.ListTools":
+		// A program that looks at what is registered may replace it on purpose.
+		return on(func(s *tool.Server, _ *eval.Call) { s.Remove(eval.Lost()) })
+	}
+	return nil
+}
+
+func (mcp) IsRequest(t *ir.Type) bool { return t.Name == library.MCPGo+".CallToolRequest" }
+
+func (mcp) Request(name eval.Value, args *tool.Arguments) eval.Value {
+	var arguments eval.Value = &eval.Box{Type: adapter.ObjectType, Value: args}
+	params := &eval.Struct{
+		Type: adapter.StructType(library.MCPGo, "CallToolParams"), Rest: eval.Free(),
+		Fields: []eval.Field{{Name: "Name", Value: name}, {Name: "Arguments", Value: arguments}, {Name: "RawArguments", Value: args}},
+	}
+	return &eval.Struct{
+		Type: adapter.StructType(library.MCPGo, "CallToolRequest"), Rest: eval.Free(),
+		Fields: []eval.Field{{Name: "Params", Value: params}},
+	}
+}
+
+func (l mcp) Describe(t *model.Tool, s *eval.Struct, _ *ir.Type) {
+	t.Library = "mcp-go"
+	t.Annotations = l.Hints(l.Field(s, "Annotations", adapter.StructType(library.MCPGo, "ToolAnnotation")))
+	t.Input, t.Output = l.schema(t, s, "InputSchema"), l.schema(t, s, "OutputSchema")
+	if t.Input == nil {
+		t.Input = new(jsonv.Node)
+		if structured := l.Field(s, "InputSchema", schemaType); t.Registered {
+			t.Input = l.JSON(structured)
+		}
+	}
+	t.Empty = t.Input.Get("properties") == nil && l.listsNothing(s)
+	if result, ok := l.Field(s, resultField, nil).(*inferred); ok {
+		t.Result = result.of
+	}
+}
+
+// listsNothing reports whether a tool's input is a structured schema with an empty map of properties.
+func (l mcp) listsNothing(s *eval.Struct) bool {
+	properties, ok := l.Narrow(l.Field(l.Field(s, "InputSchema", schemaType), "Properties", nil)).(*eval.Map)
+	if !ok {
+		return false
+	}
+	listed := l.JSON(properties)
+	return listed.Known() && len(listed.Members) == 0 && l.Field(s, "RawInputSchema", nil) == eval.Nil{}
+}
+
+// schema returns the raw or the structured schema of a tool, or nil if it has neither.
+func (l mcp) schema(t *model.Tool, s *eval.Struct, field string) *jsonv.Node {
+	raw, structured := l.Field(s, "Raw"+field, nil), l.Field(s, field, schemaType)
+	kind := l.Name(l.Field(structured, "Type", nil))
+	switch {
+	case raw != eval.Nil{}:
+		n := l.NewEncoder().Raw(raw)
+		if set := s.Field("Raw" + field); kind.Given() && t.Complete && set != nil && n.Kind != jsonv.Unknown {
+			l.Model.Faults = append(l.Model.Faults, model.Fault{
+				Kind: model.SchemaInvalid, Place: model.Place{At: set.At, Trace: t.Trace},
+				Message: fmt.Sprintf("%s has both %s and Raw%[2]s; the server cannot list its tools", t.Label(), field),
+			})
+		}
+		return n
+	case kind.Is("") && l.Field(structured, "Types", nil) == eval.Nil{}:
+		return nil
+	}
+	return l.JSON(structured)
+}
+
+var schemaKeys = map[string]string{
+	"Defs": "$defs", "Type": "type", "Types": "type", "Properties": "properties", "Required": "required", "AdditionalProperties": "additionalProperties",
+}
+
+func (l mcp) encodeSchema(e *adapter.Encoder, s *eval.Struct) *jsonv.Node {
+	out := &jsonv.Node{Kind: jsonv.Object, Open: s.Rest != nil}
+	for _, field := range s.Fields {
+		switch {
+		case field.Name == "AdditionalFields":
+			more := e.Object(field.Value, nil)
+			out.Members, out.Open = append(out.Members, more.Members...), out.Open || more.Open
+		case field.Name == "Properties" && field.Value != eval.Nil{} && (l.before("v0.39.0") || !l.before("v0.44.0")): // between them, an empty one is omitted
+			out.Set("properties", e.Locate(e.Object(e.Narrow(field.Value), nil), field.At))
+		case field.Name == "Required" && !l.before("v0.44.0"):
+			if required := e.Any(field.Value); required.Kind != jsonv.Null {
+				out.Set("required", required)
+			}
+		case schemaKeys[field.Name] != "":
+			e.Member(out, schemaKeys[field.Name], field, e.Any)
+		}
+	}
+	defaults := []jsonv.Member{{Key: "type", Value: jsonv.NewString("")}}
+	if !l.before("v0.44.0") {
+		defaults = append(defaults, jsonv.Member{Key: "properties", Value: jsonv.NewObject()}, jsonv.Member{Key: "required", Value: jsonv.NewArray()})
+	}
+	if !out.Open {
+		out.Members = append(out.Members, slices.DeleteFunc(defaults, func(m jsonv.Member) bool { return out.Member(m.Key) != nil })...)
+	}
+	return out
+}
+
+func (l mcp) decodeSchema(n *jsonv.Node, t *ir.Type) *eval.Struct {
+	s := &eval.Struct{Type: t, At: l.Model.Origins[n]}
+	if n.Open {
+		s.Rest = eval.Lost()
+	}
+	set := func(name string, v eval.Value) { s.Fields = append(s.Fields, eval.Field{Name: name, Value: v}) }
+	others := jsonv.NewObject()
+	for _, member := range n.Members {
+		switch value := member.Value; member.Key {
+		case "type":
+			if value.Is(jsonv.Array) {
+				set("Types", l.Decode(value, adapter.StringsType))
+			} else {
+				set("Type", l.Decode(value, adapter.StringsType.Elem))
+			}
+		case "required":
+			set("Required", l.Decode(value, adapter.StringsType))
+		case "properties":
+			set("Properties", l.Decode(value, adapter.ObjectType))
+		case "$defs":
+			set("Defs", l.Decode(value, adapter.ObjectType))
+		case "additionalProperties":
+			set("AdditionalProperties", l.Decode(value, adapter.ObjectType.Elem))
+		default:
+			others.Members = append(others.Members, member)
+		}
+	}
+	if len(others.Members) > 0 && !l.before("v1.6.0") {
+		set("AdditionalFields", l.Decode(others, adapter.ObjectType))
+	}
+	return s
+}

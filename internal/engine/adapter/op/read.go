@@ -1,0 +1,139 @@
+package op
+
+import (
+	"reflect"
+
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/opspec/binding"
+)
+
+// declaration is what an op.Command says, and where.
+type declaration struct {
+	binding.Projection
+	description string
+	exitCode    bool
+	functions   []eval.Value
+	unknown     []binding.Place
+	places      map[binding.Place]ir.Loc
+}
+
+// noIndex is the Index of a list as a whole.
+const noIndex = -1
+
+// locate returns where a part is written, or else the nearest one around it.
+func (d *declaration) locate(at binding.Place) ir.Loc {
+	list := at
+	list.Index = noIndex
+	for _, place := range []binding.Place{at, list, {Field: at.Field, Key: at.Key}, {Field: at.Field, Index: noIndex}} {
+		if loc := d.places[place]; loc.Valid() {
+			return loc
+		}
+	}
+	return d.places[binding.Place{}]
+}
+
+// reader reads the fields of an op.Command or, with a key, of one of its op.Flags.
+type reader struct {
+	*lib
+	*declaration
+	from eval.Value
+	key  *string
+}
+
+func (l *lib) read(command eval.Value, at ir.Loc) *declaration {
+	d := &declaration{places: map[binding.Place]ir.Loc{{}: at}}
+	r := reader{l, d, l.Narrow(command), nil}
+	if _, unknown := r.from.(*eval.Unknown); unknown {
+		d.unknown = []binding.Place{{}}
+		return d
+	}
+	d.Path, d.Aliases, d.Positionals = r.texts("Path"), r.texts("Aliases"), r.texts("Positionals")
+	d.description, d.MapInput, d.exitCode = r.text("Description"), r.function("MapInput"), r.function("ExitCode")
+	confirm, place := r.field("Confirm", ir.Basic(reflect.Int))
+	n, ok := eval.Integer(confirm)
+	d.Confirm = binding.Confirm(n)
+	r.demand(ok, place)
+
+	flags, place := r.field("Flags", nil)
+	guard, always := l.Guard, true
+	open := l.Entries(flags, func(key *eval.Const, v eval.Value) {
+		always = always && l.Guard == guard
+		d.places[binding.Place{Field: "Flags", Key: key.Text}] = near(key.At, d.places[place])
+		d.Flags = append(d.Flags, reader{l, d, v, &key.Text}.flag())
+	})
+	r.demand(always && !open, place)
+	return d
+}
+
+func (r reader) flag() binding.Flag {
+	if _, unknown := r.from.(*eval.Unknown); unknown {
+		r.demand(false, binding.Place{Field: "Flags", Key: *r.key})
+		return binding.Flag{Key: *r.key}
+	}
+	value, place := r.field("Default", nil)
+	def := r.JSON(value)
+	r.demand(def.Known(), place)
+	return binding.Flag{
+		Key: *r.key, Name: r.text("Name"), Short: r.text("Short"), Description: r.text("Description"), Aliases: r.texts("Aliases"),
+		Default: def.Value(), Optional: r.truth("Optional"), Split: r.text("Split"), Parse: r.function("Parse"), Inherit: r.truth("Inherit"),
+	}
+}
+
+func (r reader) demand(known bool, at binding.Place) {
+	if !known {
+		r.unknown = append(r.unknown, at)
+	}
+}
+
+func (r reader) field(name string, t *ir.Type) (eval.Value, binding.Place) {
+	place := binding.Place{Field: name, Index: noIndex}
+	if r.key != nil {
+		place = binding.Place{Field: "Flags", Key: *r.key, FlagField: name, Index: noIndex}
+	}
+	if s, ok := r.from.(*eval.Struct); ok && s.Field(name) != nil {
+		r.places[place] = s.Field(name).At
+	}
+	return r.Field(r.from, name, t), place
+}
+
+// near returns where a text is written, unless that is a constant or a table far from its use.
+func near(text, use ir.Loc) ir.Loc {
+	if use.Valid() && text.Decl != use.Decl {
+		return use
+	}
+	return text
+}
+
+func (r reader) text(name string) string {
+	v, place := r.field(name, nil)
+	text := r.Name(v)
+	r.demand(text.Known, place)
+	return text.Text
+}
+
+func (r reader) texts(name string) (texts []string) {
+	v, list := r.field(name, nil)
+	items, known := r.Exact(v)
+	for i, item := range items {
+		text, place := r.Name(item), list
+		place.Index = i
+		r.places[place], known, texts = near(text.At, r.places[list]), known && text.Known, append(texts, text.Text)
+	}
+	r.demand(known, list)
+	return texts
+}
+
+func (r reader) truth(name string) bool {
+	v, place := r.field(name, ir.Basic(reflect.Bool))
+	holds, decided := r.Decide(r.Truth(v))
+	r.demand(decided, place)
+	return holds
+}
+
+// function reports whether a function field is set. Which function it is does not matter.
+func (r reader) function(name string) bool {
+	v, _ := r.field(name, nil)
+	r.functions = append(r.functions, v)
+	return v != eval.Nil{}
+}

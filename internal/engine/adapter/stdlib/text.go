@@ -1,0 +1,259 @@
+package stdlib
+
+import (
+	"fmt"
+	"path"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/opvet/opvet/internal/engine/adapter"
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/logic"
+)
+
+// maxText bounds the strings that are computed here.
+const maxText = 1 << 20
+
+// pure holds the packages that keep and change nothing. Where all its arguments are known, a
+// function that is listed is simply called.
+var pure = map[string]adapter.Funcs{
+	"strings": {
+		"ToLower": text1(strings.ToLower), "ToUpper": text1(strings.ToUpper), "TrimSpace": text1(strings.TrimSpace),
+		"TrimPrefix": text2(strings.TrimPrefix), "TrimSuffix": text2(strings.TrimSuffix),
+		"Trim": text2(strings.Trim), "TrimLeft": text2(strings.TrimLeft), "TrimRight": text2(strings.TrimRight),
+		"HasPrefix": test(strings.HasPrefix), "HasSuffix": test(strings.HasSuffix), "EqualFold": test(strings.EqualFold),
+		"Contains": test(strings.Contains), "ContainsAny": test(strings.ContainsAny),
+		"Index": position(strings.Index), "LastIndex": position(strings.LastIndex), "Count": position(strings.Count),
+		"ReplaceAll": texts(3, func(_ *eval.Call, s []*eval.Const) eval.Value { return replace(s, -1) }),
+		"Replace": texts(3, func(c *eval.Call, s []*eval.Const) eval.Value {
+			if n, ok := eval.Integer(c.Args[3]); ok {
+				return replace(s, n)
+			}
+			return nil
+		}),
+		"Fields": texts(1, func(c *eval.Call, s []*eval.Const) eval.Value { return parts(c, s[0], strings.Fields(s[0].Text)) }),
+		"Split":  split, "SplitSeq": split,
+		"SplitN": texts(2, func(c *eval.Call, s []*eval.Const) eval.Value {
+			if n, ok := eval.Integer(c.Args[2]); ok {
+				return parts(c, s[0], strings.SplitN(s[0].Text, s[1].Text, n))
+			}
+			return nil
+		}),
+		"Cut": texts(2, func(_ *eval.Call, s []*eval.Const) eval.Value {
+			before, after, found := strings.Cut(s[0].Text, s[1].Text)
+			return eval.Tuple{s[0].Derive(before), s[0].Derive(after), eval.Truth(found)}
+		}),
+		"CutPrefix": cut(strings.CutPrefix), "CutSuffix": cut(strings.CutSuffix),
+		"Join":        join,
+		"NewReplacer": func(c *eval.Call) eval.Value { return c.NewPtr(c.Args[0]) },
+		"Replacer.Replace": func(c *eval.Call) eval.Value {
+			pairs, known := constants(c, c.Load(c.Args[0]))
+			if s, ok := eval.Text(c.Args[1]); ok && known && len(pairs)%2 == 0 && len(s.Text) < 1<<10 {
+				return s.Derive(strings.NewReplacer(textsOf(pairs)...).Replace(s.Text))
+			}
+			return nil
+		},
+	},
+	"strconv": {
+		"Quote": text1(strconv.Quote),
+		"Itoa": eval.Split(func(c *eval.Call) eval.Value {
+			if n, ok := c.Args[0].(*eval.Const); ok {
+				return n.Derive(n.Text)
+			}
+			return nil
+		}, 0),
+	},
+	"path": {"Base": text1(path.Base)},
+	"fmt": {
+		"Sprintf": eval.Split(sprintf, 0),
+		"Errorf":  fail, // what an error's text shows is put to no use
+	},
+	"errors": {"New": fail},
+	"bytes":  {"TrimSpace": first, "Clone": first, "Equal": (*eval.Call).Free},
+	"log":    nil, "log/slog": nil, "path/filepath": nil, "regexp": nil, "unicode": nil, "math": nil,
+}
+
+func fail(c *eval.Call) eval.Value { return c.Failure() }
+
+// texts models a function whose first n arguments are strings.
+func texts(n int, f func(*eval.Call, []*eval.Const) eval.Value) eval.Intrinsic {
+	return eval.Split(func(c *eval.Call) eval.Value {
+		known := make([]*eval.Const, n)
+		lost := false
+		for i, arg := range c.Args[:n] {
+			known[i], _ = eval.Text(arg)
+			if u, ok := arg.(*eval.Unknown); known[i] == nil {
+				lost = lost || !ok || u.Lost
+			}
+		}
+		switch {
+		case lost:
+			return nil
+		case slices.Contains(known, nil):
+			return c.Free()
+		}
+		return f(c, known)
+	}, []int{0, 1, 2}[:n]...)
+}
+
+func text1(f func(string) string) eval.Intrinsic {
+	return texts(1, func(_ *eval.Call, s []*eval.Const) eval.Value { return s[0].Derive(f(s[0].Text)) })
+}
+
+func text2(f func(a, b string) string) eval.Intrinsic {
+	return texts(2, func(_ *eval.Call, s []*eval.Const) eval.Value { return s[0].Derive(f(s[0].Text, s[1].Text)) })
+}
+
+func test(f func(a, b string) bool) eval.Intrinsic {
+	return texts(2, func(c *eval.Call, s []*eval.Const) eval.Value {
+		if s[0].Soft || s[1].Soft {
+			return eval.Bool(c.Logic.Atom(logic.Lost))
+		}
+		return eval.Truth(f(s[0].Text, s[1].Text))
+	})
+}
+
+func position(f func(a, b string) int) eval.Intrinsic {
+	return texts(2, func(_ *eval.Call, s []*eval.Const) eval.Value { return eval.Int(f(s[0].Text, s[1].Text)) })
+}
+
+func cut(f func(a, b string) (string, bool)) eval.Intrinsic {
+	return texts(2, func(_ *eval.Call, s []*eval.Const) eval.Value {
+		rest, found := f(s[0].Text, s[1].Text)
+		return eval.Tuple{s[0].Derive(rest), eval.Truth(found)}
+	})
+}
+
+var split = texts(2, func(c *eval.Call, s []*eval.Const) eval.Value {
+	return parts(c, s[0], strings.Split(s[0].Text, s[1].Text))
+})
+
+func replace(s []*eval.Const, n int) eval.Value {
+	if strings.Count(s[0].Text, s[1].Text)*len(s[2].Text)+len(s[0].Text) > maxText {
+		return nil
+	}
+	return s[0].Derive(strings.Replace(s[0].Text, s[1].Text, s[2].Text, n))
+}
+
+func parts(c *eval.Call, whole *eval.Const, list []string) eval.Value {
+	values := make([]eval.Value, len(list))
+	for i, part := range list {
+		values[i] = whole.Derive(part)
+	}
+	return c.NewSlice(values...)
+}
+
+// constants returns the items of a slice, if all are known.
+func constants(c *eval.Call, slice eval.Value) ([]*eval.Const, bool) {
+	values, exact := c.Exact(slice)
+	list, size := make([]*eval.Const, len(values)), 0
+	for i, v := range values {
+		if list[i], _ = v.(*eval.Const); list[i] == nil {
+			return nil, false
+		}
+		size += len(list[i].Text)
+	}
+	return list, exact && size < maxText
+}
+
+func textsOf(list []*eval.Const) []string {
+	out := make([]string, len(list))
+	for i, s := range list {
+		out[i] = s.Text
+	}
+	return out
+}
+
+func join(c *eval.Call) eval.Value {
+	list, known := constants(c, c.Args[0])
+	if sep, ok := eval.Text(c.Args[1]); ok && known && len(list)*len(sep.Text) < maxText {
+		return c.Blame(append(list, sep)...).Derive(strings.Join(textsOf(list), sep.Text))
+	}
+	if values, exact := c.Exact(c.Args[0]); exact && len(values) > 1 {
+		head, headKnown := eval.Text(values[0])
+		if sep, ok := eval.Text(c.Args[1]); ok && headKnown {
+			return &eval.Unknown{Lost: true, NonZero: head.Text+sep.Text != "", Prefix: head.Derive(head.Text + sep.Text)}
+		}
+	}
+	return nil
+}
+
+func sprintf(c *eval.Call) eval.Value {
+	format, ok := eval.Text(c.Args[0])
+	if !ok {
+		return read(c)
+	}
+	values, known := c.Exact(c.Args[1])
+	if !known {
+		values = nil
+	}
+	known = known && !strings.Contains(format.Text, "%T") && !strings.Contains(format.Text, "%#") && len(format.Text) < maxText
+	from, operands := []*eval.Const{format}, make([]any, len(values))
+	for i, v := range values {
+		if operands[i] = operand(c, v); operands[i] == nil {
+			known = false
+		} else if text, ok := eval.Text(v); ok {
+			from = append(from, text)
+		}
+	}
+	if known {
+		out := c.Blame(from...).Derive(fmt.Sprintf(format.Text, operands...))
+		out.Soft = slices.ContainsFunc(from, func(s *eval.Const) bool { return s.Soft })
+		return out
+	}
+	if !strings.Contains(format.Text, "%T") { // a complaint about a value's type is no use of it
+		read(c)
+	}
+	prefix := leading(format.Text, operands)
+	return &eval.Unknown{Lost: true, NonZero: prefix != "", Prefix: c.Blame(from...).Derive(prefix)}
+}
+
+// leading returns what a format prints before its first unknown operand or elaborate verb.
+func leading(format string, operands []any) string {
+	var out strings.Builder
+	for {
+		text, rest, more := strings.Cut(format, "%")
+		out.WriteString(text)
+		if !more || len(operands) == 0 || operands[0] == nil || rest == "" || !strings.ContainsAny(rest[:1], "sdv") {
+			return out.String()
+		}
+		fmt.Fprintf(&out, "%"+rest[:1], operands[0])
+		format, operands = rest[1:], operands[1:]
+	}
+}
+
+// operand returns v as fmt would get it, or nil when it is not known or may format itself.
+func operand(c *eval.Call, v eval.Value) any {
+	box, ok := v.(*eval.Box)
+	if !ok || box.Type.Name != "" && !plain(c, box.Type) {
+		return nil
+	}
+	switch value := box.Value.(type) {
+	case eval.Bool:
+		if holds, decided := c.Decide(logic.Guard(value)); decided {
+			return holds
+		}
+	case *eval.Const:
+		if box.Type.Kind == reflect.String {
+			return value.Text
+		}
+		if n, ok := eval.Integer(value); ok && box.Type.Kind < reflect.Float32 {
+			return n
+		}
+		if x, err := strconv.ParseFloat(value.Text, 64); err == nil && box.Type.Kind == reflect.Float64 {
+			return x
+		}
+	}
+	return nil
+}
+
+// plain reports whether the named type t is known to leave its formatting to fmt.
+func plain(c *eval.Call, t *ir.Type) bool {
+	methods := c.Program.Decl(ir.MethodsOf(t.Name))
+	return methods != nil && !slices.ContainsFunc(methods.Code().Kids, func(m *ir.Node) bool {
+		return m.S == "String" || m.S == "Error" || m.S == "Format"
+	})
+}

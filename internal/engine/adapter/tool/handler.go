@@ -1,0 +1,132 @@
+package tool
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/logic"
+	"github.com/opvet/opvet/model"
+)
+
+// Refusal is the result of a library's function that makes a result with IsError set.
+var Refusal eval.Value = &refusal{}
+
+type refusal struct {
+	eval.Host
+	_ byte // so that its address is its own
+}
+
+// invocation is one evaluation of a handler.
+type invocation struct {
+	*Tracker
+	tool  *model.Tool
+	entry logic.Guard
+	trace *ir.Trace
+	sound bool // the schema has no fault that would explain a mismatch
+	reads []*read
+}
+
+// handle evaluates a tool's handler once, on arguments that record how they are read.
+func (k *Tracker) handle(t *model.Tool, dialect Dialect, handler eval.Value, typed *ir.Type, sound bool) {
+	serving := k.serving
+	k.serving, k.Searching = t, true
+	k.Handle(func() {
+		call := &invocation{Tracker: k, tool: t, entry: k.Guard, trace: k.Trace, sound: sound}
+		args := call.arguments("", t.Input)
+		var name eval.Value = eval.Lost()
+		if t.Name.Known {
+			name = eval.String(t.Name.Text)
+		}
+		request := dialect.Request(name, args)
+		var results eval.Value
+		k.Quietly(func() {
+			results = k.Each(handler, func(handler eval.Value) eval.Value { return call.run(dialect, handler, request, args, typed) })
+		})
+		k.Expose(eval.Exposure{How: eval.Spared}, results)
+		k.Logic.Concluding(func() { call.conclude(k.Logic.And(k.Guard, k.failed(results).Not())) })
+	})
+	k.serving, k.Searching = serving, serving != nil
+}
+
+func (c *invocation) run(dialect Dialect, handler, request eval.Value, args *Arguments, typed *ir.Type) eval.Value {
+	if typed != nil {
+		results := c.Call(handler, 3, eval.Free(), request, args.DecodeAs(typed.Args[2], c.tool.AnyCase))
+		return eval.Tuple{eval.Part(results, 0), eval.Part(results, 2)}
+	}
+	sig, _ := c.Signature(handler)
+	if sig == nil {
+		return c.Call(handler, 2, eval.Free(), request)
+	}
+	params := make([]eval.Value, len(sig.Args))
+	for i, param := range sig.Args {
+		if params[i] = eval.Free(); dialect.IsRequest(param) {
+			params[i] = request
+		}
+	}
+	if slices.ContainsFunc(sig.Args, dialect.IsRequest) {
+		return c.Call(handler, len(sig.Results), params...)
+	}
+	return c.Call(c.Call(handler, 1, params...), 2, eval.Free(), request)
+}
+
+// failed returns when a handler's results surely are an error.
+func (k *Tracker) failed(results eval.Value) logic.Guard {
+	tuple, ok := results.(eval.Tuple)
+	if !ok {
+		return logic.False
+	}
+	refused := k.Holds(k.Narrow(tuple[0]), func(v eval.Value) logic.Guard {
+		if ptr, ok := v.(*eval.Ptr); ok {
+			return k.Truth(k.Field(k.Load(ptr), "IsError", ir.Basic(reflect.Bool)))
+		}
+		return logic.Of(v == Refusal)
+	})
+	return k.Logic.Or(refused, k.Equal(k.Narrow(tuple[len(tuple)-1]), eval.Nil{}).Not())
+}
+
+// conclude works out how much the handler needs each argument, given when it succeeds.
+func (c *invocation) conclude(success logic.Guard) {
+	demanded := map[*key]bool{}
+	// A wrapper may look at an argument first, but the read to blame is one that takes it.
+	byNeed := func(a, b *read) int { return cmp.Compare(b.Need, a.Need) }
+	for _, r := range slices.SortedStableFunc(slices.Values(c.reads), byNeed) {
+		r.Proven = c.Logic.Proves(r.when, c.entry)
+		if r.Need != model.Decoded && r.of.Path == "" && !demanded[r.key] && success != logic.False &&
+			c.Logic.Implies(success, r.key.present) && c.Logic.Implies(success, r.when) {
+			r.Need, demanded[r.key] = model.Demanded, true
+		}
+	}
+	// One of two spellings is read only where the other is absent.
+	for i, r := range c.reads {
+		r.Fallback = func() bool { return r.Need != model.Decoded && c.fallsBack(i, success) }
+	}
+}
+
+func (c *invocation) fallsBack(i int, success logic.Guard) bool {
+	r := c.reads[i]
+	if slices.ContainsFunc(c.reads, func(other *read) bool {
+		return other.key.schema != nil && (c.onlyWithout(r, other.key, success) || c.onlyWithout(other, r.key, success))
+	}) {
+		return true
+	}
+	// Where the condition is too large to tell, it is enough that the read just before takes part in it.
+	for _, other := range slices.Backward(c.reads[:i]) {
+		if other.key != r.key {
+			return other.key.schema != nil && c.Logic.Behind(r.when).Meets(c.Logic.Support(other.key.present))
+		}
+	}
+	return false
+}
+
+// onlyWithout reports whether some call may succeed with the argument k and without r, and take r when only k is left out.
+func (c *invocation) onlyWithout(r *read, k *key, success logic.Guard) bool {
+	l := c.Logic
+	if !l.Support(r.when).Meets(l.Support(k.present)) {
+		return false
+	}
+	spared := l.Restrict(l.And(success, r.when.Not()), k.present)
+	return l.Compatible(spared, l.Restrict(l.And(success, r.when), k.present.Not()))
+}

@@ -1,0 +1,49 @@
+package tool
+
+import (
+	"github.com/opvet/opvet/internal/engine/adapter"
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/model"
+)
+
+// Server is the identity of an MCP server.
+type Server struct {
+	adapter.Inert
+	*model.Server
+	env *adapter.Env
+}
+
+// NewServer returns a new server of type t.
+func (k *Tracker) NewServer(t *ir.Type) eval.Value {
+	return eval.Permanent(&eval.Struct{Type: t, Rest: eval.Lost(), Tag: k.newServer(true)})
+}
+
+func (k *Tracker) newServer(bool) *Server {
+	s := &Server{Server: new(model.Server), env: k.Env}
+	k.Model.Servers = append(k.Model.Servers, s.Server)
+	return s
+}
+
+// Servers calls f with each server of type t that the pointer v may point to.
+func (k *Tracker) Servers(v eval.Value, t *ir.Type, f func(*Server)) {
+	found := false
+	eval.Object(k.Machine, v, t, k.newServer, func(s *Server, _ *eval.Ptr) eval.Value {
+		found = true
+		f(s)
+		return nil
+	})
+	if !found {
+		f(k.newServer(false))
+	}
+}
+
+// Remove takes the tools with the given names, a slice, off the server.
+func (s *Server) Remove(names eval.Value) {
+	remove := func(name eval.Value) {
+		s.Changes = append(s.Changes, model.Change{Name: s.env.Name(name), Moment: s.env.Now(), Place: s.env.Here()})
+	}
+	if s.env.Items(names, remove) {
+		remove(eval.Lost())
+	}
+}

@@ -1,0 +1,185 @@
+// Package urfave models urfave/cli v2 and v3.
+//
+// A program hands these libraries plain data, so the tree is read off the fields when it is run.
+// A command that sits in several places becomes one command of the model for each.
+package urfave
+
+import (
+	"strings"
+
+	"github.com/opvet/opvet/internal/engine/adapter"
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/model"
+)
+
+// Library is one major version in one evaluation.
+type Library struct {
+	*adapter.Env
+	path    string
+	v2      bool
+	dialect *model.Dialect
+	// listed holds the names that Names has returned, and defined the places where those of flags are written.
+	listed  map[*eval.Const]bool
+	defined map[ir.Loc]bool
+	placed  map[declaration]bool
+	flags   map[flagKey]*flag
+	foreign map[*eval.Cell]*flag // see foreignFlag
+}
+
+// Install adds the models to an evaluation.
+func Install(env *adapter.Env) {
+	for _, path := range []string{library.UrfaveV2, library.UrfaveV3} {
+		l := &Library{
+			Env: env, path: path, v2: path == library.UrfaveV2,
+			flags: map[flagKey]*flag{}, foreign: map[*eval.Cell]*flag{}, placed: map[declaration]bool{},
+		}
+		l.listed, l.defined = map[*eval.Const]bool{}, map[ir.Loc]bool{}
+		l.dialect = l.newDialect()
+		env.Libraries[path] = l
+	}
+}
+
+func (l *Library) before(version string) bool { return l.Before(l.path, version) }
+
+func (l *Library) newDialect() *model.Dialect {
+	d := &model.Dialect{
+		Library: "urfave/cli", Dashes: "--", ReadsShorthands: true,
+		Automatic:   []string{"help", "h", "version", "v", "generate-bash-completion", "generate-shell-completion"},
+		Unreachable: "typing it runs %q",
+		BadName: func(name string) string {
+			switch {
+			case strings.ContainsAny(name, ", "):
+				return "is cut at its first comma or space, so nobody can pass the rest; other spellings go in Aliases"
+			case !l.v2 && (strings.HasPrefix(name, "-") || strings.Contains(name, "=")):
+				return `begins with a dash or holds "=", so nobody can pass it as written`
+			case strings.HasPrefix(name, "-") || strings.Contains(name, "="):
+				return `begins with a dash or holds "="; running its command panics`
+			}
+			return ""
+		},
+	}
+	switch {
+	case l.v2:
+		d.Redefined = "running the command panics"
+		d.Repeated = d.Redefined
+		if !l.before("v2.27.1") {
+			d.Unreachable = "Run fails instead of choosing between it and %q"
+		}
+		return d
+	case l.before("v3.14.0"):
+		d.Redefined = "typing it sets only the earlier flag"
+	default:
+		d.Redefined = "Run fails, whatever the command line"
+		d.Repeated = d.Redefined
+	}
+	d.ShorthandClash = "%q accepts the inherited flag under none of its names"
+	return d
+}
+
+// Var implements eval.Variables.
+func (l *Library) Var(name string) eval.Value {
+	switch name {
+	case "HelpFlag", "VersionFlag":
+		return ownFlag{}
+	case "DefaultInverseBoolPrefix":
+		return eval.String("no-")
+	}
+	return nil
+}
+
+// ownFlag is the help or version flag as the library has it.
+type ownFlag struct{ eval.Host }
+
+// Func implements eval.Library.
+func (l *Library) Func(name string) eval.Intrinsic {
+	receiver, method, isMethod := strings.Cut(name, ".")
+	switch {
+	case name == "NewApp":
+		return func(c *eval.Call) eval.Value {
+			s := &eval.Struct{Type: adapter.StructType(l.path, "App"), At: c.Trace.At}
+			s.Tag = l.Tag(s)
+			return c.NewPtr(s)
+		}
+	case name == "NewContext":
+		return func(c *eval.Call) eval.Value {
+			c.Escape(c.Args[1])
+			return &eval.Unknown{Lost: true, NonZero: true}
+		}
+	case name == "Exit" || name == "NewExitError":
+		return adapter.Returns(l.Failure())
+	case !isMethod:
+	case receiver == "App" || receiver == "Command" || receiver == "Context":
+		return eval.Split(l.commandMethod(receiver, method), 0)
+	case method == "Names":
+		return eval.Split(l.names, 0)
+	case method == "Apply": // to a flag set of the program's
+		return func(c *eval.Call) eval.Value {
+			c.Escape(c.Args[1:]...)
+			return c.Free()
+		}
+	case method == "Get" && l.v2 && strings.HasSuffix(receiver, "Flag"):
+		return func(c *eval.Call) eval.Value {
+			name := c.Field(c.Load(c.Args[0]), "Name", nil)
+			return c.Each(c.Args[1], func(ctx eval.Value) eval.Value { return l.read(c, l.nodeOf(ctx), method, name) })
+		}
+	case strings.HasPrefix(method, "Get") || method == "IsLocal" || method == "IsVisible" || method == "IsRequired":
+		return (*eval.Call).Lost
+	}
+	return func(c *eval.Call) eval.Value {
+		adapter.Harmless(c)
+		return c.Free()
+	}
+}
+
+func (l *Library) commandMethod(receiver, method string) eval.Intrinsic {
+	switch method {
+	case "Run", "RunContext", "RunAndExitOnError", "RunAsSubcommand":
+		// In these cases a context brings the flags of another tree along.
+		nested := method == "RunAsSubcommand" || l.v2 && receiver == "Command"
+		return func(c *eval.Call) eval.Value {
+			l.commands(c.Args[0], func(cmd *command) { cmd.execute(nested || !l.v2 && l.Parsed) })
+			return c.Free()
+		}
+	case "Root":
+		return func(c *eval.Call) eval.Value {
+			if n := l.nodeOf(c.Args[0]); n != nil && n.root().Executed {
+				return n.root().ptr
+			}
+			return l.somewhere(c)
+		}
+	case "Command", "VisibleCommands", "Lineage":
+		return l.somewhere
+	case "Walk":
+		return func(c *eval.Call) eval.Value {
+			l.commands(c.Args[0], func(cmd *command) {
+				cmd.walk(func(cmd *command) { c.Call(c.Args[1], 1, cmd.pointer()) })
+			})
+			return c.Free()
+		}
+	case "Names", "HasName", "FullName", "FlagNames", "LocalFlagNames", "VisibleFlags", "VisiblePersistentFlags":
+		// These differ from one command to the next, so shared code may tell commands apart by them.
+		return (*eval.Call).Lost
+	}
+	if method == "Path" && !l.v2 {
+		return (*eval.Call).Lost
+	}
+	if _, ok := getters[method]; ok {
+		return func(c *eval.Call) eval.Value { return l.read(c, l.nodeOf(c.Args[0]), method, c.Args[1]) }
+	}
+	return func(c *eval.Call) eval.Value {
+		if strings.HasPrefix(method, "To") { // documentation is a use of a command
+			c.Expose(eval.Exposure{How: eval.Spared}, c.Args[0])
+		}
+		return c.Free()
+	}
+}
+
+// somewhere returns parts of the receiver's tree, without knowing which. Until the tree runs, the program may add to them.
+func (l *Library) somewhere(c *eval.Call) eval.Value {
+	if !l.Parsed {
+		l.commands(c.Args[0], func(cmd *command) { cmd.open.Add(l.OpenedBy("")) })
+	}
+	return c.Lost()
+}

@@ -1,0 +1,293 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/internal/engine/logic"
+)
+
+// Intrinsic is the model of a function. A nil result stands for unknown ones.
+type Intrinsic func(*Call) Value
+
+// Call is one call of an Intrinsic.
+type Call struct {
+	*Machine
+	Args    []Value // the receiver, then the arguments; variadic ones are one slice
+	Types   []*ir.Type
+	Results int
+}
+
+// Split returns f as a function that sees no Choice in the given arguments.
+func Split(f Intrinsic, indexes ...int) Intrinsic {
+	return func(c *Call) Value {
+		for _, i := range indexes {
+			if choice, ok := c.Args[i].(*Choice); ok {
+				return c.Each(choice, func(v Value) Value {
+					one := *c
+					one.Args = slices.Clone(c.Args)
+					one.Args[i] = v
+					for j := range one.Args {
+						one.Args[j] = c.Narrow(one.Args[j])
+					}
+					return one.OrUnknown(Split(f, indexes...)(&one))
+				})
+			}
+		}
+		return f(c)
+	}
+}
+
+// OrUnknown returns result, or unknown results if that is nil.
+func (c *Call) OrUnknown(result Value) Value {
+	if result != nil {
+		return result
+	}
+	return unknownResults(c.Results, slices.ContainsFunc(c.Args, isLost))
+}
+
+// Free returns results that can really be anything.
+func (c *Call) Free() Value { return unknownResults(c.Results, false) }
+
+// Lost returns results that the evaluator cannot tell.
+func (c *Call) Lost() Value { return unknownResults(c.Results, true) }
+
+func unknownResults(n int, lost bool) Value {
+	if n <= 1 {
+		return &Unknown{Lost: lost}
+	}
+	results := make(Tuple, n)
+	for i := range results {
+		results[i] = &Unknown{Lost: lost}
+	}
+	return results
+}
+
+// target is what a symbol resolves to: a model, code, or neither.
+type target struct {
+	intrinsic Intrinsic
+	decl      *ir.Decl
+	fn        Func // its value, without a receiver or type arguments
+}
+
+func (m *Machine) targetOf(fn *Func) *target {
+	if fn.target == nil {
+		fn.target = m.resolve(fn.Sym)
+	}
+	return fn.target
+}
+
+func (m *Machine) resolve(sym string) *target {
+	t := m.targets[sym]
+	if t == nil {
+		t = new(target)
+		t.fn = Func{Sym: sym, target: t}
+		path, name := ir.SplitSymbol(sym)
+		if lib := m.Libraries[path]; lib != nil {
+			t.intrinsic = lib.Func(name)
+		}
+		if t.intrinsic == nil {
+			t.decl = m.Program.Decl(sym)
+		}
+		if t.intrinsic == nil && (t.decl == nil || t.decl.Pkg.ThirdParty) && endsProcess(sym) {
+			t.intrinsic = exit
+		}
+		m.targets[sym] = t
+	}
+	return t
+}
+
+// endsProcess knows the functions that loggers, by a convention that they all keep, do not return from.
+func endsProcess(sym string) bool {
+	name := sym[strings.LastIndexByte(sym, '.')+1:]
+	return slices.Contains([]string{"Fatal", "Fatalf", "Fatalln", "Panic", "Panicf", "Panicln", "Exit", "Exitf"}, name)
+}
+
+func exit(c *Call) Value {
+	if c.Results == 0 {
+		c.Exit(logic.True)
+	}
+	return nil
+}
+
+func (m *Machine) funcRef(n *ir.Node) Value {
+	if n.T == nil && len(n.Kids) == 0 {
+		return &m.resolve(n.S).fn
+	}
+	fn := &Func{Sym: n.S}
+	if n.T != nil {
+		fn.Types = n.T.Subst(m.frame.types).Args
+	}
+	if len(n.Kids) > 0 {
+		fn.Recv = m.eval(n.Kids[0])
+	}
+	return fn
+}
+
+func (m *Machine) closure(n *ir.Node) Value {
+	c := &Closure{decl: m.frame.decl, code: n, types: m.frame.types, captured: make([]*Cell, len(n.Captures()))}
+	for i, capture := range n.Captures() {
+		c.captured[i] = m.local(capture.Kids[0].N)
+		c.captured[i].private = false
+	}
+	return c
+}
+
+func (m *Machine) call(n *ir.Node) Value {
+	callee := m.eval(n.Kids[0])
+	return m.callAt(n, callee, m.evalAll(n.Kids[1:]))
+}
+
+func (m *Machine) callAt(n *ir.Node, callee Value, args []Value) Value {
+	if m.Guard == logic.False {
+		return Lost()
+	}
+	trace := &ir.Trace{At: m.here(n.Pos), Discarded: n.Has(ir.Discarded), Parent: m.Trace}
+	if fn, ok := callee.(*Func); ok {
+		trace.Callee, trace.Library = fn.Sym, m.targetOf(fn).intrinsic != nil
+	}
+	for _, sym := range [...]string{trace.Callee, n.S} {
+		if i, ok := m.Passthrough[sym]; ok && i < len(args) {
+			return args[i]
+		}
+	}
+	m.Trace = trace
+	result := m.Call(callee, int(n.N), args...)
+	m.Trace = trace.Parent
+	return result
+}
+
+// Call applies the function value fn, which has the given number of results.
+func (m *Machine) Call(fn Value, results int, args ...Value) Value {
+	if d := m.declOf(fn); d != nil && d.Has(ir.Uses) && onlyLooks(d) != m.looking {
+		m.looking = !m.looking
+		defer func() { m.looking = !m.looking }()
+	}
+	switch fn := fn.(type) {
+	case *Choice:
+		return m.Each(fn, func(fn Value) Value { return m.Call(fn, results, args...) })
+	case *Native:
+		c := &Call{m, args, nil, results}
+		return c.OrUnknown(fn.Run(c))
+	case *Closure:
+		if matters := m.matters(fn.decl, fn.code, args); m.mayEnter(fn.code, args, matters) {
+			return m.run(fn.decl, fn.code, fn.types, fn.captured, args, matters)
+		}
+		m.abandon(fn.decl, fn.code)
+		m.Escape(fn)
+	case *Func:
+		if fn.Recv != nil {
+			args = append([]Value{fn.Recv}, args...)
+		}
+		switch t := m.targetOf(fn); {
+		case t.intrinsic != nil:
+			c := &Call{m, args, fn.Types, results}
+			return c.OrUnknown(t.intrinsic(c))
+		case t.decl == nil:
+			if path, _ := ir.SplitSymbol(fn.Sym); library.Standard(path) && !library.Computes(path) && path != "" {
+				m.Escape(args...)
+				return unknownResults(results, false)
+			}
+		default:
+			code := t.decl.Code()
+			if matters := m.matters(t.decl, code, args); m.mayEnter(code, args, matters) {
+				m.reached[t.decl] = true
+				return m.run(t.decl, code, fn.Types, nil, args, matters)
+			}
+			m.abandon(t.decl, code)
+		}
+	case *Unknown:
+		m.Escape(args...)
+		return unknownResults(results, fn.Lost)
+	}
+	m.Escape(args...)
+	return unknownResults(results, slices.ContainsFunc(args, isLost))
+}
+
+// runInitialiser runs the code of a variable or of a step of initialisation, as a root.
+func (m *Machine) runInitialiser(d *ir.Decl) (result Value) {
+	m.budget(func() { result = m.run(d, d.Code(), nil, nil, nil, m.matters(d, d.Code(), nil)) })
+	return result
+}
+
+func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured []*Cell, args []Value, matters bool) Value {
+	caller, entry := m.frame, m.Guard
+	defer m.ration(matters)()
+	f := &frame{caller: caller, decl: decl, code: code, types: types, args: args, slots: make([]*Cell, code.N), depth: caller.depth + 1, entry: entry, live: entry}
+	m.frame = f
+	for i, capture := range code.Captures() {
+		f.slots[capture.N] = captured[i]
+	}
+	for i, param := range code.Params() {
+		if i < len(args) {
+			m.define(param.N, args[i])
+		}
+	}
+	for _, result := range code.Results() {
+		m.define(result.N, Zero(m.subst(result.T)))
+	}
+	live, began, seq, declarations := m.live, m.used(), m.seq, m.declarations
+	m.exec(code.Body())
+	if len(f.jumps) > 0 { // a goto that leads back: those paths return some time later
+		f.returns = append(f.returns, Alt{f.live, Lost()})
+	}
+	if m.live == live {
+		m.Guard = entry
+	} else {
+		survivors := m.Guard
+		for _, alt := range f.returns {
+			survivors = m.Logic.Merge(survivors, alt.When, entry)
+		}
+		ended := m.Logic.Simplify(survivors.Not(), entry, logic.Failure)
+		m.Guard = m.Logic.And(entry, ended.Not())
+		caller.live = m.Logic.And(caller.live, m.Logic.And(entry, ended).Not())
+	}
+	for _, d := range slices.Backward(f.defers) {
+		f.live = entry
+		m.Under(d.when, func() { d.run() })
+	}
+	m.frame = caller
+	m.harvest(code, began, m.declarations != declarations)
+	result := m.simplify(m.Join(f.returns...), entry)
+	if m.appraise(code, began, m.seq != seq, result); result == nil {
+		return Lost()
+	}
+	if m.Returned != nil && code.Has(ir.Touches) {
+		m.Returned(decl, result)
+	}
+	return result
+}
+
+// declOf returns the declaration that holds the code of the function value fn, or nil.
+func (m *Machine) declOf(fn Value) *ir.Decl {
+	switch fn := fn.(type) {
+	case *Closure:
+		return fn.decl
+	case *Func:
+		return m.targetOf(fn).decl
+	}
+	return nil
+}
+
+// Signature returns the type of the function value fn and whether its code touches a library.
+func (m *Machine) Signature(fn Value) (sig *ir.Type, touches bool) {
+	switch fn := fn.(type) {
+	case *Closure:
+		return fn.code.T.Subst(fn.types), fn.code.Has(ir.Touches)
+	case *Func:
+		if d := m.targetOf(fn).decl; d != nil {
+			return d.Code().T.Subst(fn.Types), d.Has(ir.Touches)
+		}
+	}
+	return nil, false
+}
+
+// Code returns where the function literal fn is written, or nowhere for other values.
+func Code(fn Value) ir.Loc {
+	if c, ok := fn.(*Closure); ok {
+		return ir.Loc{Decl: c.decl, Pos: c.code.Pos}
+	}
+	return ir.Loc{}
+}

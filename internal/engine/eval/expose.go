@@ -1,0 +1,256 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
+)
+
+// How says what other code may do with a value.
+type How uint8
+
+const (
+	// Spared values are used, and so are no orphans, but are not changed.
+	Spared How = iota
+	// Loosened values may be changed by code of their own package that does not touch a library.
+	Loosened
+	// Published values are within reach of other packages, through a variable or a result.
+	Published
+	// Escaped values were handed to code that is not followed.
+	Escaped
+)
+
+// Exposure describes how other code can reach a value.
+type Exposure struct {
+	How    How
+	Holder *ir.Decl // the declaration that publishes it
+
+	variable bool // what is exposed is a package-level variable
+	// table is set when other code may add to that variable, but leaves the rows that are there alone.
+	table bool
+}
+
+// Exposer is a host value that wants to know when other code can reach it.
+type Exposer interface{ Expose(Exposure) }
+
+// Changer is a Tag of a struct whose fields count.
+type Changer interface {
+	// Changed returns what is known of s after unknown code has had a pointer to it.
+	Changed(s *Struct) *Struct
+}
+
+// exposureState lets an exposure skip what an earlier one has seen, until any of that changes.
+type exposureState struct {
+	last   uint32
+	stamps [Escaped + 1]uint32
+	quiet  bool // skipped code spares nothing
+}
+
+func (s *exposureState) renew() {
+	for i := range s.stamps {
+		s.last++
+		s.stamps[i] = s.last
+	}
+}
+
+// Escape hands values to code that is not followed.
+func (m *Machine) Escape(values ...Value) {
+	if m.looking {
+		m.Expose(Exposure{How: Loosened}, values...)
+	} else {
+		m.Expose(Exposure{How: Escaped}, values...)
+	}
+}
+
+// Expose tells that other code can reach values.
+func (m *Machine) Expose(how Exposure, values ...Value) {
+	if how.How == Published {
+		m.exposure.last++
+		m.exposure.stamps[Published] = m.exposure.last
+	}
+	w := exposer{Machine: m, Exposure: how, stamp: m.exposure.stamps[how.How]}
+	for _, v := range values {
+		w.direct = true
+		w.visit(v, how.How != Spared)
+	}
+}
+
+type exposer struct {
+	*Machine
+	Exposure
+	stamp    uint32
+	direct   bool // the value is handed over under its own type, so the other code knows that type
+	interior []*Ptr
+}
+
+// visit walks v. With change set, it loosens what is behind pointers and in maps.
+func (w *exposer) visit(v Value, change bool) {
+	direct := w.direct
+	w.direct = false
+	w.steps++
+	switch v := v.(type) {
+	case *Ptr:
+		w.pointer(v, change, direct)
+	case *Struct:
+		w.fields(v, nil, change && !fromLibrary(v))
+	case *Slice:
+		for _, it := range v.items {
+			if it.cell.stamp != w.stamp {
+				it.cell.stamp, w.direct = w.stamp, direct
+				w.visit(it.cell.value, change && !w.table)
+			}
+		}
+	case *Map:
+		if v.stamp != w.stamp {
+			v.stamp, v.Open, v.public = w.stamp, v.Open || change, v.public || w.variable
+			for _, e := range v.entries {
+				e.cell.stamp, e.cell.public = w.stamp, v.public
+				w.visit(e.cell.value, change && !w.table)
+			}
+			for _, a := range v.attachments {
+				a.cell.stamp, a.cell.public = w.stamp, v.public
+				w.visit(Tuple{a.key, a.cell.value}, change)
+			}
+		}
+	case *Box:
+		w.visit(v.Value, change)
+		w.methods(v)
+	case *Choice:
+		for _, alt := range v.Alts {
+			w.direct = direct
+			w.visit(alt.Value, change)
+		}
+	case Tuple:
+		for _, part := range v {
+			w.visit(part, change)
+		}
+	case *Closure, *Func, *Native:
+		w.function(v, change)
+	case *Unknown:
+		if v.target != nil && change {
+			w.visit(&Ptr{Cell: v.target}, change)
+		}
+	case Exposer:
+		v.Expose(w.Exposure)
+	}
+}
+
+func fromLibrary(s *Struct) bool { return library.Declares(s.Type.PkgPath()) }
+
+func (w *exposer) pointer(p *Ptr, change, direct bool) {
+	switch {
+	case len(p.Path) > 0:
+		if slices.ContainsFunc(w.interior, p.Same) {
+			return
+		}
+		w.interior = append(w.interior, p)
+	case p.Cell.stamp == w.stamp && !direct:
+		return
+	default:
+		p.Cell.stamp = w.stamp
+	}
+	p.Cell.public = p.Cell.public || w.variable
+	// Code that gets a library's value inside another cannot change it, or it would have been followed.
+	knows := direct && w.How == Escaped
+	changed := w.update(p.Cell.value, p.Path, nil, ir.Loc{}, func(v Value) Value {
+		s, isStruct := v.(*Struct)
+		if !isStruct {
+			w.visit(v, change)
+		} else if w.fields(s, p, change && (knows || !fromLibrary(s))); fromLibrary(s) && knows && s.Tag == nil {
+			return w.loosenFields(s, true)
+		} else if changer, ok := s.Tag.(Changer); ok && knows {
+			return changer.Changed(s)
+		}
+		if !change {
+			return v
+		}
+		return w.loosen(v, w.How == Escaped)
+	})
+	if change {
+		w.write(p.Cell, changed)
+	}
+}
+
+func (w *exposer) fields(s *Struct, ref *Ptr, change bool) {
+	if s.Tag != nil {
+		if w.How != Loosened {
+			s.Tag.Expose(s, ref, w.Exposure)
+		}
+		return
+	}
+	for _, f := range s.Fields {
+		if inner, ok := f.Value.(*Struct); ok && ref != nil {
+			w.fields(inner, ref.Field(f.Name), change && !fromLibrary(inner))
+		} else {
+			w.visit(f.Value, change)
+		}
+	}
+}
+
+// calls reports whether the other code may call the functions that it gets.
+func (w *exposer) calls() bool {
+	return w.How == Escaped || w.How == Published && w.Holder.Pkg == w.Program.Pkg
+}
+
+func (w *exposer) function(fn Value, change bool) {
+	switch fn := fn.(type) {
+	case *Native:
+		for _, v := range fn.Holds {
+			w.visit(v, change)
+		}
+	case *Func:
+		if _, touches := w.Signature(fn); !touches || !w.calls() || !w.float(fn) {
+			w.visit(fn.Recv, change)
+		}
+	case *Closure:
+		if fn.adopted || w.Evaluated != nil && fn.decl.Pkg != w.Program.Pkg && w.Evaluated(fn.code.T) {
+			return
+		}
+		// A closure that touches a library is evaluated, which tells exactly what it does to what it holds.
+		followed := fn.code.Has(ir.Touches) && w.calls()
+		if followed {
+			if fn.escaped == w.region.id+1 {
+				return
+			}
+			fn.escaped = w.region.id + 1
+			followed = w.float(fn)
+		}
+		for i, capture := range fn.code.Captures() {
+			cell := fn.captured[i]
+			if capture.Has(ir.Define) && change && w.calls() {
+				w.write(cell, w.loosen(cell.value, true))
+			}
+			if !followed && cell.stamp != w.stamp {
+				cell.stamp = w.stamp
+				w.visit(cell.value, change)
+			}
+		}
+	}
+}
+
+func (m *Machine) usesGlobals(d *ir.Decl) bool {
+	return d.Has(ir.Touches) && slices.ContainsFunc(d.Refs, func(sym string) bool {
+		used := m.Program.Decl(sym)
+		return used != nil && used.Kind == ir.VarDecl && used.Has(ir.Touches)
+	})
+}
+
+// methods lets the other code call those methods of an interface value that may change a library's
+// values in package-level variables. What the value itself holds has escaped anyway.
+func (w *exposer) methods(box *Box) {
+	name := box.Type.Base().Name
+	if name == "" || !w.calls() {
+		return
+	}
+	set := w.Program.Decl(ir.MethodsOf(name))
+	if set == nil || !set.Has(ir.Touches) || set.Pkg.ThirdParty {
+		return
+	}
+	for _, member := range set.Code().Kids {
+		if d := w.Program.Decl(name + "." + member.S); member.Op == ir.Invoke && d != nil && d.Has(ir.Exported) && w.usesGlobals(d) {
+			fn, _ := w.method(box.Type, box.Value, member.S, 0)
+			w.float(fn)
+		}
+	}
+}

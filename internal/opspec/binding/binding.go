@@ -1,0 +1,176 @@
+// Package binding binds a command-line projection to an operation's contract.
+//
+// [Bind] is a pure function over plain data. opcobra.Mount calls it with what the running program
+// holds and the linter with what it read in the source, so both refuse the same declarations in the same words.
+package binding
+
+import (
+	"strings"
+
+	"github.com/opvet/opvet/internal/opspec/shape"
+)
+
+// Contract is what a projection needs to know of its operation.
+type Contract struct {
+	Operation string
+	ReadOnly  bool
+	Input     *shape.Shape // its properties are the keys
+}
+
+// Confirm says when a command asks before it runs. The values are those of op.Confirm.
+type Confirm int
+
+// The confirmation policies.
+const (
+	ConfirmAuto Confirm = iota
+	ConfirmNever
+	ConfirmAlways
+)
+
+// Projection is the data of an op.Command. A function field is true when it is set.
+type Projection struct {
+	Path, Aliases, Positionals []string
+	Flags                      []Flag // in any order
+	Confirm                    Confirm
+	MapInput                   bool
+}
+
+// Flag is the data of an op.Flag, with its key in Flags.
+type Flag struct {
+	Key                      string
+	Name, Short, Description string
+	Aliases                  []string
+	Default                  any // a JSON value, as package shape defines it; nil is none
+	Optional                 bool
+	Split                    string
+	Parse, Inherit           bool
+}
+
+// Site is the place in a command tree where a projection is mounted.
+//
+// The leading segments of a path go through the parent's existing commands of those names, where there are
+// any. Such commands count as ancestors.
+type Site struct {
+	Parent    string          // the parent's command path, such as "app job"
+	Inherited []InheritedFlag // the ancestors' persistent flags, the nearest ancestor's first
+	Open      bool            // the ancestors may have more persistent flags than these
+	Siblings  []Sibling       // those that share no spelling with the projection may be left out
+	Projected string          // the command path of another projection of the operation in the tree, if any
+}
+
+// InheritedFlag is an ancestor's persistent flag.
+type InheritedFlag struct {
+	Name, Short string
+	Type        string // as pflag.Value names it, such as "bool" or "stringSlice"; "" when unknown
+	Owner       string // the ancestor's command path
+}
+
+// Sibling is a command that already stands beside a segment of the projection's path.
+type Sibling struct {
+	Segment int // index into the path
+	Name    string
+	Aliases []string
+	Group   bool // it exists only because another projection's path goes through it, so a projection may take its place
+}
+
+// Command is a bound projection.
+type Command struct {
+	Path        []string // below the parent
+	Options     []Option // one for each key, in the contract's order
+	Positionals []*Option
+	Confirm     bool
+	Automatic   []string // which of json, ndjson and yes the command defines; it inherits those that an ancestor has
+}
+
+// Option says how one key is spelled and read. Name and Description are final; Default is the projection's own.
+type Option struct {
+	Flag
+	Shape      *shape.Shape // of the key
+	Type       string       // of one word: string, integer, number, boolean or json
+	Choices    []any        // of one word
+	Repeated   bool         // each word adds to an array
+	Positional bool
+	Required   bool // the user must give it
+	Relaxed    bool // the contract requires it, but the projection does not
+}
+
+// String is the option as messages and help spell it: --lane or <ticket>.
+func (o *Option) String() string {
+	if o.Positional {
+		return "<" + o.Name + ">"
+	}
+	return "--" + o.Name
+}
+
+// FlagType follows pflag's names, which decide how help shows a flag and whether completion offers it twice.
+func (o *Option) FlagType() string {
+	name := o.Type
+	switch {
+	case o.Parse:
+		name = "string"
+	case name == "integer":
+		name = "int"
+	case name == "number":
+		name = "float64"
+	case name == "boolean":
+		name = "bool"
+	}
+	switch {
+	case !o.Repeated:
+		return name
+	case o.Split == "" && (name == "string" || name == "json"):
+		return name + "Array"
+	}
+	return name + "Slice"
+}
+
+// Fallback is the value that the key gets when the option is left out, or nil.
+func (o *Option) Fallback() any {
+	if o.Default != nil {
+		return o.Default
+	}
+	return o.Shape.Default
+}
+
+// Option returns the option of a key, or nil.
+func (c *Command) Option(key string) *Option {
+	for i := range c.Options {
+		if c.Options[i].Key == key {
+			return &c.Options[i]
+		}
+	}
+	return nil
+}
+
+// Place is a part of an op.Command literal. The part may not be written, as with a key that Flags does
+// not mention; the nearest enclosing one then stands for it. The zero Place is the whole declaration.
+type Place struct {
+	Field     string // Path, Aliases, Positionals, Flags or Confirm
+	Key       string // in Flags
+	FlagField string // of that key's op.Flag; "" is the key itself
+	Index     int    // in Path, Positionals or either Aliases
+}
+
+// Fault is one reason why a projection does not bind.
+type Fault struct {
+	Code    string // the rule's, such as OP202
+	Message string // without the code
+	At      Place
+
+	// The other party of a collision, when there is one.
+	Other     *Place
+	Inherited *InheritedFlag
+	Sibling   *Sibling
+}
+
+// Faults are all that is wrong with one projection, in an order that depends only on the input.
+type Faults []Fault
+
+// Error gives one line for each fault: its code, then its message.
+func (fs Faults) Error() string {
+	lines := make([]string, len(fs))
+	for i, f := range fs {
+		lines[i] = f.Code + " " + f.Message
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,140 @@
+package binding_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/opvet/opvet/internal/json/validate"
+	"github.com/opvet/opvet/internal/opspec/binding"
+	"github.com/opvet/opvet/internal/opspec/shape"
+)
+
+type (
+	projection = binding.Projection
+	flags      = []binding.Flag
+	words      = []string
+)
+
+func bind(t *testing.T, p projection) (*binding.Command, binding.Faults) {
+	t.Helper()
+	schema, faults := validate.Decode([]byte(`{"required": ["ticket"], "properties": {
+		"ticket": {"type": "string"},
+		"laneKey": {"type": ["null", "string"], "enum": ["a", null]},
+		"limit": {"type": "integer", "minimum": 1},
+		"argv": {"type": "array", "items": {"type": "string"}},
+		"grid": {"type": "array", "items": {"type": "array"}}}}`))
+	if faults != nil {
+		t.Fatal(faults)
+	}
+	contract := binding.Contract{Operation: "job_run", Input: shape.Of(schema, "ticket", "laneKey", "limit")}
+	return binding.Bind(contract, p, binding.Site{
+		Parent: "app",
+		Inherited: []binding.InheritedFlag{
+			{Name: "config", Short: "c", Type: "string", Owner: "app"},
+			{Name: "tags", Type: "stringSlice", Owner: "app"},
+			{Name: "json", Type: "bool", Owner: "app"},
+		},
+		Siblings: []binding.Sibling{{Name: "list", Aliases: words{"ls"}}, {Name: "job", Group: true}},
+	})
+}
+
+func TestTable(t *testing.T) {
+	c, faults := bind(t, projection{Positionals: words{"ticket", "argv"}})
+	if faults != nil {
+		t.Fatal(faults)
+	}
+	var got []string
+	for _, o := range c.Options {
+		got = append(got, fmt.Sprint(o.Key, " ", o.String(), " ", o.Type, o.Choices, o.Required, o.Repeated))
+	}
+	want := words{
+		"ticket <ticket> string[] true false", "laneKey --lane-key string[a] false false", "limit --limit integer[] false false",
+		"argv <argv> string[] false true", "grid --grid json[] false false",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if !slices.Equal(c.Path, words{"job_run"}) || !c.Confirm || !slices.Equal(c.Automatic, words{"ndjson", "yes"}) {
+		t.Errorf("got %+v", c)
+	}
+}
+
+func TestFaults(t *testing.T) {
+	for _, c := range []struct {
+		p    projection
+		want string // the code and the place, or nothing
+		says string
+	}{
+		{projection{Flags: flags{{Key: "ticket", Optional: true}}}, "OP201 {Flags ticket Optional 0}", "has no MapInput"},
+		{projection{Flags: flags{{Key: "ticket", Default: "t1"}}}, "OP201 {Flags ticket Default 0}", "gives it a default"},
+		{projection{Flags: flags{{Key: "ticket", Optional: true}}, MapInput: true}, "", ""},
+		{projection{Flags: flags{{Key: "limit", Default: "1"}}}, "OP201 {Flags limit Default 0}", `"1" is not of type integer`},
+		{projection{Flags: flags{{Key: "limit", Default: json.Number("0")}}}, "OP201 {Flags limit Default 0}", "less than the minimum 1"},
+		{projection{Flags: flags{{Key: "lane_key"}}}, "OP202 {Flags lane_key  0}", `write "laneKey"`},
+		{projection{Positionals: words{"nope"}}, "OP202 {Positionals   0}", "its keys are ticket, laneKey"},
+		{projection{Positionals: words{"ticket", "ticket"}}, "OP202 {Positionals   1}", "twice"},
+		{projection{Positionals: words{"argv", "ticket"}}, "OP202 {Positionals   0}", "must be the last"},
+		{projection{Positionals: words{"limit", "ticket"}}, "OP202 {Positionals   1}", "follows optional <limit>"},
+		{projection{Positionals: words{"ticket"}, Flags: flags{{Key: "ticket", Short: "t"}}}, "OP202 {Flags ticket Short 0}", "is a positional"},
+		{projection{Flags: flags{{Key: "limit", Name: "maxRows"}}}, "OP202 {Flags limit Name 0}", `write "max-rows"`},
+		{projection{Flags: flags{{Key: "limit", Aliases: words{"n", "--max"}}}}, "OP202 {Flags limit Aliases 1}", `write "max"`},
+		{projection{Flags: flags{{Key: "limit", Split: ","}}}, "OP202 {Flags limit Split 0}", "not a list"},
+		{projection{Path: words{"job", "a b"}}, "OP202 {Path   1}", "one word"},
+		{projection{Aliases: words{"-x"}}, "OP202 {Aliases   0}", "one word"},
+		{projection{Confirm: 7}, "OP202 {Confirm   0}", "is 7"},
+		{projection{Flags: flags{{Key: "limit", Inherit: true}}}, "OP202 {Flags limit Inherit 0}", "no ancestor"},
+		{projection{Flags: flags{{Key: "limit", Name: "tags", Inherit: true}}}, "OP202 {Flags limit Inherit 0}", "stringSlice flag cannot fill"},
+		{projection{Flags: flags{{Key: "laneKey", Name: "config", Short: "x", Inherit: true}}}, "OP202 {Flags laneKey Short 0}", "its own Short"},
+		{projection{Flags: flags{{Key: "laneKey", Name: "config", Short: "c", Inherit: true}, {Key: "argv", Name: "tags", Inherit: true}}}, "", ""},
+		{projection{Flags: flags{{Key: "limit", Name: "lane-key"}}}, "OP301 {Flags limit Name 0}", `already spells key "laneKey"`},
+		{projection{Flags: flags{{Key: "limit", Aliases: words{"limit"}}}}, "OP301 {Flags limit Aliases 0}", "already spells"},
+		{projection{Flags: flags{{Key: "limit", Name: "config", Short: "c"}}}, "OP301 {Flags limit Name 0}", "set Inherit"},
+		{projection{Positionals: words{"ticket"}, Flags: flags{{Key: "limit", Name: "ticket"}}}, "", ""},
+		{projection{Flags: flags{{Key: "limit", Short: "l"}, {Key: "laneKey", Short: "l"}}}, "OP302 {Flags limit Short 0}", "both --lane-key and --limit"},
+		{projection{Flags: flags{{Key: "limit", Short: "c"}}}, "OP303 {Flags limit Short 0}", `--config, inherited from "app"`},
+		{projection{Flags: flags{{Key: "limit", Short: "h"}}}, "OP304 {Flags limit Short 0}", "--help"},
+		{projection{Flags: flags{{Key: "limit", Name: "json"}}}, "OP304 {Flags limit Name 0}", "automatic"},
+		{projection{Flags: flags{{Key: "limit", Name: "version"}}}, "OP304 {Flags limit Name 0}", "automatic"},
+		{projection{Flags: flags{{Key: "limit", Name: "yes"}}}, "OP304 {Flags limit Name 0}", "automatic"},
+		{projection{Flags: flags{{Key: "limit", Name: "yes"}}, Confirm: binding.ConfirmNever}, "", ""},
+		{projection{Flags: flags{{Key: "limit", Short: "li"}}}, "OP305 {Flags limit Short 0}", "one ASCII letter"},
+		{projection{Path: words{"list"}}, "OP308 {Path   0}", `already runs the command "list"`},
+		{projection{Path: words{"ls", "all"}}, "OP308 {Path   0}", `already runs the command "list"`},
+		{projection{Aliases: words{"job"}}, "OP308 {Aliases   0}", `already runs the command "job"`},
+		{projection{Aliases: words{"r", "r"}}, "OP308 {Aliases   1}", "twice"},
+		{projection{Path: words{"list", "list"}}, "", ""},
+		{projection{Path: words{"job"}}, "", ""},
+	} {
+		_, faults := bind(t, c.p)
+		var got []string
+		for _, f := range faults {
+			got = append(got, fmt.Sprint(f.Code, " ", f.At))
+		}
+		if strings.Join(got, "; ") != c.want || !strings.Contains(faults.Error(), c.says) {
+			t.Errorf("%+v:\n got %q: %s\nwant %q: %s", c.p, got, faults.Error(), c.want, c.says)
+		}
+	}
+}
+
+func TestFaultsOfTheSite(t *testing.T) {
+	contract := binding.Contract{Operation: "run", Input: shape.Of(true)}
+	site := binding.Site{Parent: "app", Projected: "app go", Inherited: []binding.InheritedFlag{{Name: "json", Type: "stringSlice", Owner: "app"}}}
+	_, faults := binding.Bind(contract, projection{}, site)
+	if len(faults) != 2 || faults[0].Code != "OP201" || faults[1].Code != "OP304" || faults[1].Inherited != &site.Inherited[0] {
+		t.Errorf("got %+v", faults)
+	}
+}
+
+func TestKebab(t *testing.T) {
+	for key, want := range map[string]string{
+		"laneKey": "lane-key", "lane_key": "lane-key", "HTTPPort": "http-port", "userIDs": "user-ids", "userID": "user-id",
+		"sha256Sum": "sha256-sum", "$filter": "filter", "a.b": "a-b", "URLsToGet": "urls-to-get", "isAsync": "is-async", "größe": "größe",
+	} {
+		if got := binding.Kebab(key); got != want {
+			t.Errorf("%s: got %s, want %s", key, got, want)
+		}
+	}
+}

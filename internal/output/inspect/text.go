@@ -1,0 +1,151 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/schema"
+	"github.com/opvet/opvet/internal/output/inventory"
+	"github.com/opvet/opvet/internal/output/report"
+)
+
+// unknown stands for whatever is not known.
+const unknown = "?"
+
+// text writes blocks: a heading, and rows whose columns line up.
+type text struct{ *tabwriter.Writer }
+
+func (t text) heading(title string, at finding.Position, notes ...string) {
+	notes = slices.DeleteFunc(append(notes, where(at)), func(note string) bool { return note == "" })
+	fmt.Fprintln(t, report.Printable(title+"  ("+strings.Join(notes, ", ")+")"))
+}
+
+func (t text) row(cells ...string) {
+	for i := range cells {
+		cells[i] = report.Printable(strings.ReplaceAll(cells[i], "\t", " "))
+	}
+	fmt.Fprintln(t, "  "+strings.TrimRight(strings.Join(cells, "\t"), "\t"))
+}
+
+func (t text) unresolved(list []inventory.Unresolved) {
+	for _, u := range list {
+		t.row("unresolved: " + u.Why + " (" + where(u.Position) + ")")
+	}
+}
+
+func where(at finding.Position) string { return fmt.Sprintf("%s:%d", at.File, at.Line) }
+
+func when(cond bool, word string) string {
+	if cond {
+		return word
+	}
+	return ""
+}
+
+func words(list ...string) string {
+	return strings.Join(slices.DeleteFunc(list, func(word string) bool { return word == "" }), ", ")
+}
+
+func writeText(w io.Writer, page *Page) error {
+	t := text{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)}
+	for _, operation := range page.Operations {
+		t.operation(operation)
+	}
+	for _, root := range page.Commands {
+		for c := range root.Tree() {
+			t.command(c)
+		}
+	}
+	if len(page.Unresolved) > 0 {
+		fmt.Fprintln(t, "elsewhere")
+		t.unresolved(page.Unresolved)
+	}
+	return t.Flush()
+}
+
+func (t text) operation(o *inventory.Operation) {
+	t.heading("operation "+cmp.Or(o.Name, unknown), o.Position, o.Library)
+	surfaces := []string{when(slices.Contains(o.Surfaces, "mcp"), "MCP tool")}
+	for _, path := range o.Commands {
+		surfaces = append(surfaces, "command "+strconv.Quote(path))
+	}
+	t.row("surfaces: " + cmp.Or(words(surfaces...), "none seen"))
+	for _, property := range o.Input.Get("properties").Fields() {
+		required := slices.Contains(o.Input.Get("required").Strings(), property.Key)
+		t.row(property.Key, typeOf(property.Value), words(when(required, "required"), defaultOf(property.Value.Get("default"))))
+	}
+	for _, e := range o.Errors {
+		t.row(fmt.Sprintf("error %s: %s (exit status %d)", e.Code, e.Message, e.Exit))
+	}
+	t.unresolved(o.Unresolved)
+}
+
+func typeOf(s *jsonv.Node) string {
+	names := slices.DeleteFunc(schema.Types(s), func(name string) bool { return name == "null" })
+	switch {
+	case s.Is(jsonv.Unknown) || s.Get("type").Is(jsonv.Unknown):
+		return unknown
+	case s.Get("$ref") != nil:
+		return s.Get("$ref").Str()
+	case len(names) == 0:
+		return "any"
+	case slices.Equal(names, []string{"array"}) && s.Get("items") != nil:
+		return typeOf(s.Get("items")) + "[]"
+	}
+	return strings.Join(names, "|")
+}
+
+func defaultOf(value *jsonv.Node) string {
+	switch {
+	case value == nil:
+		return ""
+	case !value.Known():
+		return "default " + unknown
+	}
+	return "default " + value.String()
+}
+
+func (t text) command(c *inventory.Command) {
+	t.heading("command "+cmp.Or(c.Path, unknown), c.Position, when(len(c.Aliases) > 0, "also "+strings.Join(c.Aliases, " ")), c.Library)
+	if c.Projection != nil {
+		t.projection(c.Projection)
+	}
+	dashes := "--"
+	if c.Library == "flag" {
+		dashes = "-"
+	}
+	for _, a := range c.Arguments {
+		t.row("<"+cmp.Or(a.Name, unknown)+">", cmp.Or(a.Type, unknown), words(when(a.Required, "required"), defaultOf(a.Default)))
+	}
+	for _, flag := range c.Flags {
+		spellings := []string{dashes + flag.Name}
+		for _, alias := range flag.Aliases {
+			spellings = append(spellings, dashes+alias)
+		}
+		t.row(words(append(spellings, when(flag.Short != "", "-"+flag.Short))...), cmp.Or(flag.Type, unknown),
+			words(when(flag.Required, "required"), when(flag.Persistent, "persistent"), defaultOf(flag.Default)))
+	}
+	t.unresolved(c.Unresolved)
+}
+
+func (t text) projection(p *inventory.Projection) {
+	t.row("projects " + p.Operation + " in " + words(p.File, when(p.MapInput, "maps input"), when(p.Confirm, "confirms"), when(p.ExitCode, "sets the exit status")))
+	for _, o := range p.Options {
+		t.row(o.Key, "<- "+strings.Join(o.Spellings, ", "), o.Type+when(o.Repeated, "[]"), words(notesOf(o)...))
+	}
+}
+
+// notesOf says how an option is read, besides its spellings and its type.
+func notesOf(o inventory.Option) []string {
+	return slices.DeleteFunc([]string{
+		when(o.Required, "required"), when(o.Relaxed, "relaxed"), when(o.Inherited, "inherited"), when(o.Parsed, "parsed"),
+		when(o.Split != "", "split on "+strconv.Quote(o.Split)), defaultOf(o.Default),
+	}, func(note string) bool { return note == "" })
+}

@@ -1,0 +1,268 @@
+package model
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/opvet/opvet/internal/engine/logic"
+	"github.com/opvet/opvet/internal/json/jsonv"
+)
+
+// Dialect is how a library treats flags and commands. Each effect ends a message, and says what
+// happens at run time; an empty one means that the library is content.
+type Dialect struct {
+	Library string
+	// Automatic names the flags that the library may define by itself.
+	Automatic []string
+	Dashes    string // before a long name
+	// ReadsShorthands is set when the program may read a flag by its shorthand.
+	ReadsShorthands bool
+
+	Redefined      string // a name or shorthand twice in one set
+	Repeated       string // a spelling twice in one flag
+	Skipped        string // a name that a set has already, in another set that is merged into it
+	Hidden         string // a name both local and persistent on one command
+	Shadowed       string // a name that an ancestor passes down; %s is the command
+	ShorthandClash string // a shorthand in two of a command's sets, or inherited; %s is the command
+	Unreachable    string // a name that an earlier sibling has; %s is the earlier one
+	Namesake       string // replaces Unreachable where neither is an alias
+	NoGroup        string
+
+	// BadName and BadShorthand say why the library cannot use a spelling, or return "".
+	BadName, BadShorthand func(string) string
+}
+
+// Flag is one definition of a flag.
+type Flag struct {
+	Name    Name
+	Short   Name
+	Aliases []Name
+	// Letters are the name and those aliases that users type as they would a shorthand.
+	Letters []Name
+	// Written holds spellings as the program has them, where the library makes something else of them.
+	Written  []Name
+	Type     string      // as pflag names types; empty when not known
+	Default  *jsonv.Node // nil for the type's zero value
+	Usage    Name
+	Required bool
+	Choices  []string // the only values that it takes, if the library checks that
+	// Local marks a flag of a persistent set that the commands below can read, but do not accept.
+	Local bool
+	// Target identifies the variable that the flag sets. It is 0 when the program keeps none.
+	Target int
+	// Standard is the flag of the standard package that this one wraps, or nil.
+	Standard *Flag
+}
+
+// UnknownTarget is the Target of a flag whose variable is not known.
+const UnknownTarget = -1
+
+// Same reports whether both are one flag, reached in two ways.
+func (f *Flag) Same(g *Flag) bool { return f == g || f.Standard != nil && f.Standard == g.Standard }
+
+// Entry is a flag as a member of a set.
+type Entry struct {
+	*Flag
+	logic.Moment
+	// Given is what When may rest on.
+	Given logic.Guard
+	Key   string // the name as the set normalises it
+	// Merged is the call that brought the flag in from another set.
+	Merged *Place
+	// Late is set when it joins a command's set after the command line has been parsed.
+	Late bool
+}
+
+// FlagSet is a set of flags.
+type FlagSet struct {
+	Dialect *Dialect
+	Name    string
+	Place
+	Owner   *Command
+	Entries []Entry
+	Open    Openings
+	// Global marks a library's process-wide set.
+	Global bool
+	// Parsed is set once the program parses a command line with the set itself.
+	Parsed bool
+	// Reached is set when main, or initialisation, makes it.
+	Reached bool
+
+	byKey   map[string][]int
+	indexed int
+}
+
+// smallSet is the size up to which a set is quicker to search than to index.
+const smallSet = 32
+
+// Named returns the entries that have key as their name or an alias.
+func (s *FlagSet) Named(key string) []Entry {
+	var entries []Entry
+	if len(s.Entries) <= smallSet {
+		for _, entry := range s.Entries {
+			if entry.spells(key) {
+				entries = append(entries, entry)
+			}
+		}
+		return entries
+	}
+	if s.byKey == nil {
+		s.byKey = map[string][]int{}
+	}
+	for ; s.indexed < len(s.Entries); s.indexed++ {
+		for _, spelling := range s.Entries[s.indexed].Spellings() {
+			s.byKey[spelling.Text] = append(s.byKey[spelling.Text], s.indexed)
+		}
+	}
+	for _, i := range s.byKey[key] {
+		entries = append(entries, s.Entries[i])
+	}
+	return entries
+}
+
+// Rekey changes the key of every entry.
+func (s *FlagSet) Rekey(key func(Entry) string) {
+	for i, entry := range s.Entries {
+		s.Entries[i].Key = key(entry)
+	}
+	s.byKey, s.indexed = nil, 0
+}
+
+// Spellings are the known long names of the entry, as its set sees them.
+func (e Entry) Spellings() []Name {
+	var names []Name
+	if name := e.Name; name.Known {
+		name.Text = e.Key
+		names = append(names, name)
+	}
+	for _, alias := range e.Aliases {
+		if alias.Known && !slices.Contains(e.Letters, alias) {
+			names = append(names, alias)
+		}
+	}
+	return names
+}
+
+func (e Entry) spells(key string) bool {
+	return e.Name.Known && e.Key == key || len(e.Aliases) > 0 && slices.ContainsFunc(e.Spellings(), func(name Name) bool { return name.Text == key })
+}
+
+// Shorthands returns the entry once for each of its shorthands, with that one as its Short.
+func (e Entry) Shorthands() []Entry {
+	var entries []Entry
+	if e.Short.Given() {
+		entries = append(entries, e)
+	}
+	for _, letter := range e.Letters {
+		flag := *e.Flag
+		flag.Short = letter
+		other := e
+		other.Flag = &flag
+		entries = append(entries, other)
+	}
+	return entries
+}
+
+// Shorthands returns those of all entries, in order.
+func (s *FlagSet) Shorthands() []Entry {
+	var entries []Entry
+	for _, entry := range s.Entries {
+		entries = append(entries, entry.Shorthands()...)
+	}
+	return entries
+}
+
+// View is a set as it was at some moment.
+type View struct {
+	Set *FlagSet
+	At  logic.Moment
+}
+
+// Scope is the flags that a lookup can find: those of Views, and all that Running has when it runs.
+type Scope struct {
+	Views   []View
+	Running *Command
+	At      logic.Moment
+}
+
+// Closure says whether a scope may hold flags that the model does not list.
+type Closure uint8
+
+// The degrees of closure, from the weakest.
+const (
+	Open Closure = iota
+	// ClosedButGlobal scopes could gain flags only through a process-wide set, from an importer.
+	ClosedButGlobal
+	Closed
+)
+
+// Resolve returns the scope's sets, nearest first, and how closed they are.
+func (m *Model) Resolve(scope Scope) ([]View, Closure) {
+	views, closure := scope.Views, Closed
+	if cmd := scope.Running; cmd != nil {
+		lineage := cmd.Lineage()
+		views = append(append(make([]View, 0, len(views)+len(lineage)+2), views...), View{cmd.Local, scope.At})
+		for _, c := range lineage {
+			views = append(views, View{c.Persistent, scope.At})
+			if len(c.Parents) == 0 && !c.Executed {
+				closure = Open
+			}
+		}
+		if cmd.Adopted != nil {
+			views = append(views, View{cmd.Adopted, scope.At})
+		}
+	}
+	for _, view := range views {
+		switch {
+		case view.Set.Open.Before(view.At):
+			closure = Open
+		case view.Set.Global && !m.Program.Main:
+			closure = min(closure, ClosedButGlobal)
+		}
+	}
+	return views, closure
+}
+
+// Find returns the entries of views that key may name on the paths where when holds, nearest first.
+func (m *Model) Find(views []View, key string, when logic.Guard) []Entry {
+	var found []Entry
+	for _, view := range views {
+		entries := view.Set.Named(key)
+		if view.Set.Dialect.ReadsShorthands && utf8.RuneCountInString(key) == 1 {
+			entries = slices.DeleteFunc(view.Set.Shorthands(), func(entry Entry) bool { return !entry.Short.Is(key) })
+		}
+		for _, entry := range entries {
+			if entry.MayPrecede(view.At) && m.Logic.Compatible(entry.When, when) {
+				found = append(found, entry)
+			}
+		}
+	}
+	return found
+}
+
+// FlagRead is a use of a flag by its name.
+type FlagRead struct {
+	Name Name
+	Key  string
+	Scope
+	Dialect *Dialect
+	// Proof is when the absence of the flag matters, and Given what that may rest on.
+	Proof, Given logic.Guard
+
+	Via      string   // the function that was called
+	Wants    string   // the type that it reads, or "" for any
+	Converts []string // the other types that it can read
+	Effect   string   // of a missing flag
+	// Mistyped is the effect of a flag of another type, and Getter names the function for a type.
+	Mistyped string
+	Getter   func(flagType string) string
+
+	// Strict reads are wrong wherever the flag is missing. Others may serve several commands.
+	Strict bool
+	// Shared is set when the name is written in a helper that other programs may use too.
+	Shared bool
+	// Blind is set when the set itself is not known, so that the read says nothing about any command.
+	Blind bool
+	// Probed is set when the program asks whether the read worked, in order to go on without it.
+	Probed bool
+}

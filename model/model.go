@@ -1,0 +1,141 @@
+// Package model is what one package's evaluation found: commands, flags, tools and their uses.
+// Adapters write it; rules, inspect and the manifest read nothing else.
+package model
+
+import (
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/logic"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/schema"
+)
+
+// Model holds everything in the order it was evaluated. Code that runs twice is in it twice.
+type Model struct {
+	Program *ir.Program
+	Logic   *logic.Table
+
+	Commands    []*Command
+	FlagSets    []*FlagSet
+	FlagReads   []*FlagRead
+	Tools       []*Tool
+	Servers     []*Server
+	Faults      []Fault
+	Operations  []*Operation
+	Projections []*Projection
+	Verdicts    []Verdict
+
+	// Origins says where the parts of schemas are written.
+	Origins map[*jsonv.Node]ir.Loc
+	// Unseen lists the places that register a tool whose declaration is not known.
+	Unseen []Place
+	// Exhausted lists the functions that were cut short by the evaluator's budget.
+	Exhausted []ir.Loc
+
+	checked map[*jsonv.Node][]schema.Fault
+}
+
+// SchemaFaults returns the faults of a tool's schema.
+func (m *Model) SchemaFaults(root *jsonv.Node) []schema.Fault {
+	faults, ok := m.checked[root]
+	if !ok {
+		if m.checked == nil {
+			m.checked = map[*jsonv.Node][]schema.Fault{}
+		}
+		faults = schema.Check(root)
+		m.checked[root] = faults
+	}
+	return faults
+}
+
+// Place is where something is written, and the calls that gave it to a library.
+type Place struct {
+	At    ir.Loc
+	Trace *ir.Trace
+}
+
+// Site is the innermost call.
+func (p Place) Site() ir.Loc {
+	if p.Trace == nil {
+		return ir.Loc{}
+	}
+	return p.Trace.At
+}
+
+// Name is a string that names something.
+type Name struct {
+	Text     string
+	Known    bool
+	Literal  bool // At is a plain literal of exactly Text, which a fix may replace
+	Computed bool // Text is put together, and At is only one of its parts
+	Place
+}
+
+// Is reports whether the name is known to be text.
+func (n Name) Is(text string) bool { return n.Known && n.Text == text }
+
+// Given reports whether the name is known and not empty.
+func (n Name) Given() bool { return n.Known && n.Text != "" }
+
+// Claim tells whether a command or tool is put to any use.
+type Claim struct {
+	// Claimed is set once it is registered or attached, or reaches code that might do so.
+	Claimed bool
+	// Mounted is set once it surely is.
+	Mounted bool
+	// Returned is set when it is made and returned by a function that nothing was seen to call.
+	// If nothing does, it makes no difference what else that function does with it.
+	Returned bool
+	// Holders are the functions and variables through which other packages could get it.
+	Holders []*ir.Decl
+}
+
+// Opening is a point from which a collection may hold more than the model lists.
+type Opening struct {
+	logic.Moment
+	Place
+	// Why is empty when nothing is amiss, as when a constructor returns its command to an unknown caller.
+	Why string
+}
+
+// Openings are all the reasons why a collection is open.
+type Openings []Opening
+
+// Add records an opening, unless an earlier one says as much.
+func (o *Openings) Add(opening Opening) {
+	for _, earlier := range *o {
+		if earlier.Thread == opening.Thread && (earlier.Why != "" || opening.Why == "") {
+			return
+		}
+	}
+	*o = append(*o, opening)
+}
+
+// Before reports whether the collection may be open at a moment.
+func (o Openings) Before(at logic.Moment) bool {
+	for _, opening := range o {
+		if opening.MayPrecede(at) {
+			return true
+		}
+	}
+	return false
+}
+
+// FaultKind is the rule that a Fault falls under.
+type FaultKind uint8
+
+// The kinds of fault.
+const (
+	ContractType FaultKind = iota
+	SchemaTag
+	FieldDuplicate
+	SchemaInvalid
+)
+
+// Fault is a mistake that only a library's own logic can see, such as a tag that its reflector refuses.
+type Fault struct {
+	Kind    FaultKind
+	Message string
+	Place
+	Other     ir.Loc // the other party, if there is one
+	OtherRole string
+}

@@ -1,0 +1,113 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/logic"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/opspec/binding"
+)
+
+// Operation is an operation of package op. Its contract is in Model.Tools too.
+type Operation struct {
+	Tool *Tool
+	// Claim says whether it is served, projected or called.
+	Claim
+	Errors []DomainError
+	// MoreErrors is set when some of them are not known.
+	MoreErrors bool
+	// Public is set once main serves or mounts it, or hands it to code that may.
+	Public bool
+}
+
+// DomainError is an op.Error.
+type DomainError struct {
+	Code, Message string
+	Exit          int
+}
+
+// ProjectionSuffix ends the name of a file that projects the operations of its sibling.
+const ProjectionSuffix = ".cli.go"
+
+// Projection is one result of op.CLI.
+type Projection struct {
+	Operation *Operation // nil when it is nil, or not known
+	Place                // of its op.Command
+	Claim
+	// Name is how messages call it, and is placed where it is.
+	Name Name
+}
+
+// Mount is a projection at one place in a command tree.
+type Mount struct {
+	Projection         *Projection
+	Command            *Command
+	Table              *binding.Command
+	MapInput, ExitCode bool
+	// Refused is set when opcobra.Mount panics.
+	Refused bool
+	// Flags has the flags that stand for Table's options and for the automatic ones.
+	Flags map[*Flag]*binding.Option
+	Place // of the call
+	logic.Moment
+}
+
+// Verdict is a fault whose code and words come from logic that the linter shares with something
+// else: the binding of projections, or the manifest commands.
+type Verdict struct {
+	Code, Message string
+	// Subject tells apart verdicts that have the same parties, in whichever package they are reached.
+	Subject string
+	// Parties holds the place that is most to blame first. Context only helps to understand.
+	Parties, Context []Party
+}
+
+// Party is a place, and what it is to a verdict.
+type Party struct {
+	Role string
+	Place
+}
+
+// SameTree reports whether a and b provably have one root, on the paths where when holds.
+func (m *Model) SameTree(a, b *Command, when logic.Guard) bool {
+	rootOf := func(c *Command, when logic.Guard) (*Command, logic.Guard) {
+		for _, link := range c.Ancestry() {
+			c, when = link.Parent, m.Logic.And(when, link.When)
+		}
+		return c, when
+	}
+	first, linked := rootOf(a, a.When)
+	second, when := rootOf(b, when)
+	return first == second && m.Logic.Together(linked, when)
+}
+
+// Projected reports whether a flag of the set is there because its owner is a projection's command.
+func (s *FlagSet) Projected(flag *Flag) bool {
+	if s.Owner == nil || s.Owner.Mount == nil {
+		return false
+	}
+	_, ok := s.Owner.Mount.Flags[flag]
+	return ok
+}
+
+// Options lists the positionals in their order, and then the flags.
+func (m *Mount) Options() []*binding.Option {
+	options := slices.Clone(m.Table.Positionals)
+	for i := range m.Table.Options {
+		if o := &m.Table.Options[i]; !slices.Contains(m.Table.Positionals, o) {
+			options = append(options, o)
+		}
+	}
+	return options
+}
+
+// Values returns the words that an option takes and the value that it falls back on. Either may be nil.
+func Values(o *binding.Option) (choices, fallback *jsonv.Node) {
+	if len(o.Choices) > 0 && !o.Parse {
+		choices = jsonv.Of(o.Choices)
+	}
+	if value := o.Fallback(); value != nil {
+		fallback = jsonv.Of(value)
+	}
+	return choices, fallback
+}

@@ -1,0 +1,136 @@
+package model
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/logic"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/schema"
+)
+
+// Tool is one MCP tool, as it was registered or else as it was last seen.
+type Tool struct {
+	Library string
+	Name    Name
+	Place   // of its declaration
+	*Claim
+	// Reached is set when main, or initialisation, declares it.
+	Reached bool
+
+	Description Name
+	Annotations *jsonv.Node // nil when it has none
+	Input       *jsonv.Node
+	Output      *jsonv.Node // nil when it declares none
+	// Result is the Go type that Output was inferred from, or nil.
+	Result *ir.Type
+	// Operation is set on the tool of an operation of package op, whether it is served or not.
+	Operation *Operation
+
+	Registered bool
+	// Complete tools are registered or have a handler, so no caller is going to add to their schemas.
+	Complete bool
+	// Resolves is set when registering compiles the schemas in Go, and panics if that fails.
+	Resolves bool
+	// Defaults is set when the library fills in the schema's defaults before the handler runs.
+	Defaults bool
+	// AnyCase is set when the library decodes arguments into fields without regard to case.
+	AnyCase bool
+	// Empty is set when the input has a list of properties with none in it, which the library left out of the schema.
+	Empty bool
+
+	// Arguments has the handler's reads: of the whole input first, then of objects inside it.
+	Arguments []*Arguments
+}
+
+// Server is an MCP server.
+type Server struct{ Changes []Change }
+
+// Change adds a tool to a server or, without a Tool, removes the one called Name, or any if that is unknown.
+type Change struct {
+	Tool *Tool
+	Name Name
+	logic.Moment
+	Place
+	// Serving is the tool whose handler makes the change, or nil.
+	Serving *Tool
+}
+
+// Arguments is one object of a tool's input, and how the handler reads it.
+type Arguments struct {
+	Path   string // "" for the input itself, or "filter." for an object in it
+	Schema *jsonv.Node
+	Reads  []*ArgRead
+	// Escaped is set when unknown code may read more.
+	Escaped bool
+	// Altered is set when the handler stores under names that are not known.
+	Altered bool
+}
+
+// Need is how much a handler relies on an argument.
+type Need uint8
+
+// The degrees of need, from the weakest.
+const (
+	Probed    Need = iota // the handler looks whether it is there
+	Decoded               // a struct has a field for it
+	Defaulted             // a getter gives a default without it
+	Asserted              // the handler panics without it, on some paths
+	Demanded              // no call succeeds without it
+)
+
+// ArgRead is one read of an argument by its name.
+type ArgRead struct {
+	Name Name
+	Need Need
+	// Proven is clear when the read sits on a path that may be impossible.
+	Proven bool
+	// Shared is set when the name is written in a helper that other tools may use too.
+	Shared bool
+	// Fallback works out whether the read is one of two spellings, of which the other is declared.
+	Fallback func() bool
+	// Type is the argument's schema, or nil when it is not declared.
+	Type *jsonv.Node
+	Uses []ArgUse
+	// Escaped is set when the value reaches code that may take any type.
+	Escaped bool
+}
+
+// ArgUse is one attempt to take an argument as some type.
+type ArgUse struct {
+	Via     string   // such as "GetString" or "as int"
+	Accepts []string // the JSON types that it works for
+	Effect  string   // of any other
+	Panics  bool
+	Place
+	// Instead gives the getter for a JSON type, where there is one.
+	Instead func(jsonType string) string
+}
+
+// Fits reports whether a value that follows the schema s, which may be nil, can have one of the JSON types.
+func Fits(s *jsonv.Node, types []string) bool {
+	declared := schema.Types(s)
+	if !s.Get("type").Known() || len(declared) == 0 {
+		return len(types) > 0
+	}
+	return slices.ContainsFunc(declared, func(name string) bool {
+		return slices.Contains(types, name) || name == "integer" && slices.Contains(types, "number") || !slices.Contains(jsonTypes, name)
+	})
+}
+
+var jsonTypes = []string{"null", "boolean", "integer", "number", "string", "array", "object"}
+
+// Label names the tool in a message.
+func (t *Tool) Label() string {
+	if !t.Name.Known {
+		return "the tool"
+	}
+	return "tool " + strconv.Quote(t.Name.Text)
+}
+
+// Prose reports whether a JSON pointer into a schema names a part that changes nothing about what a call may send.
+func Prose(pointer string) bool {
+	return strings.HasSuffix(pointer, "/description") && !strings.HasSuffix(pointer, "/properties/description") || pointer == "/$id"
+}
