@@ -48,6 +48,18 @@ func standard(path string, module *analysis.Module) bool {
 
 func thirdParty(module *analysis.Module) bool { return module != nil && module.Version != "" }
 
+// builtVersion returns the version of a module that the go command builds, which is that of its
+// replacement if it has one. A module in a folder has none.
+func builtVersion(module *analysis.Module) string {
+	if module != nil && module.Replace != nil {
+		module = module.Replace
+	}
+	if !thirdParty(module) {
+		return "(devel)"
+	}
+	return module.Version
+}
+
 // Package lowers a wanted package, given the exports of its direct imports.
 func Package(src Source, imports []*ir.Export) *ir.Unit {
 	unit := &ir.Unit{
@@ -55,9 +67,7 @@ func Package(src Source, imports []*ir.Export) *ir.Unit {
 		Main: src.Pkg.Name() == "main",
 	}
 	if library.Modelled(unit.Pkg.Path) {
-		if unit.Version = "(devel)"; thirdParty(src.Module) {
-			unit.Version = src.Module.Version
-		}
+		unit.Version = builtVersion(src.Module)
 		return unit
 	}
 	p := &pkg{
@@ -141,7 +151,7 @@ func (p *pkg) symbol(obj types.Object) string {
 	if named := receiver(obj); named != nil {
 		sym = p.symbol(named.Obj()) + "." + sym
 	} else if obj.Pkg() != nil {
-		sym = obj.Pkg().Path() + "." + sym
+		sym = qualifiedName(obj)
 		if _, isType := obj.(*types.TypeName); isType && obj.Pkg() == p.Pkg && !topLevel(obj) {
 			at := p.Fset.Position(obj.Pos())
 			sym += ir.LocalMark + strings.ReplaceAll(filepath.Base(at.String()), ".", "_")

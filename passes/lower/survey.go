@@ -251,7 +251,7 @@ func (p *pkg) mayReadArguments(sig *types.Signature) bool {
 
 // untyped reports whether a value of type t can be the arguments of any tool.
 func untyped(t types.Type) bool {
-	if named := namedBase(t); named != nil && named.Obj().Name() == "RawMessage" {
+	if isRawJSON(t) {
 		return true
 	}
 	if m, ok := t.Underlying().(*types.Map); ok {

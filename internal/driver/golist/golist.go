@@ -120,11 +120,7 @@ func Load(ctx context.Context, q Query, t *Toolchain) (*Graph, error) {
 		if err := decoder.Decode(p); err != nil {
 			return nil, fmt.Errorf("reading the output of go list: %w", err)
 		}
-		if m := p.Module; m == nil {
-			p.Module = &analysis.Module{}
-		} else { // the rest would only spoil the keys of a cache
-			p.Module = &analysis.Module{Path: m.Path, Version: m.Version, Main: m.Main, Dir: m.Dir, GoVersion: m.GoVersion}
-		}
+		p.Module = essentials(p.Module)
 		g.Packages = append(g.Packages, p)
 	}
 	for _, m := range unmatched.FindAllSubmatch(warnings, -1) {
@@ -138,6 +134,18 @@ func Load(ctx context.Context, q Query, t *Toolchain) (*Graph, error) {
 		g.WholeModule, g.Others = true, left
 	}
 	return g, nil
+}
+
+// essentials returns a module without the fields that would only spoil the keys of a cache.
+func essentials(m *analysis.Module) *analysis.Module {
+	if m == nil {
+		return &analysis.Module{}
+	}
+	kept := &analysis.Module{Path: m.Path, Version: m.Version, Main: m.Main, Dir: m.Dir, GoVersion: m.GoVersion}
+	if m.Replace != nil {
+		kept.Replace = &analysis.Module{Version: m.Replace.Version}
+	}
+	return kept
 }
 
 // markRequested picks, as go vet does, each named package once, with its tests if they are listed.

@@ -1,0 +1,29 @@
+package lower
+
+import "go/types"
+
+// aliasedTypes maps the types behind the aliases of encoding/json to the aliases' names. With JSON v2,
+// which Go 1.27 turns on, these are declared in other packages; without it, in encoding/json itself.
+// Giving them one name makes findings and manifests the same under every toolchain.
+var aliasedTypes = map[string]string{
+	"encoding/json/jsontext.Value": rawMessage,
+	"encoding/json/v2.Marshaler":   "encoding/json.Marshaler",
+	"encoding/json/v2.Unmarshaler": "encoding/json.Unmarshaler",
+}
+
+const rawMessage = "encoding/json.RawMessage"
+
+// qualifiedName returns "import/path.Name" for an object that belongs to a package.
+func qualifiedName(obj types.Object) string {
+	name := obj.Pkg().Path() + "." + obj.Name()
+	if alias, ok := aliasedTypes[name]; ok {
+		return alias
+	}
+	return name
+}
+
+// isRawJSON reports whether t is, or points to, json.RawMessage or another JSON library's type of that name.
+func isRawJSON(t types.Type) bool {
+	named := namedBase(t)
+	return named != nil && named.Obj().Pkg() != nil && (named.Obj().Name() == "RawMessage" || qualifiedName(named.Obj()) == rawMessage)
+}
