@@ -7,6 +7,9 @@ package analyzers
 
 import (
 	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -58,6 +61,12 @@ func run(pass *analysis.Pass) (any, error) {
 }
 
 func (p *positions) diagnostic(f finding.Finding) analysis.Diagnostic {
+	if f.Anchor.File != "" { // a pass can report only in its own package
+		related := slices.DeleteFunc(slices.Clone(f.Related), func(r finding.Related) bool { return r.Position == f.Anchor })
+		f.Related = slices.Insert(related, 0, finding.Related{Message: "the line to change", Position: f.Position})
+		f.Message += fmt.Sprintf(" (%s:%d)", filepath.Base(f.File), f.Line)
+		f.Position, f.Fix = f.Anchor, nil
+	}
 	d := analysis.Diagnostic{
 		Pos: p.pos(f.Position), Category: f.Code, Message: f.Code + " " + f.Message,
 		URL: rule.Info{Code: f.Code, Name: f.Rule}.URL(),

@@ -48,7 +48,14 @@ type Finding struct {
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
 	Message  string   `json:"message"`
+	// Position is the line that has to change. It may be in another package than the one that proves the fault.
 	Position
+	// Anchor is a place in the package that proves the fault, for hosts that can report nowhere else.
+	// It is zero when Position is in that package.
+	Anchor Position `json:"-"`
+	// Subject is the name that the fault is about. It tells apart a rule's findings at one position, and
+	// unlike Message it is the same in every program that shares the fault.
+	Subject string    `json:"-"`
 	Related []Related `json:"related"`
 	Fix     *Fix      `json:"-"`
 }
