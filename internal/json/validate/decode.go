@@ -24,11 +24,11 @@ func Decode(payload []byte) (any, Faults) {
 	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(payload))
 	switch {
 	case errors.Is(err, io.EOF):
-		return nil, Faults{{Keyword: "json", Message: "is empty, not JSON"}}
+		return nil, unread("json", "is empty, not JSON")
 	case err != nil && strings.Contains(err.Error(), "exceeded max depth"): // encoding/json's own limit has no error type
 		return nil, tooDeep()
 	case err != nil:
-		return nil, Faults{{Keyword: "json", Message: "is not JSON: " + err.Error()}}
+		return nil, Faults{{Keyword: "json", Message: "is not JSON: " + err.Error(), Redacted: "is not JSON"}}
 	}
 	if faults := Limits(value); faults != nil {
 		return nil, faults
@@ -61,7 +61,7 @@ func limits(value any, depth int) Faults {
 		}
 	case json.Number:
 		if huge(string(v)) {
-			return Faults{{Keyword: "json", Message: fmt.Sprintf("is a number of more than %d digits", maxDigits)}}
+			return unread("json", fmt.Sprintf("is a number of more than %d digits", maxDigits))
 		}
 	}
 	return nil
@@ -76,8 +76,13 @@ func huge(number string) bool {
 	return len(number) > maxDigits
 }
 
+// unread returns the one fault of a payload that was not checked against its schema.
+func unread(keyword, message string) Faults {
+	return Faults{{Keyword: keyword, Message: message, Redacted: message}}
+}
+
 func tooDeep() Faults {
-	return Faults{{Keyword: "depth", Message: fmt.Sprintf("is nested deeper than %d levels", MaxDepth)}}
+	return unread("depth", fmt.Sprintf("is nested deeper than %d levels", MaxDepth))
 }
 
 // under places a fault of limits in its parent. A depth fault names only the outermost member: 64 steps would tell no more.

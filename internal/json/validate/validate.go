@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
@@ -19,7 +20,14 @@ import (
 const base = "opvet:///document"
 
 // Schema is a compiled schema. It is safe for concurrent use.
-type Schema struct{ compiled *jsonschema.Schema }
+type Schema struct {
+	compiled   *jsonschema.Schema
+	references int  // how many the schema has
+	backtracks bool // some pattern may need the backtracking engine
+
+	mutex sync.Mutex // guards run, which only references and backtracking need
+	run   run
+}
 
 // Compile compiles the schema that stands at a JSON pointer in a JSON document; "" is the whole document.
 // References such as #/components/schemas/Job resolve from the document's root.
@@ -36,6 +44,17 @@ func CompileValue(document any, pointer string) (*Schema, error) {
 	c := jsonschema.NewCompiler()
 	c.DefaultDraft(jsonschema.Draft2020)
 	c.UseLoader(jsonschema.SchemeURLLoader{}) // the default one reads files
+	s := &Schema{}
+	c.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) {
+		p, err := CompilePattern(source)
+		if err != nil {
+			return nil, err
+		}
+		if s.compiled == nil && p.backtracking != nil { // later calls only check a value of the format "regex"
+			s.backtracks = true
+		}
+		return &timedPattern{p, s}, nil
+	})
 	if err := c.AddResource(base, document); err != nil {
 		return nil, compileError(err)
 	}
@@ -43,7 +62,9 @@ func CompileValue(document any, pointer string) (*Schema, error) {
 	if err != nil {
 		return nil, compileError(err)
 	}
-	return &Schema{compiled}, nil
+	s.compiled = compiled
+	s.instrument()
+	return s, nil
 }
 
 // compileError rewords the compiler's error in one line, without the made-up address.
@@ -59,12 +80,33 @@ func compileError(err error) error {
 	return errors.New(strings.ReplaceAll(err.Error(), base, ""))
 }
 
-// Check returns what is wrong with a value that came from [Decode], or nil.
-func (s *Schema) Check(value any) Faults {
-	if invalid, ok := errors.AsType[*jsonschema.ValidationError](s.compiled.Validate(value)); ok {
-		return faultsOf(invalid)
+// Check returns what is wrong with a value that came from [Decode], or nil. Its time is linear in the
+// size of the value. A value that would take too long gets one fault, whose keyword is [Limit].
+func (s *Schema) Check(value any) (faults Faults) {
+	if s.references > 0 || s.backtracks {
+		s.mutex.Lock()
+		s.run = run{verdicts: map[visit]*jsonschema.ValidationError{}, steps: baseSteps + stepsPerPair*s.references*countValues(value)}
+		defer func() {
+			s.run = run{}
+			s.mutex.Unlock()
+			switch stop := recover().(type) {
+			case nil:
+			case refusal:
+				faults = unread(Limit, "cannot be checked: "+stop.Error())
+			default:
+				panic(stop)
+			}
+		}()
+	}
+	if verdict := verdictOf(s.compiled, value); verdict != nil {
+		return faultsOf(verdict)
 	}
 	return nil
+}
+
+func verdictOf(s *jsonschema.Schema, value any) *jsonschema.ValidationError {
+	verdict, _ := errors.AsType[*jsonschema.ValidationError](s.Validate(value))
+	return verdict
 }
 
 // CheckJSON returns what is wrong with a payload, or nil.

@@ -76,3 +76,94 @@ func TestCompileRefuses(t *testing.T) {
 		}
 	}
 }
+
+// expression is a recursive union whose branches all look into the same member.
+func expression(keyword, tag string) string {
+	var branches []string
+	for _, op := range []string{"and", "or", "not", "xor"} {
+		branches = append(branches, fmt.Sprintf(`{"type":"object","required":["args"],"properties":{"op":{%s},"args":{"items":{"$ref":"#"}}}}`, fmt.Sprintf(tag, op)))
+	}
+	return fmt.Sprintf(`{%q:[{"type":"integer"},%s]}`, keyword, strings.Join(branches, ","))
+}
+
+// Without the memo these take 4^30 steps, and are refused.
+func TestRecursiveUnion(t *testing.T) {
+	nested := func(leaf string) string {
+		return strings.Repeat(`{"op":"or","args":[1,`, 30) + leaf + strings.Repeat("]}", 30)
+	}
+	for _, schema := range []string{expression("oneOf", `"const":%q`), expression("anyOf", `"pattern":"^%s$"`)} {
+		if got := check(t, schema, "", nested("2")); got != "" {
+			t.Errorf("a valid payload gives %s", got)
+		}
+		if got := check(t, schema, "", nested("true")); !strings.Contains(got, "matches no alternative") || len(got) > 4000 {
+			t.Errorf("an invalid payload gives %d bytes: %.500s", len(got), got)
+		}
+	}
+}
+
+func TestTagChoosesTheBranchToExplain(t *testing.T) {
+	got := check(t, expression("oneOf", `"const":%q`), "", `{"op":"or","args":[{"op":"not"}]}`)
+	if want := "/args/0/args is required"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestTooManyRoutesAreRefused(t *testing.T) {
+	defs := []string{`"60":{}`}
+	for i := range 60 {
+		defs = append(defs, fmt.Sprintf(`"%d":{"allOf":[{"$ref":"#/$defs/%d"},{"$ref":"#/$defs/%[2]d"}]}`, i, i+1))
+	}
+	if got := check(t, `{"$ref":"#/$defs/0","$defs":{`+strings.Join(defs, ",")+`}}`, "", "1"); !strings.Contains(got, "limit of 200000 routes") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPatterns(t *testing.T) {
+	for _, c := range []struct {
+		pattern, text string
+		want          bool
+	}{
+		{`^(?!x)`, "y", true},
+		{`^(?!x)`, "x", false},
+		{`^(a)\1$`, "aa", true},
+		{`^\u00e9$`, "é", true},
+		{`^\s$`, "\u00a0", true},
+		{`^.$`, "\r", false},
+		{`^[^]$`, "\n", true},
+		{`^\d$`, "٣", false},
+		{`^a$(?<=a)`, "a\n", false},
+		{`^[[:alpha:]]\z`, "a", true},
+		{`^(a+)+$`, strings.Repeat("a", 100) + "b", false},
+	} {
+		p, err := validate.CompilePattern(c.pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := p.Match(c.text); got != c.want || err != nil {
+			t.Errorf("%s on %q: got %v, %v", c.pattern, c.text, got, err)
+		}
+	}
+}
+
+func TestSlowPatternIsRefused(t *testing.T) {
+	t.Parallel()
+	got := check(t, `{"not":{"pattern":"^(?=a)(a+)+$"}}`, "", `"`+strings.Repeat("a", 100)+`b"`)
+	if want := "the value cannot be checked: matching the pattern ^(?=a)(a+)+$ took longer than the limit of 1s"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestRedactedQuotesNoValue(t *testing.T) {
+	for _, schema := range []string{
+		`{"pattern":"^x"}`, `{"enum":["x"]}`, `{"const":"x"}`, `{"anyOf":[{"pattern":"^x"},{"const":1}]}`,
+		`{"$schema":"http://json-schema.org/draft-07/schema#","format":"email"}`,
+	} {
+		s, err := validate.Compile([]byte(schema), "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if f := s.CheckJSON([]byte(`"hunter2"`))[0]; !strings.Contains(f.Message, "hunter2") || strings.Contains(f.Redacted, "hunter2") || f.Redacted == "" {
+			t.Errorf("%s: %q is redacted as %q", schema, f.Message, f.Redacted)
+		}
+	}
+}
