@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/opspec/binding"
@@ -18,7 +19,28 @@ type Operation struct {
 	MoreErrors bool
 	// Public is set once main serves or mounts it, or hands it to code that may.
 	Public bool
+	// Served lists the calls of opmcp.Add that are given it.
+	Served []Place
+	// Defects say why its types have no schema. The schema that they concern is then unknown.
+	Defects []Defect
 }
+
+// Defect is a type or a tag from which package op can infer no schema.
+type Defect struct {
+	Kind    DefectKind
+	Message string
+	Place
+}
+
+// DefectKind tells defects apart.
+type DefectKind uint8
+
+// The kinds of defect.
+const (
+	BadType DefectKind = iota
+	BadTag
+	SharedKey
+)
 
 // DomainError is an op.Error.
 type DomainError struct {
@@ -29,13 +51,37 @@ type DomainError struct {
 // ProjectionSuffix ends the name of a file that projects the operations of its sibling.
 const ProjectionSuffix = ".cli.go"
 
-// Projection is one result of op.CLI.
+// Projection is one result of op.CLI, or else what a call of opcobra.Mount was given in place of one.
 type Projection struct {
 	Operation *Operation // nil when it is nil, or not known
 	Place                // of its op.Command
 	Claim
-	// Name is how messages call it, and is placed where it is.
+	// Name is the projection's path, as messages spell it. Its place is the projection's.
 	Name Name
+
+	// Nil is set when Mount is proven to be given nil, and NilOperation when op.CLI is.
+	Nil, NilOperation bool
+	// Dynamic lists the parts that are known only at run time. A projection that has any cannot be bound.
+	Dynamic []DynamicPart
+	// Refusals are what Mount panics with, at each place where the projection is mounted.
+	// For one that is never mounted, they are those that it would meet anywhere.
+	Refusals []Refusal
+}
+
+// DynamicPart is a part of a projection, or of its operation, whose value the source does not decide.
+type DynamicPart struct {
+	// What names the part, as the subject of a sentence.
+	What string
+	Place
+}
+
+// Refusal is a refusal of opcobra.Mount, with the places that it speaks of.
+type Refusal struct {
+	binding.Refusal
+	// Written is the part of the projection that is refused, and Rival what it collides with, if anything.
+	Written, Rival Place
+	// Key is the field that declares the key in question, if there is one.
+	Key ir.Loc
 }
 
 // Mount is a projection at one place in a command tree.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/opspec/binding"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/internal/spelling"
 	"github.com/opvet/opvet/model"
@@ -31,6 +32,7 @@ var commandDuplicate = &check.Rule{
 }`,
 	},
 	Run: func(p *check.Pass) {
+		p.ReportRefusals(binding.CommandTaken)
 		for _, parent := range p.Commands {
 			siblings(p, parent)
 		}

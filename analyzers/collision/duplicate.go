@@ -6,6 +6,7 @@ import (
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/opspec/binding"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/model"
 )
@@ -36,6 +37,7 @@ var flagDuplicate = &check.Rule{
 }`,
 	},
 	Run: func(p *check.Pass) {
+		p.ReportRefusals(binding.NameTaken)
 		for _, set := range p.FlagSets {
 			duplicatesIn(p, set)
 		}
@@ -156,6 +158,7 @@ var shorthandDuplicate = &check.Rule{
 }`,
 	},
 	Run: func(p *check.Pass) {
+		p.ReportRefusals(binding.ShorthandTaken)
 		report := func(set *model.FlagSet, entry, rival model.Entry, effect string) {
 			d := set.Dialect
 			clash(p, fmt.Sprintf("-%s of %s%s is already the shorthand of %s (%s); %s", entry.Short.Text, long(d, entry.Name), in(set), long(d, rival.Name), check.Where(rival.Short.Place), effect),

@@ -7,6 +7,7 @@ import (
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/opspec/binding"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/model"
 )
@@ -35,6 +36,7 @@ var inheritedShorthand = &check.Rule{
 }`,
 	},
 	Run: func(p *check.Pass) {
+		p.ReportRefusals(binding.ShorthandInherited)
 		for _, c := range p.Commands {
 			own := map[string][]model.Entry{}
 			for _, set := range []*model.FlagSet{c.Local, c.Persistent} {
@@ -94,6 +96,7 @@ var reservedFlag = &check.Rule{
 }`,
 	},
 	Run: func(p *check.Pass) {
+		p.ReportRefusals(binding.Reserved)
 		end := logic.Moment{Seq: 1<<31 - 1}
 		for _, c := range p.Commands {
 			views, closure := p.Resolve(model.Scope{Running: c, At: end})

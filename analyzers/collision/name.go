@@ -5,6 +5,7 @@ import (
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/opspec/binding"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/model"
 )
@@ -24,6 +25,7 @@ var flagName = &check.Rule{
 }`,
 	},
 	Run: func(p *check.Pass) {
+		p.ReportRefusals(binding.BadShorthand)
 		for _, set := range p.FlagSets {
 			d := set.Dialect
 			for _, entry := range set.Entries {

@@ -82,7 +82,10 @@ var contractType = &check.Rule{
 		Bad:  typedTool("\tFilter json.RawMessage 'json:\"filter\"'"),
 		Good: typedTool("\tFilter map[string]any 'json:\"filter\"'"),
 	},
-	Run: check.Faults(model.ContractType),
+	Run: func(p *check.Pass) {
+		check.Faults(model.ContractType)(p)
+		operationTypes(p)
+	},
 }
 
 var schemaTag = &check.Rule{
@@ -95,7 +98,10 @@ var schemaTag = &check.Rule{
 		Bad:  typedTool("\tQuery string 'json:\"query\" jsonschema:\"required,description=Words to find\"'"),
 		Good: typedTool("\tQuery string 'json:\"query\" jsonschema:\"Words to find\"'"),
 	},
-	Run: check.Faults(model.SchemaTag),
+	Run: func(p *check.Pass) {
+		check.Faults(model.SchemaTag)(p)
+		operationTags(p)
+	},
 }
 
 var fieldDuplicate = &check.Rule{
@@ -106,5 +112,8 @@ var fieldDuplicate = &check.Rule{
 		Bad:     typedTool("\tFrom string 'json:\"path\"'\n\tTo   string 'json:\"path\"'"),
 		Good:    typedTool("\tFrom string 'json:\"from\"'\n\tTo   string 'json:\"to\"'"),
 	},
-	Run: check.Faults(model.FieldDuplicate),
+	Run: func(p *check.Pass) {
+		check.Faults(model.FieldDuplicate)(p)
+		operationKeys(p)
+	},
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/opspec/binding"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/model"
 )
@@ -36,29 +37,45 @@ var projectionContract = &check.Rule{
 		Bad:  projected(`Flags: map[string]op.Flag{"laneKey": {Name: "lane", Optional: true}}`),
 		Good: projected(`Flags: map[string]op.Flag{"laneKey": {Name: "lane"}}`),
 	},
-	// Mount sees the tree as it stands. This finds the projections whose trees are joined afterwards.
 	Run: func(p *check.Pass) {
-		mounts := map[string][]*model.Mount{}
-		for _, c := range p.Commands {
-			if c.Mount == nil || c.Mount.Refused {
-				continue
-			}
-			name := c.Mount.Projection.Operation.Tool.Name.Text
-			for _, other := range mounts[name] {
-				if p.SameTree(other.Command, c, c.When) {
-					p.Report(check.Report{
-						Message: fmt.Sprintf("operation %q has two projections in one tree, %q and %q; keep one, and give it Aliases", name, other.Command.Path(), c.Path()),
-						Parties: []check.Party{{Role: "written here", Place: c.Place}, {Role: "the other projection", Place: other.Command.Place}},
-					})
-					break
-				}
-			}
-			mounts[name] = append(mounts[name], c.Mount)
-		}
+		p.ReportRefusals(binding.ContractBroken)
+		dynamicParts(p)
+		lateTwins(p)
 	},
 }
 
-// projectionBinding has no check of its own: package binding gives its verdicts.
+func dynamicParts(p *check.Pass) {
+	for _, projection := range p.Projections {
+		for _, part := range projection.Dynamic {
+			p.Report(check.Report{
+				Message: part.What + " is not statically known, so neither its spellings nor its manifest entry can be checked",
+				Parties: []check.Party{{Role: "written here", Place: part.Place}},
+			})
+		}
+	}
+}
+
+// lateTwins reports two projections of one operation whose trees are joined after Mount, which sees a tree only as it stands.
+func lateTwins(p *check.Pass) {
+	mounts := map[string][]*model.Mount{}
+	for _, c := range p.Commands {
+		if c.Mount == nil || c.Mount.Refused {
+			continue
+		}
+		name := c.Mount.Projection.Operation.Tool.Name.Text
+		for _, other := range mounts[name] {
+			if p.SameTree(other.Command, c, c.When) {
+				p.Report(check.Report{
+					Message: fmt.Sprintf("operation %q has two projections in one tree, %q and %q; keep one, and give it Aliases", name, other.Command.Path(), c.Path()),
+					Parties: []check.Party{{Role: "written here", Place: c.Place}, {Role: "the other projection", Place: other.Command.Place}},
+				})
+				break
+			}
+		}
+		mounts[name] = append(mounts[name], c.Mount)
+	}
+}
+
 var projectionBinding = &check.Rule{
 	Info: rule.Info{
 		Code: "OP202", Name: "projection-binding", Severity: finding.Error,
@@ -69,4 +86,5 @@ var projectionBinding = &check.Rule{
 		Bad:  projected(`Flags: map[string]op.Flag{"lane": {Short: "l"}}`),
 		Good: projected(`Flags: map[string]op.Flag{"laneKey": {Name: "lane", Short: "l"}}`),
 	},
+	Run: func(p *check.Pass) { p.ReportRefusals(binding.Unspellable) },
 }

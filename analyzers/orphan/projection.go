@@ -39,8 +39,21 @@ var projectionOrphan = &check.Rule{
 			}
 		}
 		report(p, beside, "the projection %q is never mounted; nobody can run it")
+		nilProjections(p)
 		lonelyFiles(p)
 	},
+}
+
+func nilProjections(p *check.Pass) {
+	for _, projection := range p.Projections {
+		here := []check.Party{{Role: "written here", Place: projection.Place}}
+		switch {
+		case projection.Nil:
+			p.Report(check.Report{Message: "the projection is nil; Mount panics", Parties: here})
+		case projection.NilOperation:
+			p.Report(check.Report{Message: "the projection has a nil operation; Mount panics", Parties: here})
+		}
+	}
 }
 
 func operationOrphans(p *check.Pass) {

@@ -35,16 +35,16 @@ import (
 // Mount panics when the projection does not bind, with an error that has the code and message that opvet
 // reports. It sees the tree as it stands, so attach parent and define the ancestors' persistent flags first.
 func Mount[D, In, Out any](parent *cobra.Command, p *op.Projection[D, In, Out], open func(*cobra.Command) (D, func(), error)) *cobra.Command {
-	var site binding.Site
-	c, err := bind(p, func(operation string, declared binding.Projection) binding.Site {
-		site = survey(parent, operation, declared)
+	var route binding.Route[*cobra.Command]
+	c, err := bind(p, func(operation string, declared binding.Projection) (site binding.Site) {
+		site, route = survey(parent, operation, declared)
 		return site
 	})
 	if err != nil {
 		panic(err)
 	}
 	c.cmd.RunE = func(_ *cobra.Command, args []string) error { return c.run(args, open) }
-	attach(parent, site, c.bound.Path, c.cmd)
+	route.Attach(tree{}, c.bound.Path, c.cmd)
 	record(c.cmd, p.Op().Spec().Name)
 	return c.cmd
 }

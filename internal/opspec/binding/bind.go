@@ -13,23 +13,23 @@ type binder struct {
 	projection Projection
 	site       Site
 	command    *Command
-	faults     Faults
+	refusals   Refusals
 }
 
-// Bind returns a projection's key-to-option table and its faults. The table is complete even when there are faults.
-func Bind(c Contract, p Projection, site Site) (*Command, Faults) {
+// Bind returns a projection's key-to-option table and its refusals. The table is complete even when there are refusals.
+func Bind(c Contract, p Projection, site Site) (*Command, Refusals) {
 	b := binder{contract: c, projection: p, site: site, command: &Command{
 		Path:    p.Segments(c.Operation),
 		Confirm: p.Confirm == ConfirmAlways || p.Confirm != ConfirmNever && !c.ReadOnly,
 	}}
 	if p.Confirm < ConfirmAuto || p.Confirm > ConfirmAlways {
-		b.fault("OP202", Place{Field: "Confirm"}, "Confirm of %q is %d, which is not ConfirmAuto, ConfirmNever or ConfirmAlways", b.name(), p.Confirm)
+		b.refuse(Unspellable, Part{Field: "Confirm"}, "Confirm of %q is %d, which is not ConfirmAuto, ConfirmNever or ConfirmAlways", b.name(), p.Confirm)
 	}
 	b.path()
 	b.options()
 	b.positionals()
 	b.spellings()
-	return b.command, b.faults
+	return b.command, b.refusals
 }
 
 // Segments is the projection's path, which defaults to the operation's name.
@@ -40,10 +40,10 @@ func (p Projection) Segments(operation string) []string {
 	return p.Path
 }
 
-// fault records a fault, and returns it so that the caller can add the other party.
-func (b *binder) fault(code string, at Place, format string, args ...any) *Fault {
-	b.faults = append(b.faults, Fault{Code: code, Message: fmt.Sprintf(format, args...), At: at})
-	return &b.faults[len(b.faults)-1]
+// refuse records a refusal, and returns it so that the caller can add the other party.
+func (b *binder) refuse(reason Reason, at Part, format string, args ...any) *Refusal {
+	b.refusals = append(b.refusals, Refusal{Reason: reason, Message: fmt.Sprintf(format, args...), At: at})
+	return &b.refusals[len(b.refusals)-1]
 }
 
 // name is the command as a user types it.
@@ -53,21 +53,21 @@ func (b *binder) prefix(segments int) string {
 	return strings.TrimSpace(b.site.Parent + " " + strings.Join(b.command.Path[:segments], " "))
 }
 
-func flagPlace(key, field string) Place { return Place{Field: "Flags", Key: key, FlagField: field} }
+func flagPart(key, field string) Part { return Part{Field: "Flags", Key: key, FlagField: field} }
 
 func (b *binder) path() {
 	if b.site.Projected != "" {
-		b.fault("OP201", Place{}, "operation %q has two projections in one tree, %q and %q; keep one, and give it Aliases",
-			b.contract.Operation, b.site.Projected, b.name())
+		b.refuse(ContractBroken, Part{}, "operation %q has two projections in one tree, %q and %q; keep one, and give it Aliases",
+			b.contract.Operation, b.site.Projected, b.name()).Projected = true
 	}
 	last := len(b.command.Path) - 1
 	for i, segment := range b.command.Path {
-		b.word(segment, i, Place{Field: "Path", Index: i})
+		b.word(segment, i, Part{Field: "Path", Index: i})
 	}
 	for i, alias := range b.projection.Aliases {
-		at := Place{Field: "Aliases", Index: i}
+		at := Part{Field: "Aliases", Index: i}
 		if alias == b.command.Path[last] || slices.Contains(b.projection.Aliases[:i], alias) {
-			b.fault("OP308", at, "%q has the name %q twice", b.name(), alias)
+			b.refuse(CommandTaken, at, "%q has the name %q twice", b.name(), alias)
 		} else {
 			b.word(alias, last, at)
 		}
@@ -75,16 +75,16 @@ func (b *binder) path() {
 }
 
 // word checks a name or alias of the command at one segment of the path.
-func (b *binder) word(word string, segment int, at Place) {
+func (b *binder) word(word string, segment int, at Part) {
 	if !safe(word) {
-		b.fault("OP202", at, "%q cannot name a command of operation %q: a path segment or alias is one word of letters, digits and . _ : - that starts with a letter or digit",
+		b.refuse(Unspellable, at, "%q cannot name a command of operation %q: a path segment or alias is one word of letters, digits and . _ : - that starts with a letter or digit",
 			word, b.contract.Operation)
 		return
 	}
 	for i, s := range b.site.Siblings {
-		shared := at.Field == "Path" && s.Name == word && (s.Group || segment < len(b.command.Path)-1)
+		shared := at.Field == "Path" && s.Name == word && (s.Placeholder || segment < len(b.command.Path)-1)
 		if s.Segment == segment && !shared && (s.Name == word || slices.Contains(s.Aliases, word)) {
-			b.fault("OP308", at, "%q, which operation %q asks for, already runs the command %q; only one of them could be reached",
+			b.refuse(CommandTaken, at, "%q, which operation %q asks for, already runs the command %q; only one of them could be reached",
 				strings.TrimSpace(b.prefix(segment)+" "+word), b.contract.Operation, s.Name).Sibling = &b.site.Siblings[i]
 			return
 		}
@@ -105,11 +105,11 @@ func (b *binder) options() {
 	}
 	slices.Sort(unknown)
 	for _, key := range unknown {
-		b.unknown(key, flagPlace(key, ""))
+		b.unknown(key, flagPart(key, ""))
 	}
 }
 
-func (b *binder) unknown(key string, at Place) {
+func (b *binder) unknown(key string, at Part) {
 	hint := "it takes no input"
 	var keys []string
 	for _, o := range b.command.Options {
@@ -122,7 +122,7 @@ func (b *binder) unknown(key string, at Place) {
 	if keys != nil {
 		hint = "its keys are " + strings.Join(keys, ", ")
 	}
-	b.fault("OP202", at, "%s of %q names %q, which is not a key of operation %q; %s", at.Field, b.name(), key, b.contract.Operation, hint)
+	b.refuse(Unspellable, at, "%s of %q names %q, which is not a key of operation %q; %s", at.Field, b.name(), key, b.contract.Operation, hint)
 }
 
 func (b *binder) option(key shape.Property) Option {
@@ -161,17 +161,17 @@ func (b *binder) option(key shape.Property) Option {
 	}
 	switch {
 	case misfit != "":
-		b.fault("OP201", flagPlace(o.Key, "Default"), "the default of %s of %q does not fit key %q: %s", o.String(), b.name(), o.Key, misfit)
+		b.refuse(ContractBroken, flagPart(o.Key, "Default"), "the default of %s of %q does not fit key %q: %s", o.String(), b.name(), o.Key, misfit)
 	case o.Relaxed && !b.projection.MapInput:
 		field, verb := "Default", "gives it a default"
 		if f.Optional {
 			field, verb = "Optional", "makes it optional"
 		}
-		b.fault("OP201", flagPlace(o.Key, field), "operation %q requires key %q, but %q %s and has no MapInput; add MapInput, or make the key optional in the operation",
+		b.refuse(ContractBroken, flagPart(o.Key, field), "operation %q requires key %q, but %q %s and has no MapInput; add MapInput, or make the key optional in the operation",
 			b.contract.Operation, o.Key, b.name(), verb)
 	}
 	if f.Split != "" && !o.Repeated {
-		b.fault("OP202", flagPlace(o.Key, "Split"), "%s of %q has Split, but key %q is not a list of words", o.String(), b.name(), o.Key)
+		b.refuse(Unspellable, flagPart(o.Key, "Split"), "%s of %q has Split, but key %q is not a list of words", o.String(), b.name(), o.Key)
 	}
 	return o
 }
@@ -179,19 +179,19 @@ func (b *binder) option(key shape.Property) Option {
 func (b *binder) positionals() {
 	var before *Option
 	for i, key := range b.projection.Positionals {
-		at := Place{Field: "Positionals", Index: i}
+		at := Part{Field: "Positionals", Index: i}
 		o := b.command.Option(key)
 		switch {
 		case o == nil:
 			b.unknown(key, at)
 			continue
 		case slices.Contains(b.command.Positionals, o):
-			b.fault("OP202", at, "Positionals of %q names %q twice", b.name(), key)
+			b.refuse(Unspellable, at, "Positionals of %q names %q twice", b.name(), key)
 			continue
 		case o.Repeated && i < len(b.projection.Positionals)-1:
-			b.fault("OP202", at, "%s of %q takes all the remaining words, so it must be the last positional", o, b.name())
+			b.refuse(Unspellable, at, "%s of %q takes all the remaining words, so it must be the last positional", o, b.name())
 		case before != nil && o.Required && !before.Required && !before.Repeated:
-			b.fault("OP202", at, "required %s of %q follows optional %s, which could then never be left out", o, b.name(), before)
+			b.refuse(Unspellable, at, "required %s of %q follows optional %s, which could then never be left out", o, b.name(), before)
 		}
 		before = o
 		b.command.Positionals = append(b.command.Positionals, o)

@@ -5,8 +5,6 @@
 package binding
 
 import (
-	"strings"
-
 	"github.com/opvet/opvet/internal/opspec/shape"
 )
 
@@ -67,10 +65,10 @@ type InheritedFlag struct {
 
 // Sibling is a command that already stands beside a segment of the projection's path.
 type Sibling struct {
-	Segment int // index into the path
-	Name    string
-	Aliases []string
-	Group   bool // it exists only because another projection's path goes through it, so a projection may take its place
+	Segment     int // index into the path
+	Name        string
+	Aliases     []string
+	Placeholder bool // see [Tree]; a projection may take its place
 }
 
 // Command is a bound projection.
@@ -140,37 +138,4 @@ func (c *Command) Option(key string) *Option {
 		}
 	}
 	return nil
-}
-
-// Place is a part of an op.Command literal. The part may not be written, as with a key that Flags does
-// not mention; the nearest enclosing one then stands for it. The zero Place is the whole declaration.
-type Place struct {
-	Field     string // Path, Aliases, Positionals, Flags or Confirm
-	Key       string // in Flags
-	FlagField string // of that key's op.Flag; "" is the key itself
-	Index     int    // in Path, Positionals or either Aliases
-}
-
-// Fault is one reason why a projection does not bind.
-type Fault struct {
-	Code    string // the rule's, such as OP202
-	Message string // without the code
-	At      Place
-
-	// The other party of a collision, when there is one.
-	Other     *Place
-	Inherited *InheritedFlag
-	Sibling   *Sibling
-}
-
-// Faults are all that is wrong with one projection, in an order that depends only on the input.
-type Faults []Fault
-
-// Error gives one line for each fault: its code, then its message.
-func (fs Faults) Error() string {
-	lines := make([]string, len(fs))
-	for i, f := range fs {
-		lines[i] = f.Code + " " + f.Message
-	}
-	return strings.Join(lines, "\n")
 }

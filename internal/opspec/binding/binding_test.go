@@ -18,16 +18,16 @@ type (
 	words      = []string
 )
 
-func bind(t *testing.T, p projection) (*binding.Command, binding.Faults) {
+func bind(t *testing.T, p projection) (*binding.Command, binding.Refusals) {
 	t.Helper()
-	schema, faults := validate.Decode([]byte(`{"required": ["ticket"], "properties": {
+	schema, refusals := validate.Decode([]byte(`{"required": ["ticket"], "properties": {
 		"ticket": {"type": "string"},
 		"laneKey": {"type": ["null", "string"], "enum": ["a", null]},
 		"limit": {"type": "integer", "minimum": 1},
 		"argv": {"type": "array", "items": {"type": "string"}},
 		"grid": {"type": "array", "items": {"type": "array"}}}}`))
-	if faults != nil {
-		t.Fatal(faults)
+	if refusals != nil {
+		t.Fatal(refusals)
 	}
 	contract := binding.Contract{Operation: "job_run", Input: shape.Of(schema, "ticket", "laneKey", "limit")}
 	return binding.Bind(contract, p, binding.Site{
@@ -37,14 +37,14 @@ func bind(t *testing.T, p projection) (*binding.Command, binding.Faults) {
 			{Name: "tags", Type: "stringSlice", Owner: "app"},
 			{Name: "json", Type: "bool", Owner: "app"},
 		},
-		Siblings: []binding.Sibling{{Name: "list", Aliases: words{"ls"}}, {Name: "job", Group: true}},
+		Siblings: []binding.Sibling{{Name: "list", Aliases: words{"ls"}}, {Name: "job", Placeholder: true}},
 	})
 }
 
 func TestTable(t *testing.T) {
-	c, faults := bind(t, projection{Positionals: words{"ticket", "argv"}})
-	if faults != nil {
-		t.Fatal(faults)
+	c, refusals := bind(t, projection{Positionals: words{"ticket", "argv"}})
+	if refusals != nil {
+		t.Fatal(refusals)
 	}
 	var got []string
 	for _, o := range c.Options {
@@ -62,7 +62,7 @@ func TestTable(t *testing.T) {
 	}
 }
 
-func TestFaults(t *testing.T) {
+func TestRefusals(t *testing.T) {
 	for _, c := range []struct {
 		p    projection
 		want string // the code and the place, or nothing
@@ -108,23 +108,23 @@ func TestFaults(t *testing.T) {
 		{projection{Path: words{"list", "list"}}, "", ""},
 		{projection{Path: words{"job"}}, "", ""},
 	} {
-		_, faults := bind(t, c.p)
+		_, refusals := bind(t, c.p)
 		var got []string
-		for _, f := range faults {
-			got = append(got, fmt.Sprint(f.Code, " ", f.At))
+		for _, f := range refusals {
+			got = append(got, fmt.Sprint(f.Reason, " ", f.At))
 		}
-		if strings.Join(got, "; ") != c.want || !strings.Contains(faults.Error(), c.says) {
-			t.Errorf("%+v:\n got %q: %s\nwant %q: %s", c.p, got, faults.Error(), c.want, c.says)
+		if strings.Join(got, "; ") != c.want || !strings.Contains(refusals.Error(), c.says) {
+			t.Errorf("%+v:\n got %q: %s\nwant %q: %s", c.p, got, refusals.Error(), c.want, c.says)
 		}
 	}
 }
 
-func TestFaultsOfTheSite(t *testing.T) {
+func TestRefusalsOfTheSite(t *testing.T) {
 	contract := binding.Contract{Operation: "run", Input: shape.Of(true)}
 	site := binding.Site{Parent: "app", Projected: "app go", Inherited: []binding.InheritedFlag{{Name: "json", Type: "stringSlice", Owner: "app"}}}
-	_, faults := binding.Bind(contract, projection{}, site)
-	if len(faults) != 2 || faults[0].Code != "OP201" || faults[1].Code != "OP304" || faults[1].Inherited != &site.Inherited[0] {
-		t.Errorf("got %+v", faults)
+	_, refusals := binding.Bind(contract, projection{}, site)
+	if len(refusals) != 2 || refusals[0].Reason != "OP201" || refusals[1].Reason != "OP304" || refusals[1].Inherited != &site.Inherited[0] {
+		t.Errorf("got %+v", refusals)
 	}
 }
 

@@ -16,11 +16,11 @@ type spelled struct {
 	alias  int // -1 for the option's own name
 }
 
-func (s spelled) place() Place {
+func (s spelled) part() Part {
 	if s.alias < 0 {
-		return flagPlace(s.option.Key, "Name")
+		return flagPart(s.option.Key, "Name")
 	}
-	return Place{Field: "Flags", Key: s.option.Key, FlagField: "Aliases", Index: s.alias}
+	return Part{Field: "Flags", Key: s.option.Key, FlagField: "Aliases", Index: s.alias}
 }
 
 func (b *binder) automatic() []string {
@@ -45,7 +45,7 @@ func (b *binder) spellings() {
 		case f == nil:
 			b.command.Automatic = append(b.command.Automatic, name)
 		case f.Type != "bool" && f.Type != "":
-			b.fault("OP304", Place{}, "%q needs its automatic --%s, but inherits a %s flag of that name from %q; only a bool can be shared",
+			b.refuse(Reserved, Part{}, "%q needs its automatic --%s, but inherits a %s flag of that name from %q; only a bool can be shared",
 				b.name(), name, f.Type, f.Owner).Inherited = f
 		}
 	}
@@ -84,7 +84,7 @@ func (b *binder) kebab(s spelled) bool {
 	if better := Kebab(s.name); isKebab(better) {
 		hint = `write "` + better + `"`
 	}
-	b.fault("OP202", s.place(), "%q spells key %q as %q, which is not kebab-case; %s", b.name(), s.option.Key, s.name, hint)
+	b.refuse(Unspellable, s.part(), "%q spells key %q as %q, which is not kebab-case; %s", b.name(), s.option.Key, s.name, hint)
 	return false
 }
 
@@ -95,15 +95,15 @@ func (b *binder) long(s spelled, taken []spelled) bool {
 	}
 	key := s.option.Key
 	if s.name == "help" || s.name == "version" || slices.Contains(b.automatic(), s.name) {
-		b.fault("OP304", s.place(), "--%s of %q, for key %q, is an automatic flag; give the key another spelling in Flags", s.name, b.name(), key)
+		b.refuse(Reserved, s.part(), "--%s of %q, for key %q, is an automatic flag; give the key another spelling in Flags", s.name, b.name(), key)
 		return false
 	}
 	if i := slices.IndexFunc(taken, func(t spelled) bool { return t.name == s.name }); i >= 0 {
-		b.fault("OP301", s.place(), "--%s of %q spells key %q, and already spells key %q", s.name, b.name(), key, taken[i].option.Key).Other = new(taken[i].place())
+		b.refuse(NameTaken, s.part(), "--%s of %q spells key %q, and already spells key %q", s.name, b.name(), key, taken[i].option.Key).Other = new(taken[i].part())
 		return false
 	}
 	if f := b.inherited(s.name); f != nil && !s.option.Inherit {
-		b.fault("OP301", s.place(), "--%s of %q, for key %q, shadows the persistent flag of %q; set Inherit to read that flag, or use another spelling",
+		b.refuse(NameTaken, s.part(), "--%s of %q, for key %q, shadows the persistent flag of %q; set Inherit to read that flag, or use another spelling",
 			s.name, b.name(), key, f.Owner).Inherited = f
 		return false
 	}
@@ -111,25 +111,25 @@ func (b *binder) long(s spelled, taken []spelled) bool {
 }
 
 func (b *binder) short(o *Option, earlier []Option) {
-	at := flagPlace(o.Key, "Short")
+	at := flagPart(o.Key, "Short")
 	if len(o.Short) != 1 || !alphanumeric(o.Short[0]) {
-		b.fault("OP305", at, "shorthand %q of %s of %q is not one ASCII letter or digit", o.Short, o, b.name())
+		b.refuse(BadShorthand, at, "shorthand %q of %s of %q is not one ASCII letter or digit", o.Short, o, b.name())
 		return
 	}
 	if o.Short == "h" {
-		b.fault("OP304", at, "-h of %q, for %s, is the shorthand of the automatic --help", b.name(), o)
+		b.refuse(Reserved, at, "-h of %q, for %s, is the shorthand of the automatic --help", b.name(), o)
 		return
 	}
 	for i := range earlier {
 		if other := &earlier[i]; other.Short == o.Short && !other.Positional && (!other.Inherit || b.inherited(other.Name) == nil) {
-			b.fault("OP302", at, "-%s of %q is the shorthand of both %s and %s", o.Short, b.name(), other, o).Other = new(flagPlace(other.Key, "Short"))
+			b.refuse(ShorthandTaken, at, "-%s of %q is the shorthand of both %s and %s", o.Short, b.name(), other, o).Other = new(flagPart(other.Key, "Short"))
 			return
 		}
 	}
 	for i := range b.site.Inherited {
 		// A flag that is shadowed, by a nearer ancestor's or by this one, never joins the command's set.
 		if f := &b.site.Inherited[i]; f.Short == o.Short && f.Name != o.Name && b.inherited(f.Name) == f {
-			b.fault("OP303", at, "-%s of %q, for %s, is also the shorthand of --%s, inherited from %q", o.Short, b.name(), o, f.Name, f.Owner).Inherited = f
+			b.refuse(ShorthandInherited, at, "-%s of %q, for %s, is also the shorthand of --%s, inherited from %q", o.Short, b.name(), o, f.Name, f.Owner).Inherited = f
 			return
 		}
 	}
@@ -138,25 +138,25 @@ func (b *binder) short(o *Option, earlier []Option) {
 // positional refuses the settings that only a flag can have.
 func (b *binder) positional(o *Option) {
 	if field := cmp.Or(when(o.Short != "", "Short"), when(len(o.Aliases) > 0, "Aliases"), when(o.Inherit, "Inherit")); field != "" {
-		b.fault("OP202", flagPlace(o.Key, field), "%s of %q is a positional, so it cannot have %s", o, b.name(), field)
+		b.refuse(Unspellable, flagPart(o.Key, field), "%s of %q is a positional, so it cannot have %s", o, b.name(), field)
 	}
 }
 
 func (b *binder) inherit(o *Option, earlier []Option) {
-	at := flagPlace(o.Key, "Inherit")
+	at := flagPart(o.Key, "Inherit")
 	switch f := b.inherited(o.Name); {
 	case len(o.Aliases) > 0:
-		b.fault("OP202", flagPlace(o.Key, "Aliases"), "%q inherits %s, so it cannot give it its own Aliases", b.name(), o)
+		b.refuse(Unspellable, flagPart(o.Key, "Aliases"), "%q inherits %s, so it cannot give it its own Aliases", b.name(), o)
 	case f == nil && !b.site.Open:
-		b.fault("OP202", at, "%q inherits %s, but no ancestor has that persistent flag; define it, and attach the parent, before Mount", b.name(), o)
+		b.refuse(Unspellable, at, "%q inherits %s, but no ancestor has that persistent flag; define it, and attach the parent, before Mount", b.name(), o)
 	case f == nil:
 		if o.Short != "" {
 			b.short(o, earlier)
 		}
 	case o.Short != "" && o.Short != f.Short:
-		b.fault("OP202", flagPlace(o.Key, "Short"), "%q inherits %s from %q, so it cannot give it its own Short", b.name(), o, f.Owner).Inherited = f
+		b.refuse(Unspellable, flagPart(o.Key, "Short"), "%q inherits %s from %q, so it cannot give it its own Short", b.name(), o, f.Owner).Inherited = f
 	case !fills(f.Type, o):
-		b.fault("OP202", at, "%q inherits %s from %q, but a %s flag cannot fill key %q", b.name(), o, f.Owner, f.Type, o.Key).Inherited = f
+		b.refuse(Unspellable, at, "%q inherits %s from %q, but a %s flag cannot fill key %q", b.name(), o, f.Owner, f.Type, o.Key).Inherited = f
 	}
 }
 

@@ -2,7 +2,6 @@ package op
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/adapter/cobra"
@@ -21,10 +20,11 @@ func (l *lib) mount(c *eval.Call) eval.Value {
 		p.Claimed = true
 	case c.Args[1] == eval.Nil{}:
 		if l.Logic.Proves(l.Guard, l.Given) {
-			l.verdict("OP101", "the projection is nil; Mount panics", here)
+			l.Model.Projections = append(l.Model.Projections, &model.Projection{Place: here, Nil: true})
 		}
 	case l.InProgram:
-		l.verdict("OP201", "the projection that is mounted here is not statically known, so neither its spellings nor its manifest entry can be checked", here)
+		dynamic := []model.DynamicPart{{What: "the projection that is mounted here", Place: here}}
+		l.Model.Projections = append(l.Model.Projections, &model.Projection{Place: here, Dynamic: dynamic})
 	}
 	return l.cobra.Each(c.Args[0], func(parent *cobra.Command) eval.Value {
 		if ok {
@@ -44,10 +44,11 @@ func (p *projection) mountOn(parent *cobra.Command, open eval.Value) *cobra.Comm
 	if p.op != nil {
 		p.op.Public = p.op.Public || l.InProgram
 	}
-	table, refused := p.bind(func(declared binding.Projection) *site { return l.survey(parent.Command, p.op.label(), declared) })
-	if table == nil {
+	if p.bound = true; !p.known() {
 		return nil
 	}
+	at := p.survey(parent.Command)
+	table, refused := p.bind(at)
 	command := p.newCommand(table, open)
 	mount := &model.Mount{
 		Projection: p.Projection, Command: command.Command, Table: table, MapInput: p.declared.MapInput, ExitCode: p.declared.exitCode,
@@ -55,18 +56,20 @@ func (p *projection) mountOn(parent *cobra.Command, open eval.Value) *cobra.Comm
 	}
 	command.Mount = mount
 	if mount.Refused {
-		// It stays in the tree to be seen, but as something that proves nothing further: its faults are reported.
+		// The command stays in the tree so that inspect shows it. Its refusals are reported already, so it is
+		// attached under a condition that no proof can use, and causes no further findings.
+		at.route.Placeholder = nil
 		command.Local.Open.Add(model.Opening{})
-		l.Under(l.Logic.Atom(logic.Lost), func() { p.attach(parent, table.Path, command) })
+		l.Under(l.Logic.Atom(logic.Lost), func() { at.route.Attach(tree{p}, table.Path, command.Command) })
 		return command
 	}
 	p.defineFlags(mount)
-	p.attach(parent, table.Path, command)
+	at.route.Attach(tree{p}, table.Path, command.Command)
 	l.mounts[p.op.label()] = append(l.mounts[p.op.label()], mount)
 	return command
 }
 
-func (p *projection) text(text string, at binding.Place) *eval.Const {
+func (p *projection) text(text string, at binding.Part) *eval.Const {
 	return &eval.Const{Text: text, At: p.declared.locate(at)}
 }
 
@@ -74,7 +77,7 @@ func (p *projection) newCommand(table *binding.Command, open eval.Value) *cobra.
 	l, last := p.lib, len(table.Path)-1
 	var aliases []eval.Value
 	for i, alias := range p.declared.Aliases {
-		aliases = append(aliases, p.text(alias, binding.Place{Field: "Aliases", Index: i}))
+		aliases = append(aliases, p.text(alias, binding.Part{Field: "Aliases", Index: i}))
 	}
 	run := &eval.Native{Run: func(c *eval.Call) eval.Value {
 		c.Do(open, func(open eval.Value) {
@@ -85,7 +88,7 @@ func (p *projection) newCommand(table *binding.Command, open eval.Value) *cobra.
 		return c.Free()
 	}}
 	return l.cobra.New(p.At,
-		eval.Field{Name: "Use", Value: p.text(table.Path[last], binding.Place{Field: "Path", Index: last})},
+		eval.Field{Name: "Use", Value: p.text(table.Path[last], binding.Part{Field: "Path", Index: last})},
 		eval.Field{Name: "Aliases", Value: l.NewSlice(aliases...)},
 		eval.Field{Name: "Short", Value: p.summary()},
 		eval.Field{Name: "RunE", Value: run},
@@ -109,7 +112,7 @@ func (p *projection) summary() eval.Value {
 // defineFlags puts the final spellings in the command's set, where they meet whatever the program adds later.
 func (p *projection) defineFlags(mount *model.Mount) {
 	l, set := p.lib, mount.Command.Local
-	name := func(text string, at binding.Place) model.Name { return l.Name(p.text(text, at)) }
+	name := func(text string, at binding.Part) model.Name { return l.Name(p.text(text, at)) }
 	define := func(flag *model.Flag, o *binding.Option) {
 		mount.Flags[flag] = o
 		set.Entries = append(set.Entries, model.Entry{Flag: flag, Moment: l.Now(), Given: l.Guard, Key: flag.Name.Text})
@@ -119,8 +122,8 @@ func (p *projection) defineFlags(mount *model.Mount) {
 		if o.Positional || o.Inherit {
 			continue
 		}
-		part := func(field string, index int) binding.Place {
-			return binding.Place{Field: "Flags", Key: o.Key, FlagField: field, Index: index}
+		part := func(field string, index int) binding.Part {
+			return binding.Part{Field: "Flags", Key: o.Key, FlagField: field, Index: index}
 		}
 		flag := &model.Flag{
 			Name: name(o.Name, part("Name", 0)), Short: name(o.Short, part("Short", 0)), Usage: name(o.Description, part("Description", 0)),
@@ -132,39 +135,7 @@ func (p *projection) defineFlags(mount *model.Mount) {
 		define(flag, o)
 	}
 	for _, automatic := range mount.Table.Automatic {
-		none := name("", binding.Place{})
-		define(&model.Flag{Name: name(automatic, binding.Place{}), Short: none, Usage: none, Type: "bool"}, nil)
+		none := name("", binding.Part{})
+		define(&model.Flag{Name: name(automatic, binding.Part{}), Short: none, Usage: none, Type: "bool"}, nil)
 	}
-}
-
-// attach adds command at a path below parent, making the groups that are missing.
-func (p *projection) attach(parent *cobra.Command, path []string, command *cobra.Command) {
-	l, last := p.lib, len(path)-1
-	for i, segment := range path[:last] {
-		next := l.reached(parent.Command, segment)
-		if next == nil || !next.Name.Is(segment) {
-			unsure := l.mayHold(parent.Command, segment)
-			group := l.cobra.New(p.At, eval.Field{Name: "Use", Value: p.text(segment, binding.Place{Field: "Path", Index: i})})
-			if unsure {
-				group.Persistent.Open.Add(model.Opening{})
-				group.ChildrenOpen.Add(model.Opening{})
-			}
-			parent.Add(group)
-			next, l.groups[group.Command] = group.Command, true
-		}
-		parent = l.cobra.Current(next)
-	}
-	if group := l.reached(parent.Command, path[last]); group != nil && l.groups[group] && !command.Mount.Refused {
-		for _, link := range slices.Clone(group.Children) {
-			child := l.cobra.Current(link.Child)
-			l.Under(link.When, func() {
-				l.cobra.Current(group).Remove(child)
-				command.Add(child)
-			})
-		}
-		parent.Remove(l.cobra.Current(group))
-		// Nothing is left of it to list, unless some paths keep it.
-		group.StandIn = len(group.Parents) == 0
-	}
-	parent.Add(command)
 }

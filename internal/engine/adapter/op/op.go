@@ -1,7 +1,8 @@
 // Package op models opvet's own library: op, opmcp and opcobra.
 //
-// It reads declarations into the plain data that the run time holds, and leaves every judgement to
-// the packages that the run time calls too: optag for tags, and binding for projections.
+// It reads declarations into the same plain data that a running program holds, and hands that to the
+// packages under internal/opspec, which the library itself is built on. What they answer is recorded in the
+// model, where the rules find it. So the linter and the library cannot disagree about a schema or a flag.
 package op
 
 import (
@@ -18,9 +19,9 @@ import (
 type lib struct {
 	*tool.Tracker
 	cobra *cobra.Library
-	// groups are the commands that exist only because a projection's path goes through them.
-	groups map[*model.Command]bool
-	mounts map[string][]*model.Mount // by the operation's name
+	// placeholders are the commands that exist only because a projection's path goes through them.
+	placeholders map[*model.Command]bool
+	mounts       map[string][]*model.Mount // by the operation's name
 }
 
 // Install adds the models to an evaluation.
@@ -66,12 +67,6 @@ func (l *lib) closed() bool {
 	}
 	d := outermost.At.Decl
 	return d != nil && d.Kind == ir.FuncDecl && len(d.Code().Params()) == 0
-}
-
-func (l *lib) verdict(code, message string, at model.Place) {
-	l.Model.Verdicts = append(l.Model.Verdicts, model.Verdict{
-		Code: code, Message: message, Parties: []model.Party{{Role: "written here", Place: at}},
-	})
 }
 
 // claim records an exposure, unless it only says that a variable may be assigned.

@@ -98,10 +98,7 @@ func (l *lib) serve(c *eval.Call) eval.Value {
 	o.infer()
 	t := o.Tool
 	o.Claimed, o.Public, t.Registered, t.Resolves = true, o.Public || l.InProgram, true, true
-	if t.Output.Known() && t.Output.Get("type").Str() != "object" {
-		l.verdict("OP204", fmt.Sprintf("the result of operation %q is not a JSON object, which an MCP tool's must be; wrap it in a struct", t.Name.Text),
-			model.Place{At: t.At, Trace: l.Trace})
-	}
+	o.Served = append(o.Served, l.Here())
 	l.Servers(c.Args[0], gosdk.ServerType, func(s *tool.Server) {
 		s.Changes = append(s.Changes, model.Change{Tool: t, Name: t.Name, Moment: l.Now(), Place: l.Here()})
 	})
@@ -125,7 +122,7 @@ func (o *operation) infer() {
 	}
 	if kind := input.Get("type"); input.Kind != jsonv.Unknown && kind.Str() != "object" && (kind.Known() || kind == nil && !input.Open) {
 		ok, input = false, new(jsonv.Node)
-		l.verdict("OP204", fmt.Sprintf("the input of operation %q is %s, which is not a JSON object; use a struct", t.Name.Text, o.in), t.Place)
+		o.Defects = append(o.Defects, model.Defect{Kind: model.BadType, Place: t.Place, Message: fmt.Sprintf("the input of operation %q is %s, which is not a JSON object; use a struct", t.Name.Text, o.in)})
 	}
 	t.Input, o.unusable = input, !ok
 	if !o.out.IsAny() {

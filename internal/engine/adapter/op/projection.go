@@ -24,8 +24,7 @@ type projection struct {
 	bound       bool
 }
 
-const nilOperation = "the projection has a nil operation"
-
+// newProjection models op.CLI.
 func (l *lib) newProjection(c *eval.Call) eval.Value {
 	p := &projection{Projection: &model.Projection{Place: l.Here()}, lib: l, of: c.Args[0], command: c.Args[1], closed: l.closed()}
 	p.At = l.declaredAt(p.command)
@@ -37,16 +36,14 @@ func (l *lib) newProjection(c *eval.Call) eval.Value {
 		p.op, p.Operation, o.Claimed = o, o.Operation, true
 		p.Name = model.Name{Text: strings.Join(p.declared.Segments(o.label()), " "), Known: true, Place: p.Place}
 	case eval.Nil:
-		if l.Logic.Proves(l.Guard, l.Given) {
-			l.verdict("OP101", nilOperation+"; Mount panics", p.Place)
-		}
+		p.NilOperation = l.Logic.Proves(l.Guard, l.Given)
 	default:
 		l.Escape(o)
 	}
-	// What is wrong wherever it is mounted shows in the package that declares it.
+	// A package that only declares the projection still learns of the refusals that do not depend on the tree.
 	l.Later(func() {
-		if !p.bound {
-			p.bind(func(binding.Projection) *site { return &site{Site: binding.Site{Open: true}} })
+		if !p.bound && p.known() {
+			p.bind(&site{Site: binding.Site{Open: true}})
 		}
 	})
 	return p
@@ -73,33 +70,26 @@ func (p *projection) Expose(how eval.Exposure) {
 	}
 }
 
-// bind does what opcobra does, at the site that locate describes, and records the faults.
-// The table is nil if that cannot be done.
-func (p *projection) bind(locate func(binding.Projection) *site) (table *binding.Command, refused bool) {
-	p.bound = true
-	if !p.known() {
-		return nil, false
-	}
+// bind does what opcobra.Mount does at a site, and records the refusals. The projection must be known.
+func (p *projection) bind(at *site) (table *binding.Command, refused bool) {
 	t := p.op.Tool
-	at := locate(p.declared.Projection)
 	contract := binding.Contract{Operation: t.Name.Text, ReadOnly: p.op.readOnly.IsTrue(), Input: shape.Of(t.Input.Value(), keysOf(t.Input)...)}
-	table, faults := binding.Bind(contract, p.declared.Projection, at.Site)
-	for _, fault := range faults {
-		p.refuse(fault, at)
+	table, refusals := binding.Bind(contract, p.declared.Projection, at.Site)
+	for _, refusal := range refusals {
+		p.Refusals = append(p.Refusals, p.locate(refusal, at))
 	}
-	return table, len(faults) > 0
+	return table, len(refusals) > 0
 }
 
-// known reports whether the projection can be bound, and where it cannot, says why.
+// known reports whether all that binding needs is known, and records the parts that are not.
 func (p *projection) known() bool {
-	l := p.lib
-	// The program may have added to a map of flags since.
-	if now := l.read(p.command, p.At); len(now.unknown) == 0 {
+	// The program may have added to a map of flags since it called op.CLI.
+	if now := p.lib.read(p.command, p.At); len(now.unknown) == 0 {
 		p.declared = now
 	}
-	unknown := func(at model.Place, format string, args ...any) bool {
+	dynamic := func(at model.Place, format string, args ...any) bool {
 		if p.closed {
-			l.verdict("OP201", fmt.Sprintf(format, args...)+", so neither its spellings nor its manifest entry can be checked", at)
+			p.Dynamic = append(p.Dynamic, model.DynamicPart{What: fmt.Sprintf(format, args...), Place: at})
 		}
 		return false
 	}
@@ -107,22 +97,22 @@ func (p *projection) known() bool {
 	case p.of == eval.Nil{}:
 		return false
 	case p.op == nil:
-		return unknown(p.Place, "the operation of this projection is not statically known")
+		return dynamic(p.Place, "the operation of this projection")
 	}
 	if p.op.infer(); p.op.unusable {
 		return false
 	}
 	if part := p.op.unknownPart(); part != "" {
-		return unknown(p.Place, "the %s of operation %q, which %q projects, is not statically known", part, p.op.label(), p.Name.Text)
+		return dynamic(p.Place, "the %s of operation %q, which %q projects,", part, p.op.label(), p.Name.Text)
 	}
-	for _, place := range p.declared.unknown {
-		unknown(model.Place{At: p.declared.locate(place), Trace: p.Trace}, "%s of the projection of operation %q is not statically known", spell(place), p.op.label())
+	for _, part := range p.declared.unknown {
+		dynamic(model.Place{At: p.declared.locate(part), Trace: p.Trace}, "%s of the projection of operation %q", spell(part), p.op.label())
 	}
 	return len(p.declared.unknown) == 0
 }
 
 // spell writes a place as Go would select it.
-func spell(at binding.Place) string {
+func spell(at binding.Part) string {
 	switch {
 	case at.FlagField != "":
 		return fmt.Sprintf("Flags[%q].%s", at.Key, at.FlagField)
@@ -132,25 +122,25 @@ func spell(at binding.Place) string {
 	return cmp.Or(at.Field, "the Command")
 }
 
-func (p *projection) refuse(fault binding.Fault, at *site) {
-	l := p.lib
-	trace := cmp.Or(at.trace, p.Trace)
-	v := model.Verdict{
-		Code: fault.Code, Message: fault.Message, Subject: fmt.Sprint(p.op.label(), fault.At),
-		Parties: []model.Party{{Role: "written here", Place: model.Place{At: p.declared.locate(fault.At), Trace: trace}}},
+// locate finds the places in the source that a refusal speaks of.
+func (p *projection) locate(refusal binding.Refusal, at *site) model.Refusal {
+	written := func(part binding.Part) model.Place {
+		return model.Place{At: p.declared.locate(part), Trace: cmp.Or(at.trace, p.Trace)}
 	}
+	r := model.Refusal{Refusal: refusal, Written: written(refusal.At), Key: p.lib.Model.Origins[p.op.Tool.Input.At("properties", refusal.At.Key)]}
 	switch {
-	case fault.Other != nil:
-		v.Parties = append(v.Parties, model.Party{Role: "the other spelling", Place: model.Place{At: p.declared.locate(*fault.Other), Trace: trace}})
-	case fault.Inherited != nil:
-		v.Parties = append(v.Parties, model.Party{Role: "the inherited flag", Place: at.inherited[*fault.Inherited]})
-	case fault.Sibling != nil:
-		v.Parties = append(v.Parties, model.Party{Role: "the other command", Place: at.siblings[fault.Sibling.Segment][fault.Sibling.Name].Name.Place})
-	case fault.Code == "OP201" && fault.At == binding.Place{}:
-		v.Parties = append(v.Parties, model.Party{Role: "the other projection", Place: model.Place{At: at.projected.Projection.At, Trace: at.projected.Trace}})
+	case refusal.Other != nil:
+		r.Rival = written(*refusal.Other)
+	case refusal.Inherited != nil:
+		r.Rival = at.inherited[*refusal.Inherited]
+	case refusal.Sibling != nil:
+		for i := range at.Siblings {
+			if refusal.Sibling == &at.Siblings[i] {
+				r.Rival = at.route.Commands[i].Name.Place
+			}
+		}
+	case refusal.Projected:
+		r.Rival = model.Place{At: at.projected.Projection.At, Trace: at.projected.Trace}
 	}
-	if key := p.op.Tool.Input.At("properties", fault.At.Key); key != nil {
-		v.Context = []model.Party{{Role: "the key is declared here", Place: model.Place{At: l.Model.Origins[key]}}}
-	}
-	l.Model.Verdicts = append(l.Model.Verdicts, v)
+	return r
 }

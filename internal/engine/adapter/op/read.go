@@ -14,23 +14,23 @@ type declaration struct {
 	description string
 	exitCode    bool
 	functions   []eval.Value
-	unknown     []binding.Place
-	places      map[binding.Place]ir.Loc
+	unknown     []binding.Part
+	places      map[binding.Part]ir.Loc
 }
 
 // noIndex is the Index of a list as a whole.
 const noIndex = -1
 
 // locate returns where a part is written, or else the nearest one around it.
-func (d *declaration) locate(at binding.Place) ir.Loc {
+func (d *declaration) locate(at binding.Part) ir.Loc {
 	list := at
 	list.Index = noIndex
-	for _, place := range []binding.Place{at, list, {Field: at.Field, Key: at.Key}, {Field: at.Field, Index: noIndex}} {
+	for _, place := range []binding.Part{at, list, {Field: at.Field, Key: at.Key}, {Field: at.Field, Index: noIndex}} {
 		if loc := d.places[place]; loc.Valid() {
 			return loc
 		}
 	}
-	return d.places[binding.Place{}]
+	return d.places[binding.Part{}]
 }
 
 // reader reads the fields of an op.Command or, with a key, of one of its op.Flags.
@@ -42,10 +42,10 @@ type reader struct {
 }
 
 func (l *lib) read(command eval.Value, at ir.Loc) *declaration {
-	d := &declaration{places: map[binding.Place]ir.Loc{{}: at}}
+	d := &declaration{places: map[binding.Part]ir.Loc{{}: at}}
 	r := reader{l, d, l.Narrow(command), nil}
 	if _, unknown := r.from.(*eval.Unknown); unknown {
-		d.unknown = []binding.Place{{}}
+		d.unknown = []binding.Part{{}}
 		return d
 	}
 	d.Path, d.Aliases, d.Positionals = r.texts("Path"), r.texts("Aliases"), r.texts("Positionals")
@@ -59,7 +59,7 @@ func (l *lib) read(command eval.Value, at ir.Loc) *declaration {
 	guard, always := l.Guard, true
 	open := l.Entries(flags, func(key *eval.Const, v eval.Value) {
 		always = always && l.Guard == guard
-		d.places[binding.Place{Field: "Flags", Key: key.Text}] = near(key.At, d.places[place])
+		d.places[binding.Part{Field: "Flags", Key: key.Text}] = near(key.At, d.places[place])
 		d.Flags = append(d.Flags, reader{l, d, v, &key.Text}.flag())
 	})
 	r.demand(always && !open, place)
@@ -68,7 +68,7 @@ func (l *lib) read(command eval.Value, at ir.Loc) *declaration {
 
 func (r reader) flag() binding.Flag {
 	if _, unknown := r.from.(*eval.Unknown); unknown {
-		r.demand(false, binding.Place{Field: "Flags", Key: *r.key})
+		r.demand(false, binding.Part{Field: "Flags", Key: *r.key})
 		return binding.Flag{Key: *r.key}
 	}
 	value, place := r.field("Default", nil)
@@ -80,16 +80,16 @@ func (r reader) flag() binding.Flag {
 	}
 }
 
-func (r reader) demand(known bool, at binding.Place) {
+func (r reader) demand(known bool, at binding.Part) {
 	if !known {
 		r.unknown = append(r.unknown, at)
 	}
 }
 
-func (r reader) field(name string, t *ir.Type) (eval.Value, binding.Place) {
-	place := binding.Place{Field: name, Index: noIndex}
+func (r reader) field(name string, t *ir.Type) (eval.Value, binding.Part) {
+	place := binding.Part{Field: name, Index: noIndex}
 	if r.key != nil {
-		place = binding.Place{Field: "Flags", Key: *r.key, FlagField: name, Index: noIndex}
+		place = binding.Part{Field: "Flags", Key: *r.key, FlagField: name, Index: noIndex}
 	}
 	if s, ok := r.from.(*eval.Struct); ok && s.Field(name) != nil {
 		r.places[place] = s.Field(name).At

@@ -27,8 +27,8 @@ func (o *operation) schema(role string, t *ir.Type) (*jsonv.Node, bool) {
 		Field: func(f adapter.Field, property *jsonv.Node, required bool) bool {
 			if fault := l.applyTags(f, property); fault != nil {
 				tagsFit = false
-				l.Model.Faults = append(l.Model.Faults, model.Fault{
-					Kind: model.SchemaTag, Place: model.Place{At: f.At, Trace: o.Tool.Trace},
+				o.Defects = append(o.Defects, model.Defect{
+					Kind: model.BadTag, Place: model.Place{At: f.At, Trace: o.Tool.Trace},
 					Message: fmt.Sprintf("in the %s of operation %q, field %s: %s", role, o.label(), f.Name, fault.Message),
 				})
 			}

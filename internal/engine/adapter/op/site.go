@@ -3,61 +3,50 @@ package op
 import (
 	"slices"
 
+	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/opspec/binding"
 	"github.com/opvet/opvet/model"
 )
 
-// site is a binding.Site, with what its parts stand for in the model.
-// It holds only what provably is there at the time of the call.
+// site is a binding.Site, together with what its parts stand for in the model.
+// It holds only what is proven to be there at the time of the call to Mount.
 type site struct {
 	binding.Site
+	route     binding.Route[*model.Command]
 	trace     *ir.Trace
 	inherited map[binding.InheritedFlag]model.Place
-	siblings  map[int]map[string]*model.Command // by segment and name
 	projected *model.Mount
 }
 
-// survey describes the place where a projection would be mounted, as opcobra's function of that name does.
-func (l *lib) survey(parent *model.Command, operation string, p binding.Projection) *site {
-	s := &site{trace: l.Trace, inherited: map[binding.InheritedFlag]model.Place{}, siblings: map[int]map[string]*model.Command{}}
+// survey describes the place below parent where the projection would be mounted.
+func (p *projection) survey(parent *model.Command) *site {
+	l, path := p.lib, p.declared.Segments(p.op.label())
 	for _, c := range parent.Lineage() {
 		l.cobra.Current(c)
 	}
+	s := &site{
+		route: binding.Survey(tree{p}, parent, path, p.declared.Aliases),
+		trace: l.Trace, inherited: map[binding.InheritedFlag]model.Place{},
+	}
+	s.Siblings = s.route.Siblings
+	// The path may go on through a command that is not known, whose persistent flags the projection would inherit.
+	s.Open = s.route.Depth < len(path)-1 && l.mayHold(s.route.Nearest, path[s.route.Depth])
 	if !parent.StandIn {
 		s.Parent = parent.Path()
 	}
-	for _, other := range l.mounts[operation] {
+	for _, other := range l.mounts[p.op.label()] {
 		if l.Model.SameTree(other.Command, parent, l.Guard) {
 			s.Projected, s.projected = other.Command.Path(), other
 		}
 	}
-	path, nearest := p.Segments(operation), parent
-	for i, segment := range path {
-		words, last := path[i:i+1], i == len(path)-1
-		if last {
-			words = slices.Concat(words, p.Aliases)
-		}
-		s.siblings[i] = map[string]*model.Command{}
-		for _, word := range words {
-			if c := l.reached(nearest, word); c != nil {
-				s.siblings[i][c.Name.Text] = c
-				s.Siblings = append(s.Siblings, binding.Sibling{Segment: i, Name: c.Name.Text, Aliases: aliasesOf(c), Group: l.groups[c]})
-			}
-		}
-		if next := s.siblings[i][segment]; last || next == nil {
-			// The path may go on through a command that is not known, and its flags.
-			s.Open = !last && l.mayHold(nearest, segment)
-			break
-		}
-		nearest = s.siblings[i][segment]
-	}
-	l.inherit(s, nearest)
+	l.inherit(s)
 	return s
 }
 
-func (l *lib) inherit(s *site, nearest *model.Command) {
+// inherit lists the persistent flags of the site's ancestors. One that is there on some paths only opens the site.
+func (l *lib) inherit(s *site) {
 	now, linked := l.Now(), logic.True
 	add := func(c *model.Command) {
 		s.Open = s.Open || c.Persistent.Open.Before(now) || len(c.Parents) > 1
@@ -73,25 +62,11 @@ func (l *lib) inherit(s *site, nearest *model.Command) {
 			}
 		}
 	}
-	add(nearest)
-	for _, link := range nearest.Ancestry() {
+	add(s.route.Nearest)
+	for _, link := range s.route.Nearest.Ancestry() {
 		linked = l.Logic.And(linked, link.When)
 		add(link.Parent)
 	}
-}
-
-// reached returns the child of parent that provably has word as its name or an alias, or nil.
-func (l *lib) reached(parent *model.Command, word string) *model.Command {
-	for _, link := range parent.Children {
-		c := link.Child
-		if c.Mount == nil && !l.groups[c] {
-			l.cobra.Current(c)
-		}
-		if (c.Name.Is(word) || c.Name.Known && slices.Contains(aliasesOf(c), word)) && l.Logic.Together(link.When, l.Guard) {
-			return c
-		}
-	}
-	return nil
 }
 
 // mayHold reports whether parent may have a child of that name.
@@ -101,9 +76,60 @@ func (l *lib) mayHold(parent *model.Command, name string) bool {
 	})
 }
 
-func aliasesOf(c *model.Command) (aliases []string) {
-	for _, alias := range c.Aliases {
-		aliases = append(aliases, alias.Text)
+// tree is the model's commands as a binding.Tree, into which one projection is mounted.
+type tree struct{ *projection }
+
+// Child returns only a child that is proven to be there.
+func (t tree) Child(parent *model.Command, word string) *model.Command {
+	l := t.lib
+	for _, link := range parent.Children {
+		c := link.Child
+		if c.Mount == nil && !l.placeholders[c] {
+			l.cobra.Current(c)
+		}
+		hasAlias := slices.ContainsFunc(c.Aliases, func(alias model.Name) bool { return alias.Text == word })
+		if (c.Name.Is(word) || c.Name.Known && hasAlias) && l.Logic.Together(link.When, l.Guard) {
+			return c
+		}
 	}
-	return aliases
+	return nil
+}
+
+func (t tree) Describe(c *model.Command) binding.Sibling {
+	sibling := binding.Sibling{Name: c.Name.Text, Placeholder: t.lib.placeholders[c]}
+	for _, alias := range c.Aliases {
+		sibling.Aliases = append(sibling.Aliases, alias.Text)
+	}
+	return sibling
+}
+
+func (t tree) AddPlaceholder(parent *model.Command, path []string, segment int) *model.Command {
+	l := t.lib
+	mayExist := l.mayHold(parent, path[segment])
+	name := t.text(path[segment], binding.Part{Field: "Path", Index: segment})
+	placeholder := l.cobra.New(t.At, eval.Field{Name: "Use", Value: name}).Command
+	if mayExist { // then this stands for a command that is not known, with flags and children of its own
+		placeholder.Persistent.Open.Add(model.Opening{})
+		placeholder.ChildrenOpen.Add(model.Opening{})
+	}
+	l.placeholders[placeholder] = true
+	t.Add(parent, placeholder)
+	return placeholder
+}
+
+func (t tree) Remove(parent, placeholder, heir *model.Command) {
+	l := t.lib
+	for _, link := range slices.Clone(placeholder.Children) {
+		l.Under(link.When, func() {
+			l.cobra.Current(placeholder).Remove(l.cobra.Current(link.Child))
+			t.Add(heir, link.Child)
+		})
+	}
+	l.cobra.Current(parent).Remove(l.cobra.Current(placeholder))
+	// Unless it stays in the tree on some paths, it must not be listed as a command of the program.
+	placeholder.StandIn = len(placeholder.Parents) == 0
+}
+
+func (t tree) Add(parent, child *model.Command) {
+	t.lib.cobra.Current(parent).Add(t.lib.cobra.Current(child))
 }
