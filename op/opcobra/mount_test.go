@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -129,8 +130,17 @@ func describedRoot() *cobra.Command {
 	return root
 }
 
+// expectHelp leaves out what differs between versions of pflag: the mark on a bool, and so the width of a column.
+func expectHelp(t *testing.T, root *cobra.Command, line, want string) {
+	t.Helper()
+	layout := regexp.MustCompile(`(\[=true\|false\])? +`)
+	if got := execute(root, line); layout.ReplaceAllString(got, " ") != layout.ReplaceAllString(want, " ") {
+		t.Errorf("%s:\n got %s\nwant %s", line, got, want)
+	}
+}
+
 func TestHelp(t *testing.T) {
-	expect(t, describedRoot(), "r --help", `0|Run a job
+	expectHelp(t, describedRoot(), "r --help", `0|Run a job
 
 At length.
 
