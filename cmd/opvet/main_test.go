@@ -25,9 +25,10 @@ func TestMain(m *testing.M) {
 // TestScripts runs testdata/script. Beside testscript's own commands, a script has:
 //
 //	module [PATH]      make the current folder a module that can import every library that opvet knows
+//	fetch ARG...       run the go command with the network, to add another release of a library
 //	exits N CMD ARG... run a command, and demand that exit status
 //
-// $OPVET is the path of the binary. Scripts never use the network.
+// $OPVET is the path of the binary. No other command of a script uses the network.
 func TestScripts(t *testing.T) {
 	names := []string{"GOMODCACHE", "GOCACHE"}
 	values, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
@@ -41,7 +42,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata/script",
 		UpdateScripts: *update,
-		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"module": module, "exits": exits},
+		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"module": module, "fetch": fetch, "exits": exits},
 		Setup: func(env *testscript.Env) error {
 			for i, value := range strings.Split(strings.TrimSpace(string(values)), "\n") {
 				env.Setenv(names[i], value)
@@ -82,6 +83,15 @@ func module(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	ts.Check(os.WriteFile(ts.MkAbs("go.mod"), modfile.Format(file.Syntax), 0o600))
 	ts.Check(os.WriteFile(ts.MkAbs("go.sum"), []byte(ts.ReadFile(filepath.Join(dir, "go.sum"))), 0o600))
+}
+
+func fetch(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) == 0 {
+		ts.Fatalf("usage: fetch ARG...")
+	}
+	if out, err := exec.Command("go", append([]string{"-C", ts.MkAbs(".")}, args...)...).CombinedOutput(); err != nil {
+		ts.Fatalf("%v: %s", err, out)
+	}
 }
 
 func exits(ts *testscript.TestScript, negated bool, args []string) {
