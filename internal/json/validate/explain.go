@@ -2,25 +2,22 @@ package validate
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"math/big"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/opvet/opvet/internal/json/payload"
 )
 
 // faultsOf turns the library's tree of errors into a sorted list.
 func faultsOf(verdict *jsonschema.ValidationError) Faults {
 	c := collector{seen: map[*jsonschema.ValidationError]bool{}}
 	c.collect(verdict, nil)
-	slices.SortFunc(c.faults, compareFaults)
-	return slices.CompactFunc(c.faults, func(a, b Fault) bool { return compareFaults(a, b) == 0 })
+	return c.faults.Sorted()
 }
 
 type collector struct {
@@ -90,14 +87,14 @@ func (c *collector) union(f Fault, err *jsonschema.ValidationError, from []strin
 		for _, branch := range err.Causes {
 			inner := collector{seen: map[*jsonschema.ValidationError]bool{}, nested: true}
 			inner.collect(branch, from)
-			first, where := slices.MinFunc(inner.faults, compareFaults), ""
+			first, where := slices.MinFunc(inner.faults, payload.Compare), ""
 			if len(first.Path) > len(f.Path) {
 				where = first.Pointer() + " "
 			}
 			reasons, redacted = append(reasons, where+first.Message), append(redacted, where+first.Redacted)
 		}
-		f.Message += " (" + some(reasons, "; or ") + ")"
-		f.Redacted += " (" + some(redacted, "; or ") + ")"
+		f.Message += " (" + payload.Some(reasons, "; or ") + ")"
+		f.Redacted += " (" + payload.Some(redacted, "; or ") + ")"
 	}
 	c.faults = append(c.faults, f)
 }
@@ -129,87 +126,40 @@ func failsType(err *jsonschema.ValidationError, depth int) bool {
 	return isType && len(err.InstanceLocation) == depth
 }
 
-// mostListed is how many choices or alternatives a message names.
-const mostListed = 20
-
-func some(phrases []string, separator string) string {
-	if len(phrases) > mostListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(phrases[:mostListed], separator), len(phrases)-mostListed)
-	}
-	return strings.Join(phrases, separator)
-}
-
 // describe words the common faults for someone who typed the value, and leaves the rest to the library.
 // The message is demand followed by got, and only got may quote the payload.
 func describe(k jsonschema.ErrorKind) (demand, got string) {
 	switch k := k.(type) {
 	case *kind.Type:
-		return fmt.Sprintf("must be of type %s, not %s", strings.Join(k.Want, " or "), k.Got), ""
+		return payload.WrongType(k.Want, k.Got)
 	case *kind.Enum:
-		choices := make([]string, len(k.Want))
-		for i, want := range k.Want[:min(len(k.Want), mostListed)] {
-			choices[i] = show(want)
-		}
-		return "must be one of " + some(choices, ", "), ", not " + show(k.Got)
+		return payload.NotAmong(k.Want, k.Got)
 	case *kind.Const:
-		return "must be " + show(k.Want), ", not " + show(k.Got)
+		return payload.NotEqual(k.Want, k.Got)
 	case *kind.Minimum:
-		return bound("at least", k.Want, k.Got)
+		return payload.OutOfBounds("at least", k.Want, k.Got)
 	case *kind.Maximum:
-		return bound("at most", k.Want, k.Got)
+		return payload.OutOfBounds("at most", k.Want, k.Got)
 	case *kind.ExclusiveMinimum:
-		return bound("more than", k.Want, k.Got)
+		return payload.OutOfBounds("more than", k.Want, k.Got)
 	case *kind.ExclusiveMaximum:
-		return bound("less than", k.Want, k.Got)
+		return payload.OutOfBounds("less than", k.Want, k.Got)
 	case *kind.MultipleOf:
-		return bound("a multiple of", k.Want, k.Got)
+		return payload.OutOfBounds("a multiple of", k.Want, k.Got)
 	case *kind.MinLength:
-		return size("at least", "character", k.Want, k.Got)
+		return payload.WrongSize("at least", "character", k.Want, k.Got)
 	case *kind.MaxLength:
-		return size("at most", "character", k.Want, k.Got)
+		return payload.WrongSize("at most", "character", k.Want, k.Got)
 	case *kind.MinItems:
-		return size("at least", "item", k.Want, k.Got)
+		return payload.WrongSize("at least", "item", k.Want, k.Got)
 	case *kind.MaxItems:
-		return size("at most", "item", k.Want, k.Got)
+		return payload.WrongSize("at most", "item", k.Want, k.Got)
 	case *kind.UniqueItems:
 		return "must not repeat an item", ""
 	case *kind.Pattern:
-		return "must match " + k.Want, ", which " + show(k.Got) + " does not"
+		return payload.NoMatch(k.Want, k.Got)
 	case *kind.FalseSchema, *kind.Not:
 		return "is not allowed", ""
 	}
 	return "", "is invalid: " + k.LocalizedString(message.NewPrinter(language.English))
-}
-
-func bound(relation string, want, value *big.Rat) (demand, got string) {
-	decimal := func(r *big.Rat) string {
-		digits, _ := r.FloatPrec()
-		return clip(r.FloatString(digits))
-	}
-	return "must be " + relation + " " + decimal(want), ", not " + decimal(value)
-}
-
-func size(relation, unit string, want, length int) (demand, got string) {
-	if want == 1 && length == 0 {
-		return "must not be empty", ""
-	}
-	if want != 1 {
-		unit += "s"
-	}
-	return fmt.Sprintf("must have %s %d %s", relation, want, unit), ", not " + strconv.Itoa(length)
-}
-
-func show(value any) string {
-	if s, ok := value.(string); ok {
-		return strconv.Quote(clip(s))
-	}
-	text, _ := json.Marshal(value) // it was decoded from JSON
-	return clip(string(text))
-}
-
-func clip(s string) string {
-	if short := fmt.Sprintf("%.80s", s); short != s {
-		return short + "..."
-	}
-	return s
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/dlclark/regexp2"
+
+	"github.com/opvet/opvet/internal/json/payload"
 )
 
 // patternTime is how long the patterns that need backtracking may take on one payload, all together.
@@ -80,7 +82,7 @@ func (p *Pattern) Match(text string) (bool, error) {
 }
 
 func (p *Pattern) tooSlow() error {
-	return fmt.Errorf("matching the pattern %s took longer than the limit of %v", clip(p.source), patternTime)
+	return fmt.Errorf("matching the pattern %s took longer than the limit of %v", payload.Clip(p.source), patternTime)
 }
 
 // String returns the pattern as it is written.

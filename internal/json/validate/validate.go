@@ -1,7 +1,6 @@
 // Package validate checks JSON payloads against a JSON Schema.
 //
-// It is the one validator behind the op library and the opvet command, so that both accept the same
-// payloads. It reads nothing but the bytes it is given: no file and no address, whatever a $ref says.
+// It reads nothing but the bytes it is given: no file and no address, whatever a $ref says.
 // A schema without $schema is draft 2020-12, where format is an annotation and is not checked.
 package validate
 
@@ -14,7 +13,26 @@ import (
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/opvet/opvet/internal/json/payload"
 )
+
+// Payloads and their faults are those of package payload.
+type (
+	// Fault is [payload.Fault].
+	Fault = payload.Fault
+	// Faults is [payload.Faults].
+	Faults = payload.Faults
+)
+
+// Limit is [payload.Limit].
+const Limit = payload.Limit
+
+// Decode is [payload.Decode].
+func Decode(text []byte) (any, Faults) { return payload.Decode(text) }
+
+// Pointer is [payload.Pointer].
+func Pointer(path ...string) string { return payload.Pointer(path...) }
 
 // base is the address that a document gets. It has a path so that relative references resolve to other addresses.
 const base = "opvet:///document"
@@ -92,7 +110,7 @@ func (s *Schema) Check(value any) (faults Faults) {
 			switch stop := recover().(type) {
 			case nil:
 			case refusal:
-				faults = unread(Limit, "cannot be checked: "+stop.Error())
+				faults = payload.Unread(Limit, "cannot be checked: "+stop.Error())
 			default:
 				panic(stop)
 			}
@@ -110,8 +128,8 @@ func verdictOf(s *jsonschema.Schema, value any) *jsonschema.ValidationError {
 }
 
 // CheckJSON returns what is wrong with a payload, or nil.
-func (s *Schema) CheckJSON(payload []byte) Faults {
-	value, faults := Decode(payload)
+func (s *Schema) CheckJSON(text []byte) Faults {
+	value, faults := Decode(text)
 	if faults != nil {
 		return faults
 	}

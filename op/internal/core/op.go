@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/opvet/opvet/internal/json/payload"
 	"github.com/opvet/opvet/internal/json/validate"
 	"github.com/opvet/opvet/internal/opspec/shape"
 )
@@ -87,7 +88,7 @@ func (o *Op[D, In, Out]) compileBoth() error {
 
 // Decode validates arguments that already have their defaults, and turns them into an input.
 func (o *Op[D, In, Out]) Decode(args any) (in In, faults validate.Faults) {
-	if faults = validate.Limits(args); faults != nil {
+	if faults = payload.Limits(args); faults != nil {
 		return in, faults
 	}
 	if faults = o.input.validator.Check(args); faults != nil {

@@ -1,4 +1,8 @@
-package validate
+// Package payload reads the JSON values that are checked against schemas, and words what is wrong with them.
+//
+// It is the part of validation that package op and the opvet command share. It imports only the standard
+// library, because the validator's own start-up would add milliseconds to every program that uses op.
+package payload
 
 import (
 	"bytes"
@@ -8,8 +12,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 // MaxDepth is how deep arrays and objects may nest in a payload. The outermost one is level 1.
@@ -20,11 +22,17 @@ const MaxDepth = 64
 const maxDigits = 1000
 
 // Decode reads one JSON value, with its numbers as [json.Number], and refuses one that is past the [Limits].
-func Decode(payload []byte) (any, Faults) {
-	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(payload))
+func Decode(text []byte) (any, Faults) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	var value any
+	err := decoder.Decode(&value)
+	if err == nil && len(bytes.TrimLeft(text[decoder.InputOffset():], " \t\r\n")) > 0 {
+		err = errors.New("invalid character after top-level value")
+	}
 	switch {
 	case errors.Is(err, io.EOF):
-		return nil, unread("json", "is empty, not JSON")
+		return nil, Unread("json", "is empty, not JSON")
 	case err != nil && strings.Contains(err.Error(), "exceeded max depth"): // encoding/json's own limit has no error type
 		return nil, tooDeep()
 	case err != nil:
@@ -61,7 +69,7 @@ func limits(value any, depth int) Faults {
 		}
 	case json.Number:
 		if huge(string(v)) {
-			return unread("json", fmt.Sprintf("is a number of more than %d digits", maxDigits))
+			return Unread("json", fmt.Sprintf("is a number of more than %d digits", maxDigits))
 		}
 	}
 	return nil
@@ -76,13 +84,13 @@ func huge(number string) bool {
 	return len(number) > maxDigits
 }
 
-// unread returns the one fault of a payload that was not checked against its schema.
-func unread(keyword, message string) Faults {
+// Unread returns the one fault of a payload that was not checked against its schema.
+func Unread(keyword, message string) Faults {
 	return Faults{{Keyword: keyword, Message: message, Redacted: message}}
 }
 
 func tooDeep() Faults {
-	return unread("depth", fmt.Sprintf("is nested deeper than %d levels", MaxDepth))
+	return Unread("depth", fmt.Sprintf("is nested deeper than %d levels", MaxDepth))
 }
 
 // under places a fault of limits in its parent. A depth fault names only the outermost member: 64 steps would tell no more.

@@ -1,4 +1,4 @@
-package validate
+package payload
 
 import (
 	"cmp"
@@ -60,7 +60,14 @@ func (fs Faults) Join(describe func(Fault) string) string {
 // Refused reports whether the check was given up, so that the payload may be valid after all.
 func (fs Faults) Refused() bool { return len(fs) == 1 && fs[0].Keyword == Limit }
 
-func compareFaults(a, b Fault) int {
+// Sorted puts the faults in order, in place, and drops those that repeat another.
+func (fs Faults) Sorted() Faults {
+	slices.SortFunc(fs, Compare)
+	return slices.CompactFunc(fs, func(a, b Fault) bool { return Compare(a, b) == 0 })
+}
+
+// Compare orders faults by their paths, and then by their messages.
+func Compare(a, b Fault) int {
 	return cmp.Or(slices.CompareFunc(a.Path, b.Path, compareTokens), cmp.Compare(a.Message, b.Message))
 }
 
