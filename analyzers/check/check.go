@@ -2,9 +2,6 @@
 package check
 
 import (
-	"fmt"
-	"strconv"
-
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/rule"
@@ -76,17 +73,6 @@ func Run(m *model.Model, rules []*Rule) []*Proof {
 
 // Own reports whether a place is in the package under analysis.
 func (p *Pass) Own(at ir.Loc) bool { return at.Valid() && at.Decl.Pkg == p.Program.Pkg }
-
-// Rename returns the fix that replaces a name, or nil when the name is not a plain literal.
-func Rename(name model.Name, to string) *finding.Fix {
-	if !name.Literal || !name.At.Valid() || to == "" {
-		return nil
-	}
-	return &finding.Fix{
-		Message: fmt.Sprintf("use %q", to),
-		Edits:   []finding.Edit{{Position: name.At.Position(), Old: strconv.Quote(name.Text), New: strconv.Quote(to)}},
-	}
-}
 
 // Faults returns the check that reports the faults of one kind that adapters have found.
 func Faults(kind model.FaultKind) func(*Pass) {

@@ -122,11 +122,27 @@ var groupUnknown = &check.Rule{
 					Message: fmt.Sprintf("group %q of %q is no group of %q%s; %s", group.Text, link.Child.Path(), parent.Path(), hint, parent.Dialect.NoGroup),
 					Parties: []check.Party{{Role: "named here", Place: group.Place}},
 					Context: []check.Party{{Role: "added to its parent here", Place: link.Place}},
-					Fix:     check.Rename(group, near),
+					Fix:     regroup(p, link),
 				})
 			}
 		}
 	},
+}
+
+// regroup returns the fix for a group's name that differs from one of the parent's only in case and separators.
+// The command must be in no other place, where its group may be right as it is.
+func regroup(p *check.Pass, link *model.Link) *finding.Fix {
+	group := link.Child.Group
+	for _, c := range p.Commands {
+		if c.Group.At == group.At && (c != link.Child || len(c.Parents) > 1) {
+			return nil
+		}
+	}
+	meant := slices.DeleteFunc(slices.Clone(link.Parent.Groups), func(id model.Name) bool { return spelling.Fold(id.Text) != spelling.Fold(group.Text) })
+	if len(meant) != 1 {
+		return nil
+	}
+	return p.Rename(group, meant[0], link.Parent.Place)
 }
 
 var toolDuplicate = &check.Rule{

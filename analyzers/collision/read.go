@@ -106,9 +106,28 @@ func (m miss) report(p *check.Pass, served bool) {
 		report.Subject = ""
 	}
 	if !served {
-		report.Fix = check.Rename(read.Name, rename)
+		report.Fix = m.respell(p)
 	}
 	p.Report(report)
+}
+
+// respell returns the fix for a read that can only have meant one flag: the one whose shorthand it gives,
+// or whose name it has but for case and separators. The read must suit that flag's type.
+func (m miss) respell(p *check.Pass) *finding.Fix {
+	read := m.read
+	var meant []model.Entry
+	for _, view := range m.views {
+		for _, entry := range view.Set.Entries {
+			again := slices.ContainsFunc(meant, func(other model.Entry) bool { return other.Same(entry.Flag) })
+			if entry.Name.Known && !again && (entry.Short.Is(read.Key) || spelling.Fold(entry.Key) == spelling.Fold(read.Key)) {
+				meant = append(meant, entry)
+			}
+		}
+	}
+	if len(meant) != 1 || meant[0].Key == read.Key || len(p.Find(m.views, meant[0].Key, read.At.When)) == 0 || read.Wants != "" && read.Wants != meant[0].Type {
+		return nil
+	}
+	return p.Rename(read.Name, meant[0].Name, model.Place{At: declaration(m.views)})
 }
 
 // defines reports whether d gives the set some of its flags, and so is no helper that takes them as it finds them.
@@ -195,7 +214,7 @@ var flagType = &check.Rule{
 			}):
 				suited[read.Name.At] = true
 			case !read.Probed && p.Logic.Proves(read.Proof, read.Given) && p.Logic.And(read.Proof, found[0].When) != logic.False:
-				wrong = append(wrong, mistyped{read, found[0]})
+				wrong = append(wrong, mistyped{read, found[0], model.Place{At: declaration(views)}})
 			}
 		}
 		for _, w := range wrong {
@@ -209,6 +228,7 @@ var flagType = &check.Rule{
 type mistyped struct {
 	read  *model.FlagRead
 	entry model.Entry
+	owner model.Place // of the command or set that is read
 }
 
 func (w mistyped) report(p *check.Pass, fixable bool) {
@@ -224,8 +244,8 @@ func (w mistyped) report(p *check.Pass, fixable bool) {
 		sameType := func(flagType string) string {
 			return strings.NewReplacer("stringArray", "stringSlice", "count", "int", "bytesBase64", "bytesHex").Replace(flagType)
 		}
-		if site := read.Name.Site(); fixable && sameType(w.entry.Type) == sameType(read.Wants) && site.Decl == read.Name.At.Decl && site.Line == read.Name.At.Line {
-			report.Fix = &finding.Fix{Message: "use " + getter, Edits: []finding.Edit{{Position: site.Position(), Old: read.Via, New: getter}}}
+		if fixable && sameType(w.entry.Type) == sameType(read.Wants) && p.Exclusive(read.Name, w.entry.Name, w.owner) {
+			report.Fix = &finding.Fix{Message: "use " + getter, Edits: []finding.Edit{{Position: read.Name.Site().Position(), Old: read.Via, New: getter}}}
 		}
 	}
 	p.Report(report)

@@ -144,7 +144,7 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 			},
 		}
 		if !shared {
-			report.Fix = check.Rename(read.Name, near)
+			report.Fix = respell(p, t, args, read, unread)
 		} else {
 			// The helper is right for its other tools, so this tool is the one to change.
 			report.Message = fmt.Sprintf("%s reads the argument %q (%s), which its schema lacks; %s", t.Label(), args.Path+name, check.Where(read.Name.Place), effect)
@@ -152,6 +152,21 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 		}
 		p.Report(report)
 	}
+}
+
+// respell returns the fix for a read that differs from one unread argument only in case and separators.
+// The handler must read that name in no other place, and as a type that the argument can have.
+func respell(p *check.Pass, t *model.Tool, args *model.Arguments, read *model.ArgRead, unread []string) *finding.Fix {
+	meant := spelling.Respelling(read.Name.Text, unread)
+	property := args.Schema.At("properties", meant)
+	elsewhere := func(other *model.ArgRead) bool {
+		return other.Name.Text == read.Name.Text && other.Name.At != read.Name.At
+	}
+	misfits := func(use model.ArgUse) bool { return !model.Fits(property, use.Accepts) }
+	if meant == "" || slices.ContainsFunc(args.Reads, elsewhere) || slices.ContainsFunc(read.Uses, misfits) {
+		return nil
+	}
+	return p.Rename(read.Name, model.Name{Text: meant, Known: true, Place: declared(p, t, property)}, t.Place)
 }
 
 var argType = &check.Rule{

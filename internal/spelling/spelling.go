@@ -15,6 +15,21 @@ var separators = strings.NewReplacer("_", "", "-", "")
 // Fold returns a name without its case and its separators.
 func Fold(name string) string { return strings.ToLower(separators.Replace(name)) }
 
+// Respelling returns the one candidate that differs from word only in case and separators.
+// It returns "" if there is none, or more than one.
+func Respelling(word string, candidates []string) string {
+	found := ""
+	for _, candidate := range candidates {
+		if candidate != found && Fold(candidate) == Fold(word) {
+			if found != "" {
+				return ""
+			}
+			found = candidate
+		}
+	}
+	return found
+}
+
 // Nearest returns the candidate that word is a slip away from, or "".
 func Nearest(word string, candidates []string) string {
 	best, least := "", min(len(word)/3, 2)+1
