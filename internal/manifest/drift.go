@@ -17,8 +17,10 @@ import (
 type Difference struct {
 	Fault // placed in the checked-in manifest; its message names the part and what changed
 
-	Methods []string // the operation, or those that use a component
-	Command []string // the command's path: empty for the root command, and nil for anything else
+	Methods  []string // the operation, or those that use a component
+	Command  []string // the command's path: empty for the root command, and nil for anything else
+	Prompt   string   // the prompt's name
+	Resource string   // the resource's URI
 }
 
 // Drift compares a checked-in manifest with the bytes that its source gives now. It returns nothing
@@ -38,12 +40,22 @@ func Drift(checkedIn, fresh []byte) []Difference {
 		return d.found
 	}
 	old := d.old.Root
+	if version := integer(d.fresh.Get("manifest_version")); doc.Version < *version {
+		d.add(Difference{}, old, fmt.Sprintf("the manifest is of version %d, and this opvet writes version %d", doc.Version, *version))
+		return d.found
+	}
 	d.section(func(n *jsonv.Node) []jsonv.Member { return keyed(n.Get("operations"), "method") }, func(key string, _ *jsonv.Node) (string, Difference) {
 		return "operation " + strconv.Quote(key), Difference{Methods: []string{key}}
 	})
 	d.section(func(n *jsonv.Node) []jsonv.Member { return keyed(n.At("cli", "commands"), "path") }, func(_ string, entry *jsonv.Node) (string, Difference) {
 		path := append([]string{}, entry.Get("path").Strings()...)
 		return commandName(path), Difference{Command: path}
+	})
+	d.section(func(n *jsonv.Node) []jsonv.Member { return keyed(n.Get("prompts"), "name") }, func(key string, _ *jsonv.Node) (string, Difference) {
+		return "prompt " + strconv.Quote(key), Difference{Prompt: key}
+	})
+	d.section(func(n *jsonv.Node) []jsonv.Member { return keyed(n.Get("resources"), "uri") }, func(key string, _ *jsonv.Node) (string, Difference) {
+		return "resource " + strconv.Quote(key), Difference{Resource: key}
 	})
 	for _, section := range []string{"schemas", "errors"} {
 		d.section(func(n *jsonv.Node) []jsonv.Member { return n.At("components", section).Fields() }, func(key string, _ *jsonv.Node) (string, Difference) {
@@ -54,7 +66,9 @@ func Drift(checkedIn, fresh []byte) []Difference {
 			return name, Difference{Methods: users}
 		})
 	}
-	rest := func(n *jsonv.Node) *jsonv.Node { return n.Without("operations", "cli", "components") }
+	rest := func(n *jsonv.Node) *jsonv.Node {
+		return n.Without("operations", "cli", "prompts", "resources", "components")
+	}
 	if details := changes(nil, "", rest(old), rest(d.fresh)); details != nil {
 		d.add(Difference{}, old, "the manifest differs: "+some(details, "; "))
 	}
@@ -86,10 +100,6 @@ func (d *drift) section(list func(root *jsonv.Node) []jsonv.Member, describe fun
 		} else if fresh == nil {
 			what = " is in the manifest, but no longer in the source"
 		} else if details := changes(nil, "", old, fresh); details != nil {
-			// The pointers shift with any parameter or option that comes or goes.
-			if others := changes(nil, "", old.Without("unresolved"), fresh.Without("unresolved")); others != nil {
-				details = others
-			}
 			what = " differs: " + some(details, "; ")
 		} else {
 			return
@@ -122,9 +132,6 @@ func keyed(list *jsonv.Node, by string) []jsonv.Member {
 	}
 	return members
 }
-
-// namedLists are the arrays whose items messages call by name, with the member that holds it.
-var namedLists = map[string]string{"params": "name", "options": "option"}
 
 // changes appends a phrase for each place below at where two values differ.
 func changes(details []string, at string, old, fresh *jsonv.Node) []string {

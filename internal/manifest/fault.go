@@ -82,8 +82,9 @@ func (t *Text) Faults() (faults []Fault, usable bool) {
 
 // SortFaults puts faults in the document's order, each once.
 func SortFaults(faults []Fault) []Fault {
-	slices.SortFunc(faults, func(a, b Fault) int {
+	order := func(a, b Fault) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Message, b.Message))
-	})
-	return slices.Compact(faults)
+	}
+	slices.SortStableFunc(faults, order)
+	return slices.CompactFunc(faults, func(a, b Fault) bool { return order(a, b) == 0 })
 }

@@ -41,9 +41,13 @@ func sample(t testing.TB) *Manifest {
 		Commands: []Command{
 			{Path: []string{"jobs", "list"}, Aliases: []string{"ls", "l"}, Operation: "jobs.list", Projection: &Projection{Module: "list.cli.go", Confirm: true},
 				Options: []Option{{Option: "limit", Key: "limit", Default: jsonv.NewNumber("20")}, {Option: "lane", Positional: new(0), Required: true}}},
-			{Path: []string{"jobs"}},
+			{Path: []string{"jobs"}, Usage: "jobs [ID]", Runs: true, Hidden: true, Deprecated: "use tasks", RawArgs: true, UnknownOptions: true, OptionsFirst: true,
+				Args: Args{Min: 1, Max: new(3), Except: []int{2}, Choices: jsonv.NewStrings("a")}, Groups: []Group{{Exclusive, []string{"b", "a"}}},
+				Options: []Option{{Option: "a", Description: "d", Implied: jsonv.NewString("x"), Env: []string{"B", "A"}, Hidden: true, Deprecated: "no", Builtin: true}}},
 			{Options: []Option{{Option: "verbose", Short: "v", Unresolved: []string{"/type"}}, {Option: "config", Default: &jsonv.Node{}}}},
 		},
+		Prompts:    []Prompt{{Name: "plan", Title: "Plan", Description: "d", Arguments: []Argument{{Name: "goal", Required: true, Unresolved: []string{"/description"}}}}},
+		Resources:  []Resource{{URI: "job://{id}", Template: true, Name: "job", Title: "Job", Description: "d", MIMEType: "text/plain"}},
 		Unresolved: []string{MoreOperations},
 	}
 }
@@ -51,18 +55,20 @@ func sample(t testing.TB) *Manifest {
 func TestGoForm(t *testing.T) {
 	root := parse(t, string(sample(t).Bytes()))
 	for pointer, want := range map[string]string{
-		"/source":                   `{"format":"go","goarch":"amd64","goos":"linux","tags":[]}`,
-		"/unresolved":               `["/operations"]`,
-		"/operations/0/unresolved":  `["/description","/params","/params/0/schema/enum","/params/1/schema","/params/2"]`,
-		"/operations/0/params/1":    `{"name":"b","required":false}`,
-		"/operations/1/input":       `{"$defs":{"lane":{"type":"string"}},"additionalProperties":false,"type":"object"}`,
-		"/operations/1/annotations": `{"readOnlyHint":true,"title":"Jobs"}`,
-		"/operations/1/params/1":    `{"name":"lane","required":true,"schema":{"$ref":"#/$defs/lane"}}`,
-		"/operations/1/errors":      `[{"code":"busy","exit":3,"message":"try later"}]`,
-		"/operations/2/description": `"a"`,
-		"/operations/2/variants":    `[{"action":"ping","description":"b","errors":[],"method":"ping","namespace":[],"params":[]}]`,
-		"/cli/commands/0":           `{"options":[{"option":"config"},{"option":"verbose","short":"v"}],"path":[],"unresolved":["/options/0/default","/options/1/type"]}`,
-		"/cli/commands/2/options/0": `{"option":"lane","positional":0,"required":true}`,
+		"/source":                           `{"format":"go","goarch":"amd64","goos":"linux","tags":[]}`,
+		"/unresolved":                       `["/operations"]`,
+		"/operations/0/unresolved":          `["/description","/params"]`,
+		"/operations/0/params/0/unresolved": `["/schema/enum"]`,
+		"/operations/0/params/2/unresolved": `[""]`,
+		"/operations/0/params/1":            `{"name":"b","required":false,"unresolved":["/schema"]}`,
+		"/operations/1/input":               `{"$defs":{"lane":{"type":"string"}},"additionalProperties":false,"type":"object"}`,
+		"/operations/1/annotations":         `{"readOnlyHint":true,"title":"Jobs"}`,
+		"/operations/1/params/1":            `{"name":"lane","required":true,"schema":{"$ref":"#/$defs/lane"}}`,
+		"/operations/1/errors":              `[{"code":"busy","exit":3,"message":"try later"}]`,
+		"/operations/2/description":         `"a"`,
+		"/operations/2/variants":            `[{"set":{"/description":"b"}}]`,
+		"/cli/commands/0":                   `{"options":[{"option":"config","unresolved":["/default"]},{"option":"verbose","short":"v","unresolved":["/type"]}],"path":[]}`,
+		"/cli/commands/2/options/0":         `{"option":"lane","positional":0,"required":true}`,
 	} {
 		if got := string(root.At(jsonv.Tokens(pointer)...).Compact()); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", pointer, got, want)
@@ -115,7 +121,9 @@ func edited(t *testing.T, pointer, value string) []byte {
 
 func TestFaults(t *testing.T) {
 	for _, c := range []struct{ pointer, value, want string }{
-		{"/manifest_version", "2", "OP403 $.manifest_version: version 2 is newer"},
+		{"/manifest_version", "3", "OP403 $.manifest_version: version 3 is newer"},
+		{"/operations/2/variants", `[{"remove":["/params/x"]}]`, `OP403 $.operations[2].variants[0].remove[0]: "/params/x" points at nothing`},
+		{"/operations/2/variants", `[{"set":{"/description":1}}]`, `OP403 $.operations[2].variants[0].description: must be of type string`},
 		{"/source/goos", "", `OP403 $.source: "goos" is required`},
 		{"/operations/1/params", "{}", "OP403 $.operations[1].params: must be of type array"},
 		{"/operations/1/params/0/schema", "", `OP403 $.operations[1].params[0]: "schema" is required`},
@@ -153,6 +161,8 @@ func TestDrift(t *testing.T) {
 		{edited(t, "/components/schemas/Job/required", `["next"]`), `schema "Job" (used by jobs.list) differs: required is gone`, []string{"jobs.list"}, nil},
 		{edited(t, "/source/goos", `"plan9"`), `the manifest differs: source.goos was "plan9", is now "linux"`, nil, nil},
 		{parse(t, string(fresh)).Compact(), "layout is not the canonical one", nil, nil},
+		{edited(t, "/prompts/0/title", ""), `prompt "plan" differs: title is new`, nil, nil},
+		{[]byte(version1), "the manifest is of version 1, and this opvet writes version 2", nil, nil},
 		{fresh[:100], "truncated", nil, nil},
 	} {
 		got := Drift(c.old, fresh)
@@ -222,11 +232,102 @@ func TestAFormThatOnlyKnowsLessIsNoVariant(t *testing.T) {
 	vague := Operation{Method: "a", Unresolved: []string{"/description"}}
 	other := Operation{Method: "a", Unresolved: []string{"/description"}, Result: jsonv.NewObject()}
 	for _, forms := range [][]Operation{{known, vague, other}, {other, vague, vague, known}} {
-		root, _ := jsonv.Parse((&Manifest{Operations: forms}).Bytes())
-		entry := root.At("operations", "0")
-		if entry.Get("description").Str() != "Find" || entry.Get("unresolved").String() != `["/description"]` ||
-			len(entry.Get("variants").Elems()) != 1 || entry.At("variants", "0", "result") == nil {
-			t.Errorf("got %s", entry.Compact())
+		doc, faults := Read((&Manifest{Source: sample(t).Source, Operations: forms}).Bytes())
+		if faults != nil {
+			t.Fatal(faults)
+		}
+		got := doc.Operations
+		if len(got) != 2 || got[0].Description != "Find" || !slices.Equal(got[0].Unresolved, vague.Unresolved) || got[1].Result == nil {
+			t.Errorf("got %+v", got)
 		}
 	}
 }
+
+const version1 = `{"manifest_version":1,"source":{"format":"go","goos":"linux","goarch":"amd64","tags":[]},"components":{"errors":{},"schemas":{}},
+"operations":[{"method":"a","namespace":[],"action":"a","errors":[],"params":[{"name":"p","required":true}],"unresolved":["/params/0/schema"],
+ "variants":[{"method":"a","namespace":[],"action":"a","errors":[],"params":[]}]}],
+"cli":{"commands":[{"path":[],"options":[{"option":"f"}],"unresolved":["/commands","/options/0/type"]}]}}`
+
+func TestVersion1OpensWhole(t *testing.T) {
+	doc, faults := Read([]byte(version1))
+	if faults != nil {
+		t.Fatal(faults)
+	}
+	root := parse(t, string(doc.Bytes()))
+	const operation = `{"action":"a","errors":[],"method":"a","namespace":[],"params":[],"variants":[{"set":{"/params/p":{"name":"p","required":true,"unresolved":["/schema"]}}}]}`
+	const command = `{"options":[{"option":"f","unresolved":["/type"]}],"path":[],"unresolved":["/commands"]}`
+	if got := string(root.At("operations", "0").Compact()) + string(root.At("cli", "commands", "0").Compact()); doc.Version != 1 || got != operation+command {
+		t.Errorf("version %d becomes %s", doc.Version, got)
+	}
+}
+
+func TestVariantsComeBackFromTheirDifferences(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	schemas := []string{`true`, `{"default":null}`, `{"enum":[1,2]}`, `{"enum":[1]}`, `{"properties":{"a/~":{"type":"string"}}}`, `{"properties":{"a/~":{}}}`}
+	for range 300 {
+		m := &Manifest{Source: sample(t).Source}
+		want := map[string]bool{}
+		describe := func(o Operation) string {
+			slices.SortFunc(o.Params, func(a, b Param) int { return strings.Compare(a.Name, b.Name) })
+			return string(o.node().Compact())
+		}
+		for range 1 + r.IntN(4) {
+			o := Operation{Method: "m", Description: []string{"", "d"}[r.IntN(2)]}
+			for _, name := range []string{"", "0", "p/q"} {
+				if r.IntN(2) == 0 {
+					o.Params = append(o.Params, Param{name, r.IntN(2) == 0, parse(t, schemas[r.IntN(len(schemas))])})
+				}
+			}
+			m.Operations, want[describe(o)] = append(m.Operations, o), true
+		}
+		doc, faults := Read(m.Bytes())
+		if faults != nil || len(doc.Operations) != len(want) || slices.ContainsFunc(doc.Operations, func(o Operation) bool { return !want[describe(o)] }) {
+			t.Fatalf("%v: %v became\n%s", faults, want, m.Bytes())
+		}
+	}
+}
+
+func TestForeign(t *testing.T) {
+	ours := string(sample(t).Bytes())
+	for text, foreign := range map[string]bool{
+		ours: false, version1: false, ours[:100]: false, "": false,
+		strings.Replace(ours, `"source"`, "<<<<<<< HEAD\n"+`"source"`, 1):          false,
+		strings.Replace(ours, `"manifest_version": 2`, `"manifest_version": 3`, 1): true,
+		"package main\n": true,
+		`{"name":"app"}`: true,
+		`{"manifest_version":"0.3","name":"bundle"}`: true,
+		`{"manifest_version":2,"name":"extension"}`:  true,
+		"{\n// a comment\n\"manifest_version\":2}":   true,
+		`{"openrpc":"1.3.2"}`:                        true,
+	} {
+		if got := Foreign([]byte(text)); (got != nil) != foreign {
+			t.Errorf("%.40q: got %v", text, got)
+		}
+	}
+}
+
+func TestDraftOfASchema(t *testing.T) {
+	const limited = `"$ref":"#/components/schemas/N","maximum":1`
+	for _, c := range []struct {
+		format, schema, payload string
+		valid                   bool
+	}{
+		{FormatOpenRPC, `{` + limited + `}`, "2", true},
+		{FormatOpenRPC, `{"$schema":"https://json-schema.org/draft/2020-12/schema",` + limited + `}`, "2", false},
+		{FormatGo, `{` + limited + `}`, "2", false},
+		{FormatGo, `{"$schema":"http://json-schema.org/draft-07/schema#",` + limited + `}`, "2", true},
+		{FormatGo, extendedList, `["a"]`, true},
+		{FormatGo, extendedList, `[1]`, false},
+	} {
+		m := Manifest{Source: sample(t).Source, Operations: []Operation{{Method: "m", Result: parse(t, c.schema)}}, Schemas: map[string]*jsonv.Node{"N": jsonv.NewObject()}}
+		m.Source.Format, m.Source.OpenRPCVersion = c.format, "1.3.2"
+		doc, _ := Read(m.Bytes())
+		if faults, err := doc.CheckPayload("m", Result, []byte(c.payload)); err != nil || (faults == nil) != c.valid {
+			t.Errorf("%s in %s, on %s: got %v, %v", c.schema, c.format, c.payload, faults, err)
+		}
+	}
+}
+
+// extendedList is a list of anything, whose items the outer resource limits to strings.
+const extendedList = `{"$id":"https://example.com/strings","$ref":"list","$defs":{"item":{"$dynamicAnchor":"item","type":"string"},
+"list":{"$id":"list","items":{"$dynamicRef":"#item"},"$defs":{"item":{"$dynamicAnchor":"item"}}}}}`

@@ -10,8 +10,8 @@ import (
 	"github.com/opvet/opvet/internal/json/jsonv"
 )
 
-// Version is the manifest_version that this package reads and writes.
-const Version = 1
+// Version is the newest manifest_version. This package reads every earlier one too.
+const Version = 2
 
 // The values of [Source.Format].
 const (
@@ -24,20 +24,28 @@ const (
 //
 // Its JSON values may be partly unknown; the writer lists those parts as unresolved. What is unknown
 // of the other fields goes in an Unresolved list, as JSON pointers into the written entry.
-// The pointer "" says that the entry itself exists on some paths only.
 type Manifest struct {
 	Source     Source
 	Operations []Operation
 	Commands   []Command
+	Prompts    []Prompt
+	Resources  []Resource
 	Schemas    map[string]*jsonv.Node // components.schemas
 	Errors     map[string]Error       // components.errors
 	Unresolved []string               // such as [MoreOperations]
 }
 
+// Conditional is the pointer that says that an entry exists on some paths only.
+const Conditional = ""
+
 // Pointers for the Unresolved lists, which say that there may be more than is listed.
 const (
 	MoreOperations  = "/operations"   // of a Manifest
 	MoreCommands    = "/cli/commands" // of a Manifest
+	MorePrompts     = "/prompts"      // of a Manifest
+	MoreResources   = "/resources"    // of a Manifest
+	MoreArguments   = "/arguments"    // of a Prompt
+	MoreGroups      = "/groups"       // of a Command
 	MoreParams      = "/params"       // of an Operation
 	MoreOptions     = "/options"      // of a Command
 	MoreSubcommands = "/commands"     // of a Command
@@ -58,13 +66,21 @@ type Operation struct {
 	Annotations *jsonv.Node // as in MCP, such as readOnlyHint
 	Input       *jsonv.Node // the input schema's root keywords, but for what Params says
 	Params      []Param
-	Result      *jsonv.Node // a schema, or nil when none is declared
-	Errors      []Error
-	Unresolved  []string
+	// ParamStructure is [ByName] or [ByPosition] if an OpenRPC method takes its parameters in only one way.
+	ParamStructure string
+	Result         *jsonv.Node // a schema, or nil when none is declared
+	Errors         []Error
+	Unresolved     []string
 
 	// Request is the whole input schema. [Read] fills it in, and the writer ignores it.
 	Request *jsonv.Node
 }
+
+// The values of [Operation.ParamStructure].
+const (
+	ByName     = "by-name"
+	ByPosition = "by-position"
+)
 
 // Param is one named input.
 type Param struct {
@@ -82,50 +98,33 @@ type Error struct {
 	Exit    int // the exit status on the command line, if declared
 }
 
-// Command is one declaration of a command. Several may share a Path, and are then its variants.
-type Command struct {
-	Path        []string // without the program's name
-	Aliases     []string
+// Prompt is one declaration of an MCP prompt. Several may share a Name, and are then its variants.
+type Prompt struct {
+	Name        string
+	Title       string
 	Description string
-	Options     []Option
-	Operation   string // the method that it projects, if any
-	Projection  *Projection
+	Arguments   []Argument
 	Unresolved  []string
 }
 
-// Option is a command's own flag or positional argument. Its names have no dashes.
-type Option struct {
-	Option     string
-	Short      string
-	Aliases    []string
-	Type       string
-	Choices    *jsonv.Node // an array
-	Default    *jsonv.Node
-	Required   bool
-	Repeated   bool
-	Persistent bool
-	Positional *int     // its place, from 0
-	Key        string   // the operation's parameter, in a projection
-	Unresolved []string // pointers into the option, such as /type
+// Argument is one argument of a prompt.
+type Argument struct {
+	Name        string
+	Description string
+	Required    bool
+	Unresolved  []string // pointers into the argument, such as /required
 }
 
-// Projection says how a command stands for an operation.
-type Projection struct {
-	Module   string // the file that declares it, from the module's root, with forward slashes
-	MapInput bool
-	Relaxed  []string // required keys that the command line may leave out
-	Confirm  bool     // it demands --yes
-	ExitCode bool     // its result decides the exit status
-}
-
-// Name returns how messages call the command.
-func (c *Command) Name() string { return commandName(c.Path) }
-
-func commandName(path []string) string {
-	if len(path) == 0 {
-		return "the root command"
-	}
-	return "command " + strconv.Quote(strings.Join(path, " "))
+// Resource is one declaration of an MCP resource or resource template. Several may share a URI,
+// and are then its variants.
+type Resource struct {
+	URI         string
+	Template    bool // URI is a URI template
+	Name        string
+	Title       string
+	Description string
+	MIMEType    string
+	Unresolved  []string
 }
 
 // ValidMethod reports whether a name is made of non-empty segments between dots.
@@ -204,12 +203,31 @@ func (o *Operation) request(format string) *jsonv.Node {
 
 // Methods returns the declarations of each method.
 func (m *Manifest) Methods() map[string][]*Operation {
-	methods := make(map[string][]*Operation, len(m.Operations))
-	for i := range m.Operations {
-		o := &m.Operations[i]
-		methods[o.Method] = append(methods[o.Method], o)
+	return group(m.Operations, func(o *Operation) string { return o.Method })
+}
+
+// PromptsByName returns the declarations of each prompt.
+func (m *Manifest) PromptsByName() map[string][]*Prompt {
+	return group(m.Prompts, func(p *Prompt) string { return p.Name })
+}
+
+// ResourcesByURI returns the declarations of each resource and resource template.
+func (m *Manifest) ResourcesByURI() map[string][]*Resource {
+	return group(m.Resources, func(r *Resource) string { return r.URI })
+}
+
+func group[T any](declarations []T, name func(*T) string) map[string][]*T {
+	groups := make(map[string][]*T, len(declarations))
+	for i := range declarations {
+		d := &declarations[i]
+		groups[name(d)] = append(groups[name(d)], d)
 	}
-	return methods
+	return groups
+}
+
+// Empty reports whether the manifest lists nothing that a caller could use.
+func (m *Manifest) Empty() bool {
+	return len(m.Operations)+len(m.Commands)+len(m.Prompts)+len(m.Resources) == 0
 }
 
 // Summary counts what the manifest holds, so that a clean run can be told from a blind one.
@@ -227,6 +245,12 @@ func (m *Manifest) Summary() string {
 			paths[strings.Join(command.Path, " ")] = true
 		}
 		summary += ", " + count(len(paths), "command")
+	}
+	if n := len(m.PromptsByName()); n > 0 {
+		summary += ", " + count(n, "prompt")
+	}
+	if n := len(m.ResourcesByURI()); n > 0 {
+		summary += ", " + count(n, "resource")
 	}
 	return summary
 }

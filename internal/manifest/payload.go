@@ -48,6 +48,8 @@ func (d *Document) CheckPayload(method string, side Side, payload []byte) (valid
 			undecided = fmt.Errorf("cannot check the %s of %q: %w", side, method, err)
 		} else if found := compiled.Check(value); found == nil {
 			return nil, nil
+		} else if found.Refused() {
+			undecided = found
 		} else if faults == nil || len(found) < len(faults) {
 			faults = found
 		}

@@ -1,9 +1,11 @@
 package manifest
 
 import (
+	"bytes"
+	"cmp"
 	_ "embed" // for the format's schema
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -26,8 +28,9 @@ var envelope = sync.OnceValue(func() *validate.Schema {
 // Document is a manifest that was read and verified.
 type Document struct {
 	Manifest
-	Text  *Text
-	Links schema.Links
+	Version int // its manifest_version
+	Text    *Text
+	Links   *schema.Links
 }
 
 // Read verifies a manifest's envelope, schemas and references, and returns every fault.
@@ -60,15 +63,25 @@ func (t *Text) readable() bool {
 	return true
 }
 
-// Foreign returns why a file must not be overwritten with a manifest, or nil: it is of a later
-// version, or is an OpenRPC document. One that is merely broken, as by a merge, may be.
+// opening matches how every manifest begins, even one that is cut short or has a merge conflict.
+var opening = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\x{FEFF}?(<{7}.*\s)?\s*\{\s*"(cli":\s*\{\s*"commands|components":\s*\{\s*"errors)"`)
+})
+
+// Foreign returns why a file must not be overwritten with a manifest, or nil. Only an empty file may be,
+// or a manifest that this opvet could have written, even if a merge has broken it since.
 func Foreign(data []byte) []Fault {
 	t := ParseText(data)
-	if t.Root == nil || t.readable() {
+	format := t.Root.At("source", "format").Str()
+	ours := t.Root.Get("manifest_version").Is(jsonv.Number) && (format == FormatGo || format == FormatOpenRPC)
+	switch {
+	case (ours || t.Root.Get("openrpc") != nil) && !t.readable():
+		faults, _ := t.Faults()
+		return faults
+	case ours, len(bytes.TrimSpace(data)) == 0, t.Root == nil && opening().Match(data):
 		return nil
 	}
-	faults, _ := t.Faults()
-	return faults
+	return []Fault{{Code: CodeInvalid, Line: 1, Column: 1, Message: "this is not a manifest of opvet, so it is not overwritten; name another file, or delete this one"}}
 }
 
 func (d *Document) read() {
@@ -76,7 +89,10 @@ func (d *Document) read() {
 	source := root.Get("source")
 	d.Source = Source{Format: source.Get("format").Str(), OpenRPCVersion: source.Get("openrpc_version").Str(),
 		GOOS: source.Get("goos").Str(), GOARCH: source.Get("goarch").Str(), Tags: source.Get("tags").Strings()}
-	d.checkEnvelope()
+	d.Version = *cmp.Or(integer(root.Get("manifest_version")), new(Version))
+	if d.checkEnvelope(); d.Version > 1 && d.Text.expandEntries() {
+		d.checkEnvelope() // of the variants, which were only differences the first time
+	}
 	d.Unresolved = markUnresolved(root)
 	v := NewVerifier(d.Text, d.Source.Format)
 	d.Links = v.Links
@@ -107,7 +123,20 @@ func (d *Document) read() {
 			d.Commands = append(d.Commands, readCommand(v, form))
 		}
 	}
+	for _, entry := range root.Get("prompts").Elems() {
+		for _, form := range forms(entry) {
+			d.Prompts = append(d.Prompts, readPrompt(form))
+		}
+	}
+	for _, entry := range root.Get("resources").Elems() {
+		for _, form := range forms(entry) {
+			d.Resources = append(d.Resources, readResource(form))
+		}
+	}
 	v.Components(&d.Manifest)
+	for _, s := range v.schemas {
+		schema.DropIgnored(s, d.Source.Format == FormatOpenRPC) // OpenRPC's schemas are in draft 7
+	}
 }
 
 func (d *Document) checkEnvelope() {
@@ -151,6 +180,7 @@ func markUnresolved(entry *jsonv.Node) []string {
 func readOperation(v *Verifier, n *jsonv.Node) Operation {
 	o := Operation{Unresolved: markUnresolved(n)}
 	o.Method, o.Description = n.Get("method").Str(), n.Get("description").Str()
+	o.ParamStructure = n.Get("param_structure").Str()
 	o.Annotations, o.Input, o.Result = n.Get("annotations"), n.Get("input"), n.At("result", "schema")
 	if segments := strings.Split(o.Method, "."); ValidMethod(o.Method) {
 		last := len(segments) - 1
@@ -193,35 +223,22 @@ func needed(v *Verifier, n *jsonv.Node, key string) *jsonv.Node {
 	return &jsonv.Node{}
 }
 
-func readCommand(v *Verifier, n *jsonv.Node) Command {
-	pointers := markUnresolved(n)
-	c := Command{Path: n.Get("path").Strings(), Aliases: n.Get("aliases").Strings(),
-		Description: n.Get("description").Str(), Operation: n.Get("operation").Str()}
-	if c.Operation != "" && v.methods[c.Operation] == nil {
-		v.reportHarmless(n.Get("operation"), CodeInvalid, "%s projects %q, which is not among the operations", c.Name(), c.Operation)
-	}
-	if p := n.Get("projection"); p.Is(jsonv.Object) {
-		c.Projection = &Projection{Module: p.Get("module").Str(), MapInput: p.Get("map_input").IsTrue(),
-			Relaxed: p.Get("relaxed").Strings(), Confirm: p.Get("confirm").IsTrue(), ExitCode: p.Get("exit_code").IsTrue()}
-	}
-	for _, o := range n.Get("options").Elems() {
-		c.Options = append(c.Options, Option{
-			Option: o.Get("option").Str(), Short: o.Get("short").Str(), Aliases: o.Get("aliases").Strings(),
-			Type: o.Get("type").Str(), Choices: o.Get("choices"), Default: o.Get("default"), Key: o.Get("key").Str(),
-			Required: o.Get("required").IsTrue(), Repeated: o.Get("repeated").IsTrue(), Persistent: o.Get("persistent").IsTrue(),
-			Positional: integer(o.Get("positional")),
+func readPrompt(n *jsonv.Node) Prompt {
+	own, ofArguments := splitPointers(markUnresolved(n), MoreArguments)
+	p := Prompt{Name: n.Get("name").Str(), Title: n.Get("title").Str(), Description: n.Get("description").Str(), Unresolved: own}
+	for i, a := range n.Get("arguments").Elems() {
+		p.Arguments = append(p.Arguments, Argument{
+			Name: a.Get("name").Str(), Description: a.Get("description").Str(), Required: a.Get("required").IsTrue(), Unresolved: ofArguments[i],
 		})
 	}
-	for _, pointer := range pointers {
-		if tokens := jsonv.Tokens(pointer); len(tokens) > 1 && tokens[0] == "options" {
-			if i, err := strconv.Atoi(tokens[1]); err == nil && i >= 0 && i < len(c.Options) {
-				c.Options[i].Unresolved = append(c.Options[i].Unresolved, jsonv.Pointer(tokens[2:]...))
-				continue
-			}
-		}
-		c.Unresolved = append(c.Unresolved, pointer)
+	return p
+}
+
+func readResource(n *jsonv.Node) Resource {
+	return Resource{
+		URI: n.Get("uri").Str(), Template: n.Get("template").IsTrue(), Name: n.Get("name").Str(), Title: n.Get("title").Str(),
+		Description: n.Get("description").Str(), MIMEType: n.Get("mime_type").Str(), Unresolved: n.Get("unresolved").Strings(),
 	}
-	return c
 }
 
 func integer(n *jsonv.Node) *int {

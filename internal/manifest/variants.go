@@ -1,16 +1,37 @@
 package manifest
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
 	"github.com/opvet/opvet/internal/json/jsonv"
 )
 
+// entryOf makes one entry of the declarations of a name. The shortest is written in full, so that an
+// edit seldom makes another one the first, and the others as their differences from it.
+func entryOf(forms []*jsonv.Node) *jsonv.Node {
+	forms = variants(forms)
+	for i, form := range forms {
+		forms[i] = lowerPointers(form)
+	}
+	if len(forms) == 1 {
+		return forms[0]
+	}
+	first := slices.MinFunc(forms, func(a, b *jsonv.Node) int { return cmp.Compare(len(a.Compact()), len(b.Compact())) })
+	var differences []*jsonv.Node
+	for _, form := range forms {
+		if d := differenceOf(first, form); len(d.Members) > 0 {
+			differences = append(differences, d)
+		}
+	}
+	return builder{first.Without()}.filled("variants", jsonv.NewArray(distinct(differences)...)).Node
+}
+
 // variants returns the different forms of one entry, in the order of their bytes.
 //
 // A declaration that main reaches in several ways is often known better on one of them. A form that
-// only knows less than another is no variant: the other takes over what it lists as unresolved.
+// differs from another only where it is unresolved is no variant: the other takes over its pointers.
 func variants(forms []*jsonv.Node) []*jsonv.Node {
 	if len(forms) == 1 {
 		return forms

@@ -16,16 +16,17 @@ var drafts = []schema.Draft{schema.Draft2020, schema.Draft7}
 // A reader hands it each part as it meets it, and it reports to the Text.
 type Verifier struct {
 	*Text
-	Links schema.Links
+	Links *schema.Links
 
 	format     string
 	components map[string]map[string]*jsonv.Node // by section and name
 	methods    map[string]*jsonv.Node
+	schemas    []*jsonv.Node // all that were checked
 }
 
 // NewVerifier returns a verifier for a document of the given source format.
 func NewVerifier(t *Text, format string) *Verifier {
-	v := &Verifier{Text: t, Links: schema.Links{}, format: format,
+	v := &Verifier{Text: t, Links: &schema.Links{}, format: format,
 		components: map[string]map[string]*jsonv.Node{}, methods: map[string]*jsonv.Node{}}
 	for _, section := range t.Root.Get("components").Fields() {
 		named := make(map[string]*jsonv.Node, len(section.Value.Members))
@@ -65,6 +66,7 @@ func (v *Verifier) Params(params []Param, places []*jsonv.Node) {
 // Schema checks a schema against its metaschema, and links its references.
 func (v *Verifier) Schema(s *jsonv.Node) {
 	if s != nil {
+		v.schemas = append(v.schemas, s)
 		v.schemaFaults(schema.Malformed(s, drafts...))
 		v.schemaFaults(v.Links.Link(s, v.outer))
 	}

@@ -31,7 +31,7 @@ func (m *Manifest) Bytes() []byte {
 	}
 	root := object().
 		put("components", object().put("errors", errs).put("schemas", schemas).Node).
-		put("manifest_version", number(Version)).
+		put("manifest_version", number(m.version())).
 		put("source", m.Source.node()).
 		unresolved(m.Unresolved)
 	root.put("operations", entries(m.Operations, (*Operation).node, func(a, b *Operation) int { return cmp.Compare(a.Method, b.Method) }))
@@ -39,7 +39,18 @@ func (m *Manifest) Bytes() []byte {
 		commands := entries(m.Commands, (*Command).node, func(a, b *Command) int { return slices.Compare(a.Path, b.Path) })
 		root.put("cli", object().put("commands", commands).Node)
 	}
+	root.filled("prompts", entries(m.Prompts, (*Prompt).node, func(a, b *Prompt) int { return cmp.Compare(a.Name, b.Name) }))
+	root.filled("resources", entries(m.Resources, (*Resource).node, func(a, b *Resource) int { return cmp.Compare(a.URI, b.URI) }))
 	return root.Indented()
+}
+
+// version is the one that the manifest is written in. That of an OpenRPC document is the oldest that
+// can hold it, since other tools read and write those files too.
+func (m *Manifest) version() int {
+	if m.Source.Format == FormatOpenRPC && !slices.ContainsFunc(m.Operations, func(o Operation) bool { return o.ParamStructure != "" }) {
+		return 1
+	}
+	return Version
 }
 
 // entries sorts declarations by name, and makes one entry of those that share one.
@@ -55,10 +66,7 @@ func entries[T any](declarations []T, node func(*T) *jsonv.Node, byName func(a, 
 		for first := sorted[0]; len(sorted) > 0 && byName(first, sorted[0]) == 0; sorted = sorted[1:] {
 			forms = append(forms, node(sorted[0]))
 		}
-		if forms = variants(forms); len(forms) > 1 {
-			forms[0].Set("variants", jsonv.NewArray(forms[1:]...))
-		}
-		list.Items = append(list.Items, forms[0])
+		list.Items = append(list.Items, entryOf(forms))
 	}
 	return list
 }
@@ -92,6 +100,7 @@ func (o *Operation) node() *jsonv.Node {
 		filled("input", untitled(o.Input)).
 		text("method", o.Method).
 		put("namespace", jsonv.NewStrings(segments[:last]...)).
+		text("param_structure", o.ParamStructure).
 		put("params", params)
 	if o.Result != nil {
 		n.put("result", object().put("schema", untitled(o.Result)).Node)
@@ -120,38 +129,28 @@ func (e *Error) DataSchema() *jsonv.Node {
 	return nil
 }
 
-func (c *Command) node() *jsonv.Node {
-	sorted := slices.Clone(c.Options)
-	slices.SortFunc(sorted, func(a, b Option) int {
-		if a.Option != b.Option {
-			return cmp.Compare(a.Option, b.Option)
-		}
-		return cmp.Or(byBytes(a.node(), b.node()), slices.Compare(a.Unresolved, b.Unresolved))
-	})
-	options, unresolved := jsonv.NewArray(), slices.Clone(c.Unresolved)
-	for i, o := range sorted {
-		options.Items = append(options.Items, o.node())
-		for _, pointer := range o.Unresolved {
-			unresolved = append(unresolved, "/options/"+strconv.Itoa(i)+pointer)
-		}
+func (p *Prompt) node() *jsonv.Node {
+	arguments, unresolved := jsonv.NewArray(), slices.Clone(p.Unresolved)
+	for i, a := range p.Arguments {
+		arguments.Items = append(arguments.Items, object().text("description", a.Description).put("name", jsonv.NewString(a.Name)).flag("required", a.Required).Node)
+		unresolved = append(unresolved, under(MoreArguments, i, a.Unresolved)...)
 	}
-	n := object().set("aliases", c.Aliases).text("description", c.Description).text("operation", c.Operation).
-		put("options", options).put("path", jsonv.NewStrings(c.Path...))
-	if p := c.Projection; p != nil {
-		n.put("projection", object().flag("confirm", p.Confirm).flag("exit_code", p.ExitCode).flag("map_input", p.MapInput).
-			text("module", p.Module).set("relaxed", p.Relaxed).Node)
-	}
-	return n.unresolved(unresolved).Node
+	return object().put("arguments", arguments).text("description", p.Description).put("name", jsonv.NewString(p.Name)).
+		text("title", p.Title).unresolved(unresolved).Node
 }
 
-func (o *Option) node() *jsonv.Node {
-	n := object().set("aliases", o.Aliases).filled("choices", o.Choices).put("default", o.Default).text("key", o.Key).
-		put("option", jsonv.NewString(o.Option)).flag("persistent", o.Persistent).flag("repeated", o.Repeated).
-		flag("required", o.Required).text("short", o.Short).text("type", o.Type)
-	if o.Positional != nil {
-		n.put("positional", number(*o.Positional))
+func (r *Resource) node() *jsonv.Node {
+	return object().text("description", r.Description).text("mime_type", r.MIMEType).text("name", r.Name).flag("template", r.Template).
+		text("title", r.Title).put("uri", jsonv.NewString(r.URI)).unresolved(r.Unresolved).Node
+}
+
+// under turns pointers into an item of a list into pointers from the entry that has the list.
+func under(list string, index int, pointers []string) []string {
+	var moved []string
+	for _, pointer := range pointers {
+		moved = append(moved, list+"/"+strconv.Itoa(index)+pointer)
 	}
-	return n.Node
+	return moved
 }
 
 // untitled returns s without the title keyword, which frameworks derive from names.
@@ -201,6 +200,13 @@ func (b builder) flag(key string, value bool) builder {
 		return b
 	}
 	return b.put(key, jsonv.NewBool(true))
+}
+
+func (b builder) count(key string, value *int) builder {
+	if value == nil {
+		return b
+	}
+	return b.put(key, number(*value))
 }
 
 func (b builder) set(key string, values []string) builder {

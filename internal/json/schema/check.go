@@ -33,7 +33,7 @@ type Fault struct {
 
 // Check returns the faults of a tool's schema that are proven whatever its unknown parts hold.
 func Check(root *jsonv.Node) []Fault {
-	c := checker{root: root, links: Links{}}
+	c := checker{root: root}
 	c.faults = c.links.Link(root, nil)
 	loops := c.links.Loops()
 	slices.SortFunc(loops, func(a, b Fault) int { return strings.Compare(a.Message, b.Message) })
@@ -117,7 +117,7 @@ func (c *checker) findParts(s *jsonv.Node, part bool) {
 		c.parts[s] = true
 	}
 	shaped := part || s.Open || hasAny(s, "properties", "patternProperties", "items", "prefixItems", "allOf")
-	if target := c.links[s]; target != nil && (shaped || composed(s.Without("$ref"))) {
+	if target := c.links.Target(s); target != nil && (shaped || composed(s.Without("$ref"))) {
 		c.findParts(target, true)
 	}
 	for child := range Children(s) {

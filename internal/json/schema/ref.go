@@ -4,14 +4,29 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/opvet/opvet/internal/json/jsonv"
 )
 
-// Links maps each schema that has a $ref to the schema it refers to.
-type Links map[*jsonv.Node]*jsonv.Node
+// Links holds what the references of some schemas refer to. The zero value has none.
+type Links struct {
+	targets   map[*jsonv.Node]*jsonv.Node // by the schema that has the $ref
+	dynamic   map[*jsonv.Node]dynamicLink // by the schema that has the $dynamicRef or $recursiveRef
+	resources map[*jsonv.Node]*resource   // the one that each subschema lies in, for schemas with dynamic anchors
+}
+
+// dynamicLink is a reference that the outermost resource with the same dynamic anchor takes over.
+type dynamicLink struct {
+	target *jsonv.Node
+	anchor string // "" if nothing can take it over
+}
+
+// recursiveAnchor stands for $recursiveAnchor among the dynamic anchors. No real name has a #.
+const recursiveAnchor = "#"
+
+// Target returns the schema that the $ref of s refers to, or nil.
+func (l *Links) Target(s *jsonv.Node) *jsonv.Node { return l.targets[s] }
 
 // Outer resolves a JSON pointer against the document around a schema. It returns the target, or
 // why there is none, or neither to leave the pointer to the schema itself.
@@ -27,35 +42,58 @@ func Resolve(root *jsonv.Node, ref string) *jsonv.Node {
 
 // Link adds the references of root to l, and returns a fault, without its Path, for each one that is
 // proven to lead nowhere. outer may be nil.
-func (l Links) Link(root *jsonv.Node, outer Outer) []Fault {
+func (l *Links) Link(root *jsonv.Node, outer Outer) []Fault {
 	var x index
 	x.scan(root)
+	if l.targets == nil {
+		*l = Links{map[*jsonv.Node]*jsonv.Node{}, map[*jsonv.Node]dynamicLink{}, map[*jsonv.Node]*resource{}}
+	}
 	var faults []Fault
 	for _, use := range x.uses {
-		ref := use.holder.Get("$ref")
-		if target, kind, why := x.resolve(use.in, ref.Text, outer); target != nil {
-			l[use.holder] = target
-		} else if why != "" {
-			faults = append(faults, Fault{Kind: kind, Node: ref, Message: fmt.Sprintf("$ref %q %s", ref.Text, why)})
+		ref := use.holder.Get(use.keyword)
+		switch target, kind, why := x.resolve(use.in, ref.Text, outer); {
+		case why != "":
+			faults = append(faults, Fault{Kind: kind, Node: ref, Message: fmt.Sprintf("%s %q %s", use.keyword, ref.Text, why)})
+		case target == nil:
+		case use.keyword == "$ref":
+			l.targets[use.holder] = target
+		default:
+			l.dynamic[use.holder] = dynamicLink{target, anchorOf(use.keyword, ref.Text, target)}
 		}
+	}
+	if x.anchored {
+		located := index{within: l.resources}
+		located.scan(root)
 	}
 	return faults
 }
 
+// anchorOf returns the dynamic anchor that a reference names, if its first target has it.
+func anchorOf(keyword, ref string, target *jsonv.Node) string {
+	if keyword == "$recursiveRef" && target.Get("$recursiveAnchor").IsTrue() {
+		return recursiveAnchor
+	}
+	if _, name, _ := strings.Cut(ref, "#"); keyword == "$dynamicRef" && target.Get("$dynamicAnchor").Str() == name {
+		return name
+	}
+	return ""
+}
+
 // Loops returns a fault, without its Path, for each ring of references that never reaches a schema.
-func (l Links) Loops() []Fault {
+func (l *Links) Loops() []Fault {
+	next := l.targets
 	var faults []Fault
-	reachedFrom := make(map[*jsonv.Node]*jsonv.Node, len(l))
-	for start := range l {
+	reachedFrom := make(map[*jsonv.Node]*jsonv.Node, len(next))
+	for start := range next {
 		s := start
-		for ; l[s] != nil && reachedFrom[s] == nil; s = l[s] {
+		for ; next[s] != nil && reachedFrom[s] == nil; s = next[s] {
 			reachedFrom[s] = start
 		}
 		if reachedFrom[s] != start {
 			continue
 		}
 		ref := s.Get("$ref") // the least one stands for the ring, wherever the search entered it
-		for t := l[s]; t != s; t = l[t] {
+		for t := next[s]; t != s; t = next[t] {
 			if other := t.Get("$ref"); other.Text < ref.Text {
 				ref = other
 			}
@@ -70,28 +108,36 @@ type resource struct {
 	root    *jsonv.Node
 	base    *url.URL
 	anchors map[string]*jsonv.Node
+	dynamic []jsonv.Member // its dynamic anchors
 }
 
 type use struct {
-	holder *jsonv.Node
-	in     *resource
+	holder  *jsonv.Node
+	keyword string
+	in      *resource
 }
 
 type index struct {
 	root      *jsonv.Node
 	uses      []use
-	resources map[string]*resource // by address
+	resources map[string]*resource      // by address
+	anchored  bool                      // some schema has a dynamic anchor
+	legacy    bool                      // the root declares a draft that ignores the keywords beside a $ref
+	within    map[*jsonv.Node]*resource // if not nil, it gets the resource of each subschema
 }
 
 var noAddress = &url.URL{Scheme: "opvet", Path: "/schema"}
 
 func (x *index) scan(root *jsonv.Node) *resource {
-	x.root = root
+	x.root, x.legacy = root, ignoresSiblings(root, false)
 	return x.visit(root, &resource{root: root, base: noAddress})
 }
 
 func (x *index) visit(s *jsonv.Node, in *resource) *resource {
 	id, anchor, _ := strings.Cut(s.Get("$id").Str(), "#")
+	if x.legacy && s.Get("$ref") != nil {
+		id, anchor = "", ""
+	}
 	if id != "" {
 		if base, err := in.base.Parse(id); err == nil {
 			in = &resource{root: s, base: base}
@@ -109,8 +155,18 @@ func (x *index) visit(s *jsonv.Node, in *resource) *resource {
 			in.anchors[name] = s
 		}
 	}
-	if s.Get("$ref").Is(jsonv.String) {
-		x.uses = append(x.uses, use{s, in})
+	if x.within != nil {
+		x.within[s] = in
+	}
+	for _, m := range s.Fields() {
+		switch {
+		case (m.Key == "$ref" || m.Key == "$dynamicRef" || m.Key == "$recursiveRef") && m.Value.Is(jsonv.String):
+			x.uses = append(x.uses, use{s, m.Key, in})
+		case m.Key == "$dynamicAnchor" && m.Value.Str() != "":
+			x.anchored, in.dynamic = true, append(in.dynamic, jsonv.Member{Key: m.Value.Text, Value: s})
+		case m.Key == "$recursiveAnchor" && m.Value.IsTrue():
+			x.anchored, in.dynamic = true, append(in.dynamic, jsonv.Member{Key: recursiveAnchor, Value: s})
+		}
 	}
 	for child := range Children(s) {
 		x.visit(child.Schema, in)
@@ -189,50 +245,30 @@ func Follow(from *jsonv.Node, tokens []string) (target *jsonv.Node, why string) 
 	return nil, fmt.Sprintf("points at %s, which is no schema", from)
 }
 
-// Bundle returns a self-contained copy of s for a validator: annotations go, and what it refers to moves under $defs.
-// dialect is its $schema. Without one it is draft 2020-12, and tuples get that draft's spelling.
-func (l Links) Bundle(s *jsonv.Node, dialect string) *jsonv.Node {
-	places := map[*jsonv.Node]int{s: 0}
-	queue := []*jsonv.Node{s}
-	var rewrite func(*jsonv.Node) *jsonv.Node
-	rewrite = func(s *jsonv.Node) *jsonv.Node {
-		if !s.Is(jsonv.Object) {
-			return s
-		}
-		c := s.Without()
-		c.Members = slices.DeleteFunc(c.Members, func(m jsonv.Member) bool { return !Asserts(m.Key) && m.Key != "$dynamicAnchor" })
-		c = Map(c, rewrite)
-		if target := l[s]; target != nil {
-			if _, ok := places[target]; !ok {
-				places[target] = len(queue)
-				queue = append(queue, target)
-			}
-			c.Set("$ref", jsonv.NewString("#/$defs/"+strconv.Itoa(places[target])))
-		}
-		if tuple, rest := Tuple(c); dialect == "" && c.Get("items").Is(jsonv.Array) {
-			c = c.Without("items", "additionalItems")
-			c.Set("prefixItems", jsonv.NewArray(tuple...))
-			if rest != nil {
-				c.Set("items", rest)
-			}
-		}
-		return c
-	}
-	defs := jsonv.NewObject()
-	for i := 0; i < len(queue); i++ {
-		defs.Members = append(defs.Members, jsonv.Member{Key: strconv.Itoa(i), Value: rewrite(queue[i])})
-	}
-	bundle := jsonv.NewObject(jsonv.Member{Key: "$defs", Value: defs}, jsonv.Member{Key: "$ref", Value: jsonv.NewString("#/$defs/0")})
-	if dialect != "" {
-		bundle.Set("$schema", jsonv.NewString(dialect))
-	}
-	return bundle
-}
-
 // Tuple returns the schemas of an array's first items and of the rest, in any draft's spelling.
 func Tuple(s *jsonv.Node) (first []*jsonv.Node, rest *jsonv.Node) {
 	if items := s.Get("items"); items.Is(jsonv.Array) {
 		return items.Items, s.Get("additionalItems")
 	}
 	return s.Get("prefixItems").Elems(), s.Get("items")
+}
+
+// ignoresSiblings reports whether s is in draft 7 or an earlier one. inherited is the answer for its parent.
+func ignoresSiblings(s *jsonv.Node, inherited bool) bool {
+	if declared := s.Get("$schema"); declared.Is(jsonv.String) {
+		return strings.Contains(declared.Text, "json-schema.org/draft-0")
+	}
+	return inherited
+}
+
+// DropIgnored removes from s, in place, the assertions beside a $ref wherever its draft ignores them.
+// draft7 says whether a schema without $schema is in draft 7. Call it once all references are linked.
+func DropIgnored(s *jsonv.Node, draft7 bool) {
+	draft7 = ignoresSiblings(s, draft7)
+	for child := range Children(s) {
+		DropIgnored(child.Schema, draft7)
+	}
+	if draft7 && s.Get("$ref") != nil {
+		s.Members = slices.DeleteFunc(s.Members, func(m jsonv.Member) bool { return m.Key != "$ref" && Asserts(m.Key) })
+	}
 }

@@ -84,7 +84,7 @@ func (c *checker) proven(s *jsonv.Node) *jsonv.Node {
 			part.Set(m.Key, m.Value)
 		}
 	}
-	return Links{}.Bundle(part, dialect)
+	return new(Links).Bundle(part, dialect)
 }
 
 // unlinked reports whether s depends on a reference that has no target, or that leads back to itself.
@@ -93,8 +93,8 @@ func (c *checker) unlinked(s *jsonv.Node, seen map[*jsonv.Node]bool) bool {
 	Walk(s, func(s *jsonv.Node) {
 		if ref := s.Get("$ref"); ref != nil && !seen[s] {
 			seen[s] = true
-			broken = broken || c.links[s] == nil || slices.ContainsFunc(c.faults, func(f Fault) bool { return f.Node == ref }) ||
-				c.unlinked(c.links[s], seen)
+			broken = broken || c.links.Target(s) == nil || slices.ContainsFunc(c.faults, func(f Fault) bool { return f.Node == ref }) ||
+				c.unlinked(c.links.Target(s), seen)
 		}
 	})
 	return broken

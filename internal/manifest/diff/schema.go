@@ -145,16 +145,16 @@ func (c *comparison) overlapping(p place, old, cur all) {
 }
 
 // annotation returns a keyword of a schema, or of what it merely stands for.
-func annotation(links schema.Links, schemas all, keyword string) *jsonv.Node {
+func annotation(links *schema.Links, schemas all, keyword string) *jsonv.Node {
 	for _, s := range schemas {
 		for hops := 0; s != nil && hops < jsonv.MaxDepth; hops++ {
 			if v := s.Get(keyword); v != nil {
 				return v
 			}
-			if only := s.Get("allOf").Elems(); len(only) == 1 && links[s] == nil {
+			if only := s.Get("allOf").Elems(); len(only) == 1 && links.Target(s) == nil {
 				s = only[0]
 			} else {
-				s = links[s]
+				s = links.Target(s)
 			}
 		}
 	}
@@ -206,7 +206,7 @@ func (c *comparison) alike(a, b *jsonv.Node, assumed *[][2]*jsonv.Node) bool {
 		}) {
 		return false
 	}
-	pair := [2]*jsonv.Node{c.old.Links[a], c.cur.Links[b]}
+	pair := [2]*jsonv.Node{c.old.Links.Target(a), c.cur.Links.Target(b)}
 	if pair[0] == nil || pair[1] == nil {
 		return pair[0] == pair[1]
 	}

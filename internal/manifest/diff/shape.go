@@ -40,7 +40,7 @@ var kinds = []jsonv.Kind{jsonv.Null, jsonv.Bool, jsonv.Number, jsonv.String, jso
 
 // expansion is a schema as a list of shapes.
 type expansion struct {
-	links  schema.Links
+	links  *schema.Links
 	shapes []shape
 	opaque bool     // it could not be multiplied out
 	hidden []string // the keywords that are not statically known
@@ -48,7 +48,7 @@ type expansion struct {
 	steps  int
 }
 
-func expand(links schema.Links, schemas all) *expansion {
+func expand(links *schema.Links, schemas all) *expansion {
 	e := &expansion{links: links}
 	for _, kind := range kinds {
 		e.shapes = append(e.shapes, shape{kind: kind})
@@ -85,8 +85,8 @@ func (e *expansion) narrow(shapes []shape, s *jsonv.Node, depth int) []shape {
 		}
 	}
 	if s.Get("$ref") != nil {
-		e.opaque = e.opaque || e.links[s] == nil
-		kept = e.narrow(kept, e.links[s], depth+1)
+		e.opaque = e.opaque || e.links.Target(s) == nil
+		kept = e.narrow(kept, e.links.Target(s), depth+1)
 	}
 	for _, sub := range s.Get("allOf").Elems() {
 		kept = e.narrow(kept, sub, depth+1)
@@ -163,7 +163,7 @@ func (sh shape) candidates() (values all, finite bool) {
 }
 
 // acceptor returns a test of whether a value has one of the shapes. It asks the real validator.
-func acceptor(links schema.Links, shapes []shape) func(*jsonv.Node) answer {
+func acceptor(links *schema.Links, shapes []shape) func(*jsonv.Node) answer {
 	compiled := make([]*validate.Schema, len(shapes))
 	return func(v *jsonv.Node) answer {
 		result := no
@@ -295,12 +295,12 @@ func (sh shape) limit(keyword string, whole bool) limit {
 }
 
 // overlaps reports whether a value might have both the shape and one of the others.
-func overlaps(sh shape, links schema.Links, others []shape, otherLinks schema.Links) bool {
+func overlaps(sh shape, links *schema.Links, others []shape, otherLinks *schema.Links) bool {
 	return slices.ContainsFunc(others, func(other shape) bool { return !disjoint(sh, links, other, otherLinks) })
 }
 
 // disjoint proves that no value has both shapes: by their kinds, their values, or a property that either requires.
-func disjoint(a shape, aLinks schema.Links, b shape, bLinks schema.Links) bool {
+func disjoint(a shape, aLinks *schema.Links, b shape, bLinks *schema.Links) bool {
 	if a.kind != b.kind {
 		return true
 	}
@@ -336,9 +336,9 @@ func (sh shape) forbids(name string) bool {
 }
 
 // tag returns the values that an object's property is limited to, or nil.
-func (sh shape) tag(links schema.Links, name string) all {
+func (sh shape) tag(links *schema.Links, name string) all {
 	for _, part := range sh.parts {
-		for s := part.At("properties", name); s != nil; s = links[s] {
+		for s := part.At("properties", name); s != nil; s = links.Target(s) {
 			if values, listed := ownValues(s); listed {
 				return values
 			}

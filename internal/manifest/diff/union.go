@@ -131,7 +131,7 @@ func (c *comparison) equivalent(p place, a, b shape) bool {
 }
 
 // uncovered says whether a shape with no list of values has one that none of the others has.
-func uncovered(sh shape, links schema.Links, others []shape, otherLinks schema.Links) answer {
+func uncovered(sh shape, links *schema.Links, others []shape, otherLinks *schema.Links) answer {
 	_, endless := split(others)
 	small := sh.kind == jsonv.Number && sh.limit("minimum", false).value != nil && sh.limit("maximum", false).value != nil || sh.each("pattern") != nil
 	if overlaps(sh, links, endless, otherLinks) || small && len(endless) < len(others) {
@@ -140,7 +140,7 @@ func uncovered(sh shape, links schema.Links, others []shape, otherLinks schema.L
 	return yes
 }
 
-func describe(sh shape, links schema.Links, but all) string {
+func describe(sh shape, links *schema.Links, but all) string {
 	if len(but) > 0 {
 		return fmt.Sprintf("%ss other than %s", sh.kind, list(but))
 	}

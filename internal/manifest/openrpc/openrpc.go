@@ -60,6 +60,13 @@ func (r reader) method(n *jsonv.Node) manifest.Operation {
 	name := r.required(n, "name", jsonv.String)
 	r.Method(name)
 	o := manifest.Operation{Method: name.Str()}
+	switch structure := r.optional(n, "paramStructure", jsonv.String); {
+	case structure == nil, structure.Text == "either":
+	case structure.Text == manifest.ByName, structure.Text == manifest.ByPosition:
+		o.ParamStructure = structure.Text
+	default:
+		r.Report(structure, manifest.CodeInvalid, `must be "by-name", "by-position" or "either", not %s`, structure)
+	}
 	params := r.required(n, "params", jsonv.Array).Elems()
 	for _, p := range params {
 		d := r.descriptor(p)

@@ -68,7 +68,7 @@ func (g *generator) typeOf(s *jsonv.Node, sc scope) expression {
 
 // typesBeside returns the types that must be stated next to a reference. Unlike a branch, a named type cannot take them on.
 func (g *generator) typesBeside(s *jsonv.Node, sc scope) []string {
-	if own := schema.Types(g.doc.Links[s]); shaped(s) || own != nil && subset(own, sc.types) {
+	if own := schema.Types(g.doc.Links.Target(s)); shaped(s) || own != nil && subset(own, sc.types) {
 		return nil
 	}
 	return sc.types
@@ -93,7 +93,7 @@ func composed(s *jsonv.Node) bool { return has(s, "$ref", "allOf", "anyOf", "one
 func shaped(s *jsonv.Node) bool { return has(s, shapeKeywords...) }
 
 func (g *generator) reference(s, ref *jsonv.Node) expression {
-	target := g.doc.Links[s]
+	target := g.doc.Links.Target(s)
 	switch {
 	case target == nil:
 		return expression{text: "unknown", notes: []string{"What it refers to is not statically known."}}
@@ -110,7 +110,7 @@ func (g *generator) circular(s *jsonv.Node) bool {
 	}
 	g.guarded[s] = false
 	defer func() { g.guarded[s] = true }()
-	return g.circular(g.doc.Links[s]) ||
+	return g.circular(g.doc.Links.Target(s)) ||
 		slices.ContainsFunc(slices.Concat(s.Get("allOf").Elems(), s.Get("anyOf").Elems(), s.Get("oneOf").Elems()), g.circular)
 }
 
