@@ -26,7 +26,7 @@ var Analyzer = &analysis.Analyzer{
 	Doc:       "check the MCP tools, commands and flags that a program declares",
 	URL:       "https://github.com/opvet/opvet",
 	Requires:  []*analysis.Analyzer{lower.Analyzer, surface.Analyzer},
-	FactTypes: []analysis.Fact{new(Settled)},
+	FactTypes: []analysis.Fact{new(Fact)},
 	Run:       run,
 }
 
@@ -39,15 +39,15 @@ func run(pass *analysis.Pass) (any, error) {
 	if lowered.Program == nil {
 		return nil, nil
 	}
-	var below []*Settled
+	var below []*Fact
 	for _, imported := range pass.Pkg.Imports() {
-		if settled := new(Settled); pass.ImportPackageFact(imported, settled) {
-			below = append(below, settled)
+		if fact := new(Fact); pass.ImportPackageFact(imported, fact) {
+			below = append(below, fact)
 		}
 	}
-	settled, result := judge(pass.ResultOf[surface.Analyzer].(*model.Model), below, lowered.Settings, false)
-	if settled != nil {
-		pass.ExportPackageFact(settled)
+	fact, result := Judge(pass.ResultOf[surface.Analyzer].(*model.Model), below, lowered.Settings, false)
+	if fact != nil {
+		pass.ExportPackageFact(fact)
 	}
 	at := newPositions(pass)
 	// Some hosts swallow an error, so one in the settings is a diagnostic.

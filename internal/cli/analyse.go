@@ -11,33 +11,20 @@ import (
 	"github.com/opvet/opvet/internal/driver"
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
-	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/settings"
 )
-
-var stages = driver.Stages[analyzers.Unit, analyzers.Code, analyzers.Settled, analyzers.Result]{
-	Wanted:  analyzers.Wanted,
-	Shallow: library.Modelled,
-	Lower: func(src driver.Source, imports []*analyzers.Code) *analyzers.Unit {
-		typeChecked.Add(1)
-		return analyzers.Lower(src, imports)
-	},
-	Holds:    analyzers.Holds,
-	Link:     analyzers.Link,
-	Validate: func(s *settings.Settings) error { return s.Validate(analyzers.Rules()) },
-}
 
 // analyse loads and analyses the packages of q, with progress on a terminal.
 //
 // If only some of them could be analysed, it returns both their report and an error. A command
 // may show that report, but must end with the error.
-func analyse(cmd *cobra.Command, q golist.Query) (*analyzers.Report, error) {
-	return analyseFor(cmd, q, analyzers.Checker{}, func(report *analyzers.Report) *analyzers.Report { return report })
+func analyse(cmd *cobra.Command, q golist.Query) (*driver.Report, error) {
+	return analyseFor(cmd, q, driver.Options{}, func(report *driver.Report) *driver.Report { return report })
 }
 
 // analyseFor is analyse for a command that needs only a view of the report. While nothing changes,
-// the view is all that is read from the cache, so each type of view must go with one checker.
-func analyseFor[View any](cmd *cobra.Command, q golist.Query, checker analyzers.Checker, view func(*analyzers.Report) *View) (*View, error) {
+// the view is all that is read from the cache, so each type of view must go with one value of o.
+func analyseFor[View any](cmd *cobra.Command, q golist.Query, o driver.Options, view func(*driver.Report) *View) (*View, error) {
 	dir, _ := cache.Dir() // without one, there is no cache
 	workspace, err := driver.Open(cmd.Context(), q, dir)
 	if err != nil {
@@ -45,19 +32,17 @@ func analyseFor[View any](cmd *cobra.Command, q golist.Query, checker analyzers.
 	}
 	defer workspace.Close()
 	return driver.Remember(workspace, func() (*View, error) {
-		stages := stages
-		stages.Check = checker.Check
+		o.Lowering = func(string) { typeChecked.Add(1) }
 		if w := cmd.ErrOrStderr(); takesEscapes(w) {
 			var p progress
-			stages.Progress = p.update
+			o.Progress = p.update
 			defer p.show(w, time.Second)()
 		}
-		outcome, err := driver.Run(cmd.Context(), workspace, stages)
-		if err != nil {
+		report, err := driver.Run(cmd.Context(), workspace, o)
+		if report == nil {
 			return nil, err
 		}
-		coverage := analyzers.Coverage{WholeModule: outcome.WholeModule, Elsewhere: outcome.Elsewhere}
-		return view(analyzers.Merge(outcome.Results, coverage)), outcome.Incomplete
+		return view(report), err
 	})
 }
 
@@ -86,5 +71,5 @@ func (f *loadFlags) query(cmd *cobra.Command, patterns []string) (golist.Query, 
 	if cmd.Flags().Changed("tests") {
 		q.Tests = f.tests
 	}
-	return q, stages.Validate(s)
+	return q, s.Validate(analyzers.Rules())
 }

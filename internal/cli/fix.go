@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/opvet/opvet/analyzers"
+	"github.com/opvet/opvet/internal/driver"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/output/fix"
@@ -19,7 +19,7 @@ const fixRounds = 3
 
 // applyFixes fixes what it can, and returns the report on the code as it then stands.
 // It undoes a round after which the code no longer loads.
-func applyFixes(cmd *cobra.Command, q golist.Query, result *analyzers.Report) (*analyzers.Report, error) {
+func applyFixes(cmd *cobra.Command, q golist.Query, result *driver.Report) (*driver.Report, error) {
 	for range fixRounds {
 		changes, err := fix.Plan(result.Findings)
 		if err != nil || len(changes) == 0 {

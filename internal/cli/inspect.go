@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/opvet/opvet/analyzers"
+	"github.com/opvet/opvet/internal/driver"
 	"github.com/opvet/opvet/internal/output/inspect"
 )
 
@@ -29,7 +29,7 @@ func newInspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result, incomplete := analyseFor(cmd, q, analyzers.Checker{}, func(r *analyzers.Report) *analyzers.Report {
+			result, incomplete := analyseFor(cmd, q, driver.Options{}, func(r *driver.Report) *driver.Report {
 				r.Drafts = nil
 				return r
 			})

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/opvet/opvet/analyzers"
+	"github.com/opvet/opvet/internal/driver"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/output/report"
@@ -46,7 +47,7 @@ type linted struct {
 	Summary  string
 }
 
-func lintView(r *analyzers.Report) *linted { return &linted{r.Findings, r.Surface.Summary()} }
+func lintView(r *driver.Report) *linted { return &linted{r.Findings, r.Surface.Summary()} }
 
 func (f *lintFlags) lint(cmd *cobra.Command, patterns []string) error {
 	write, err := f.writer(cmd)
@@ -57,7 +58,7 @@ func (f *lintFlags) lint(cmd *cobra.Command, patterns []string) error {
 	if err != nil {
 		return err
 	}
-	result, incomplete := analyseFor(cmd, q, analyzers.Checker{}, lintView)
+	result, incomplete := analyseFor(cmd, q, driver.Options{}, lintView)
 	if result == nil {
 		return errors.Join(incomplete, suggestCommand(cmd, patterns))
 	}
@@ -70,8 +71,8 @@ func (f *lintFlags) lint(cmd *cobra.Command, patterns []string) error {
 	case f.fix && incomplete != nil:
 		err = errors.New("nothing was fixed, because the result could not be checked")
 	case f.fix:
-		var fixed *analyzers.Report
-		if fixed, err = applyFixes(cmd, q, &analyzers.Report{Findings: result.Findings}); fixed.Surface != nil {
+		var fixed *driver.Report
+		if fixed, err = applyFixes(cmd, q, &driver.Report{Findings: result.Findings}); fixed.Surface != nil {
 			result = lintView(fixed)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/opvet/opvet/analyzers"
+	"github.com/opvet/opvet/internal/driver"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/manifest"
 	"github.com/opvet/opvet/internal/output/report"
@@ -68,7 +68,7 @@ func draftsOf(cmd *cobra.Command, s *settings.Settings, patterns []string, out s
 	}
 	type view struct{ Drafts []*drafts.Draft }
 	result, err := analyseFor(cmd, golist.Query{Dir: dir, Patterns: patterns, Tags: tags, Env: drafts.Env(s.Build)},
-		analyzers.Checker{Drafts: true}, func(r *analyzers.Report) *view { return &view{r.Drafts} })
+		driver.Options{Drafts: true}, func(r *driver.Report) *view { return &view{r.Drafts} })
 	if err != nil {
 		return nil, err
 	}

@@ -11,40 +11,22 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/txtar"
 
-	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
-	"github.com/opvet/opvet/internal/settings"
 )
 
-// tracer is an engine whose fact and result spell out what it was given: path[files](imports' facts).
-var tracer = Stages[string, string, string, string]{
-	Wanted: func(_ string, module *analysis.Module, imports []string) bool {
-		return module.Version == "" || slices.Contains(imports, "flag")
-	},
-	Lower: func(src Source, _ []*string) *string {
-		if src.Pkg.Name() == "boom" {
-			panic("bang")
-		}
-		var names []string
-		for _, file := range src.Files {
-			names = append(names, filepath.Base(src.Fset.File(file.Pos()).Name()))
-		}
-		return new(fmt.Sprint(src.Pkg.Path(), names))
-	},
-	Shallow: func(string) bool { return false },
-	Holds:   func(*string, []*string) bool { return true },
-	Link:    func(*string, []*string) *string { return nil },
-	Check: func(_ *cache.Store, unit *string, _ []*string, facts func() []*string, _ *settings.Settings) (*string, *string) {
-		for _, fact := range facts() {
-			*unit += "(" + *fact + ")"
-		}
-		return unit, unit
-	},
-	Validate: func(s *settings.Settings) error { return s.Validate(nil) },
+// analyse runs the driver as the command line does.
+func analyse(t *testing.T, q golist.Query, cacheDir string, o Options) (*Report, error) {
+	w, err := Open(t.Context(), q, cacheDir)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+	return Remember(w, func() (*Report, error) { return Run(t.Context(), w, o) })
 }
 
 // TestRun runs the archives of testdata. In the comment of each, "> words" starts a run, and the
-// lines after it are what it prints. A word is a pattern, dir=D, tags=T, env=K=V or tests.
+// lines after it are the analysed packages with their files, the findings, and "whole" if those that
+// take a whole module were looked for. A word is a pattern, dir=D, tags=T, env=K=V or tests.
 // Each is run without a cache, and then twice with one.
 func TestRun(t *testing.T) {
 	names, _ := filepath.Glob("testdata/*.txtar")
@@ -60,6 +42,7 @@ func TestRun(t *testing.T) {
 			if err != nil || os.CopyFS(root, files) != nil {
 				t.Fatal("cannot unpack", err)
 			}
+			addSums(t, root, archive)
 			for _, run := range strings.Split("\n"+string(archive.Comment), "\n>")[1:] {
 				words, want, _ := strings.Cut(run, "\n")
 				for _, cacheDir := range []string{"", shared, shared} {
@@ -70,6 +53,19 @@ func TestRun(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// addSums gives each module of an archive opvet's own go.sum, so that it can require what opvet does.
+func addSums(t *testing.T, root string, archive *txtar.Archive) {
+	sums, err := os.ReadFile("../../go.sum")
+	for _, file := range archive.Files {
+		if err == nil && filepath.Base(file.Name) == "go.mod" {
+			err = os.WriteFile(filepath.Join(root, filepath.Dir(file.Name), "go.sum"), sums, 0o600)
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 
@@ -89,27 +85,27 @@ func trace(t *testing.T, root, words, cacheDir string) string {
 			q.Patterns = append(q.Patterns, word)
 		}
 	}
-	w, err := Open(t.Context(), q, cacheDir)
-	if err != nil {
-		return fmt.Sprintln("failed:", err)
-	}
-	out, err := Run(t.Context(), w, tracer)
-	if err != nil {
+	report, err := analyse(t, q, cacheDir, Options{Lowering: func(path string) {
+		if path == "m/boom" {
+			panic("bang")
+		}
+	}})
+	if report == nil {
 		return fmt.Sprintln("failed:", err)
 	}
 	var lines []string
-	for _, result := range out.Results {
-		lines = append(lines, *result)
+	for _, p := range report.Packages {
+		lines = append(lines, fmt.Sprint(p.Path, p.Files))
 	}
 	slices.Sort(lines)
-	if out.WholeModule {
+	for _, f := range report.Findings {
+		lines = append(lines, fmt.Sprintf("%s:%d %s", strings.TrimPrefix(filepath.ToSlash(f.File), filepath.ToSlash(root)+"/"), f.Line, f.Code))
+	}
+	if report.WholeModule {
 		lines = append(lines, "whole")
 	}
-	if out.WholeModule && out.Elsewhere != nil {
-		lines = append(lines, "others")
-	}
-	if out.Incomplete != nil {
-		lines = append(lines, "incomplete: "+out.Incomplete.Error())
+	if err != nil {
+		lines = append(lines, "incomplete: "+err.Error())
 	}
 	return strings.Join(lines, "\n")
 }

@@ -49,7 +49,7 @@ func (l *loader) sourceKey(n *node) cache.Key {
 // outlined package is the hash of its source, which takes no type-checking.
 func (l *loader) apiOf(n *node) cache.Key {
 	if n.whole {
-		<-n.settled
+		<-n.linked
 		return n.api
 	}
 	n.hashed.Do(func() { n.api = l.sourceKey(n) })

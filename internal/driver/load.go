@@ -18,6 +18,7 @@ import (
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/outline"
+	"github.com/opvet/opvet/passes/lower"
 )
 
 // A loader gives packages their types, each in a goroutine of its own.
@@ -32,12 +33,13 @@ type loader struct {
 	platform cache.Key
 	// plain returns a loader of the same packages that has no cache.
 	plain func() *loader
-	// misled is set if export data has not stood in for source.
-	misled atomic.Bool
+	// badExportData is set if cached types were unreadable, or gave errors that the source does not.
+	// The run is then repeated without the cache.
+	badExportData atomic.Bool
 }
 
 func newLoader(w *Workspace, graph *golist.Graph) *loader {
-	nodes, byID := link(graph)
+	nodes, byID := newNodes(graph)
 	l := &loader{
 		nodes:    nodes,
 		universe: &universe{fset: token.NewFileSet(), byID: byID, packages: map[string]*types.Package{}},
@@ -52,7 +54,7 @@ func newLoader(w *Workspace, graph *golist.Graph) *loader {
 		}
 	}
 	l.plain = sync.OnceValue(func() *loader {
-		plain := newLoader(&Workspace{query: w.query, toolchain: w.toolchain}, graph)
+		plain := newLoader(w.withoutCache(), graph)
 		for i, n := range nodes {
 			plain.nodes[i].unpruned = n.whole && !n.shallow
 		}
@@ -68,7 +70,7 @@ func (l *loader) start(n *node) {
 			defer close(n.loaded)
 			defer n.recoverPanic(&n.errs)
 			if n.whole {
-				if <-n.settled; !n.sound {
+				if <-n.linked; !n.sound {
 					n.types = nil // a stage has panicked
 					return
 				} else if n.types != nil {
@@ -80,7 +82,7 @@ func (l *loader) start(n *node) {
 			case n.Path() == "unsafe":
 				n.types = types.Unsafe
 			case !l.restore(n):
-				l.loadOutline(n, func(src Source) {
+				l.loadOutline(n, func(src lower.Source) {
 					if l.store != nil {
 						l.save(n, l.apiOf(n), src.Pkg)
 					}
@@ -121,12 +123,12 @@ func (l *loader) restore(n *node) bool {
 	if pkg, err := l.universe.read(n, data); err == nil {
 		n.types = pkg
 	} else {
-		l.misled.Store(true)
+		l.badExportData.Store(true)
 	}
 	return true
 }
 
-// save has finish keep the export data of a package that has the given API, if an edit may call for it.
+// save arranges for finish to cache a package's export data under its API, if a package that may be edited imports it.
 func (l *loader) save(n *node, api cache.Key, pkg *types.Package) {
 	if n.editable > 0 {
 		n.unsaved = func() {
@@ -138,7 +140,7 @@ func (l *loader) save(n *node, api cache.Key, pkg *types.Package) {
 	}
 }
 
-// finish waits for the loading to end, and then does what no package waits for.
+// finish waits for the loading to end, and then writes the export data, which no package waits for.
 // It lets go of all types, which the collector would otherwise walk again and again.
 func (l *loader) finish() {
 	l.running.Wait()
@@ -152,12 +154,12 @@ func (l *loader) finish() {
 	l.running.Wait()
 }
 
-// load type-checks a package for the engine, and calls use if it has no errors.
-func (l *loader) load(n *node, use func(Source)) {
+// load type-checks a package for lowering, and calls use if it has no errors.
+func (l *loader) load(n *node, use func(lower.Source)) {
 	switch {
 	case n.Path() == "unsafe":
 		n.types = types.Unsafe
-		use(Source{Pkg: n.types, Module: n.Module})
+		use(lower.Source{Pkg: n.types, Module: n.Module})
 	case n.shallow:
 		l.loadOutline(n, use)
 	default:
@@ -165,7 +167,7 @@ func (l *loader) load(n *node, use func(Source)) {
 	}
 }
 
-func (l *loader) loadWhole(n *node, use func(Source)) {
+func (l *loader) loadWhole(n *node, use func(lower.Source)) {
 	ready := l.await(n.imports)
 	var files []*ast.File
 	illTyped := false
@@ -178,7 +180,7 @@ func (l *loader) loadWhole(n *node, use func(Source)) {
 		info := newInfo(size)
 		pkg, errs := l.check(n, files, info)
 		if n.errs, illTyped = errs, len(errs) > 0; !illTyped && l.adopt(n, pkg) {
-			use(Source{
+			use(lower.Source{
 				Fset: l.universe.fset, Files: files, Pkg: pkg, Info: info, Module: n.Module, IgnoredFiles: n.Abs(n.IgnoredGoFiles),
 				ReadFile: func(name string) ([]byte, error) {
 					text, err := os.ReadFile(name)
@@ -206,7 +208,7 @@ func (l *loader) diagnose(n *node) {
 		})
 	}
 	if n.errs = errs; len(errs) == 0 {
-		l.misled.Store(true)
+		l.badExportData.Store(true)
 	}
 }
 
@@ -222,7 +224,7 @@ func newInfo(size int) *types.Info {
 	}
 }
 
-func (l *loader) loadOutline(n *node, use func(Source)) {
+func (l *loader) loadOutline(n *node, use func(lower.Source)) {
 	var files []*ast.File
 	needed := n.imports
 	l.work(func() {
@@ -246,19 +248,19 @@ func (l *loader) loadOutline(n *node, use func(Source)) {
 		l.work(func() {
 			var pkg *types.Package
 			if pkg, n.errs = l.check(n, files, nil); len(n.errs) == 0 && l.adopt(n, pkg) {
-				use(Source{Pkg: pkg, Module: n.Module})
+				use(lower.Source{Pkg: pkg, Module: n.Module})
 			}
 		})
 	}
 }
 
-// adopt sets n's types to pkg, or to its stand-in, and reports whether it could.
+// adopt sets n's types to pkg, or to the equal package that export data has already introduced, and reports whether it could.
 func (l *loader) adopt(n *node, pkg *types.Package) bool {
 	if pkg, err := l.universe.adopt(n, pkg); err == nil {
 		n.types = pkg
 		return true
 	}
-	l.misled.Store(true)
+	l.badExportData.Store(true)
 	return false
 }
 

@@ -8,12 +8,13 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/tools/go/analysis"
-
+	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/snapshot"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/settings"
+	"github.com/opvet/opvet/passes/lower"
 )
 
 // A node is a package and the state of its loading.
@@ -23,17 +24,17 @@ type node struct {
 	imports  []*node
 	byID     map[string]*node        // the same
 	files    map[string]snapshot.Sum // with a cache, if they may change
-	whole    bool                    // it goes through settle, which type-checks it with its bodies
-	shallow  bool                    // except that it needs no bodies
-	wanted   bool                    // and gives it to the engine
+	whole    bool                    // it goes through run.link, which type-checks it with its bodies
+	shallow  bool                    // it is whole, but a modelled library, of which only the version is read
+	wanted   bool                    // it is lowered and checked
 	editable int                     // how many whole packages that may be edited import it
 	unpruned bool                    // its outline keeps the unexported declarations
 	cgo      bool                    // some of the types that it sees may come from C
 
-	settled chan struct{} // of a whole package: closed once sound and api are final
-	sound   bool          // it is free of errors, and has been lowered and linked if it is wanted
-	api     cache.Key
-	hashed  sync.Once // sets the api of an outlined package
+	linked chan struct{} // of a whole package: closed once sound and api are final
+	sound  bool          // it is free of errors, and has been lowered and linked if it is wanted
+	api    cache.Key
+	hashed sync.Once // sets the api of an outlined package
 
 	checked   chan struct{} // of a whole package: closed once analysed is final
 	analysed  bool          // it, and all the whole packages below it, have been through every stage
@@ -47,14 +48,14 @@ type node struct {
 	unsaved func() // writes its export data
 }
 
-// link turns the graph into nodes. It leaves out the edge that closes a cycle, so waiting always ends.
-func link(graph *golist.Graph) ([]*node, map[string]*node) {
+// newNodes turns the graph into nodes. It leaves out the edge that closes a cycle, so waiting always ends.
+func newNodes(graph *golist.Graph) ([]*node, map[string]*node) {
 	nodes := make([]*node, len(graph.Packages))
 	byID := make(map[string]*node, len(nodes))
 	for i, p := range graph.Packages {
 		n := &node{
 			Package: p, index: i, byID: make(map[string]*node, len(p.Imports)), cgo: len(p.CgoFiles) > 0,
-			settled: make(chan struct{}), checked: make(chan struct{}), loaded: make(chan struct{}),
+			linked: make(chan struct{}), checked: make(chan struct{}), loaded: make(chan struct{}),
 		}
 		for _, id := range p.Imports {
 			if imp := byID[id]; imp != nil && n.byID[id] == nil {
@@ -80,7 +81,7 @@ func (n *node) Import(path string) (*types.Package, error) {
 
 // plan marks the packages to check whole, and counts them. Facts pass only from one wanted
 // package to the next, so one that lies behind an unwanted package has no reader.
-func plan(nodes []*node, wanted func(string, *analysis.Module, []string) bool, shallow func(string) bool) (count int) {
+func plan(nodes []*node) (count int) {
 	read := make([]bool, len(nodes))
 	for _, n := range slices.Backward(nodes) {
 		if (n.Requested || read[n.index]) && !n.Standard && len(n.GoFiles)+len(n.CgoFiles) > 0 {
@@ -88,8 +89,8 @@ func plan(nodes []*node, wanted func(string, *analysis.Module, []string) bool, s
 			for i, id := range n.Imports {
 				paths[i] = golist.PathOf(id)
 			}
-			n.wanted = wanted(n.Path(), n.Module, paths)
-			n.shallow = n.wanted && !n.Requested && shallow(n.Path())
+			n.wanted = lower.Wanted(n.Path(), n.Module, paths)
+			n.shallow = n.wanted && !n.Requested && library.Modelled(n.Path())
 		}
 		if n.whole = n.Requested || n.wanted; n.whole {
 			count++
@@ -106,7 +107,7 @@ func plan(nodes []*node, wanted func(string, *analysis.Module, []string) bool, s
 
 // findSettings reads the settings of each wanted package's module, once per module.
 // A dependency's own settings are no concern of its users.
-func findSettings(nodes []*node, validate func(*settings.Settings) error) ([]*settings.Settings, error) {
+func findSettings(nodes []*node) ([]*settings.Settings, error) {
 	all := make([]*settings.Settings, len(nodes))
 	byModule := map[string]*settings.Settings{}
 	for _, n := range nodes {
@@ -121,7 +122,7 @@ func findSettings(nodes []*node, validate func(*settings.Settings) error) ([]*se
 			if err != nil {
 				return nil, err
 			}
-			if err := validate(s); err != nil {
+			if err := s.Validate(analyzers.Rules()); err != nil {
 				return nil, err
 			}
 			all[n.index], byModule[n.Module.Dir] = s, s

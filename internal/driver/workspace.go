@@ -57,6 +57,10 @@ func Open(ctx context.Context, q golist.Query, cacheDir string) (*Workspace, err
 	return w, nil
 }
 
+func (w *Workspace) withoutCache() *Workspace {
+	return &Workspace{query: w.query, toolchain: w.toolchain}
+}
+
 // Close ends the use of the cache.
 func (w *Workspace) Close() { w.store.Close() }
 

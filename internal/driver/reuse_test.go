@@ -1,4 +1,4 @@
-package cli
+package driver
 
 import (
 	"errors"
@@ -11,8 +11,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/opvet/opvet/analyzers"
-	"github.com/opvet/opvet/internal/driver"
 	"github.com/opvet/opvet/internal/driver/cache"
 )
 
@@ -20,17 +18,14 @@ import (
 func TestReuse(t *testing.T) {
 	var mu sync.Mutex
 	var lowered []string
-	original := stages
-	t.Cleanup(func() { stages = original })
-	stages.Lower = func(src driver.Source, imports []*analyzers.Code) *analyzers.Unit {
-		mu.Lock()
-		lowered = append(lowered, path.Base(src.Pkg.Path()))
-		mu.Unlock()
-		return original.Lower(src, imports)
-	}
 	p, cacheDir := newProgram(t), t.TempDir()
+	p.opts.Lowering = func(importPath string) {
+		mu.Lock()
+		defer mu.Unlock()
+		lowered = append(lowered, path.Base(importPath))
+	}
 	p.write()
-	if first := p.outcome(cacheDir); first.Error != "<nil>" || len(first.Report.Surface.Commands) == 0 {
+	if first := p.run(cacheDir); first.Error != "<nil>" || len(first.Report.Surface.Commands) == 0 {
 		t.Fatal(first)
 	}
 	contents := func() int {
@@ -60,10 +55,10 @@ func TestReuse(t *testing.T) {
 			}
 			p.put(c.file, strings.Replace(string(text), c.old, c.new, 1))
 		}
-		want := p.outcome("off")
+		want := p.run("")
 		lowered = nil
 		before := contents()
-		if got := p.outcome(cacheDir); !reflect.DeepEqual(got, want) {
+		if got := p.run(cacheDir); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %s\nwant %s", c.what, got, want)
 		}
 		if slices.Sort(lowered); strings.Join(lowered, " ") != c.lowered {
@@ -79,9 +74,9 @@ func TestReuse(t *testing.T) {
 func TestUnusableCache(t *testing.T) {
 	p := newProgram(t)
 	p.write()
-	want := p.outcome("off")
+	want := p.run("")
 	check := func(what, dir string) {
-		if got := p.outcome(dir); !reflect.DeepEqual(got, want) {
+		if got := p.run(dir); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %s\nwant %s", what, got, want)
 		}
 	}
@@ -103,7 +98,7 @@ func TestUnusableCache(t *testing.T) {
 	var runs sync.WaitGroup
 	for range 3 {
 		runs.Go(func() {
-			if got := p.run(); !reflect.DeepEqual(got, want) {
+			if got := p.run(dir); !reflect.DeepEqual(got, want) {
 				t.Errorf("concurrent runs: got %s\nwant %s", got, want)
 			}
 		})

@@ -1,4 +1,4 @@
-package cli
+package driver
 
 import (
 	"encoding/json"
@@ -16,11 +16,8 @@ import (
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/spf13/cobra"
 	"golang.org/x/tools/txtar"
 
-	"github.com/opvet/opvet/analyzers"
-	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 )
 
@@ -37,9 +34,9 @@ func TestRandomEdits(t *testing.T) {
 	distinct := map[string]bool{}
 	for step := range *editSteps {
 		p.write()
-		want := p.outcome("off")
+		want := p.run("")
 		for range 2 {
-			if got := p.outcome(cacheDir); !reflect.DeepEqual(got, want) {
+			if got := p.run(cacheDir); !reflect.DeepEqual(got, want) {
 				t.Fatalf("step %d, choices %v:\n%s", step, p.chosen, udiff.Unified("no cache", "cache", want.String(), got.String()))
 			}
 		}
@@ -90,19 +87,20 @@ func filesIn(t *testing.T, dir string) (names []string) {
 	return names
 }
 
-// A program is testdata/edits.txtar, with one option chosen at each of its choices.
+// A program is testdata/program/edits.txtar, with one option chosen at each of its choices.
 type program struct {
 	t       *testing.T
 	dir     string
 	text    string
 	options [][]string
 	chosen  []int
+	opts    Options
 }
 
 var choice = regexp.MustCompile(`«[^»]*»`)
 
 func newProgram(t *testing.T) *program {
-	text, err := os.ReadFile("testdata/edits.txtar")
+	text, err := os.ReadFile("testdata/program/edits.txtar")
 	sums, sumErr := os.ReadFile("../../go.sum")
 	if err != nil || sumErr != nil {
 		t.Fatal(err, sumErr)
@@ -154,22 +152,18 @@ func (p *program) put(name, text string) {
 	}
 }
 
-type outcome struct {
-	Report *analyzers.Report
+type answer struct {
+	Report *Report
 	Error  string
 }
 
-func (o outcome) String() string {
+func (o answer) String() string {
 	text, err := json.MarshalIndent(o, "", " ")
 	return fmt.Sprint(string(text), err)
 }
 
-func (p *program) outcome(cacheDir string) outcome {
-	p.t.Setenv(cache.Variable, cacheDir)
-	return p.run()
-}
-
-func (p *program) run() outcome {
+// run analyses the program, with the cache in cacheDir or else with none.
+func (p *program) run(cacheDir string) answer {
 	q := golist.Query{Dir: p.dir, Env: []string{"GOPROXY=off", "GOFLAGS=", "GOWORK=off"}}
 	words, _ := os.ReadFile(filepath.Join(p.dir, "query")) // there is none for the default one
 	for word := range strings.FieldsSeq(string(words)) {
@@ -179,8 +173,6 @@ func (p *program) run() outcome {
 			q.Patterns = append(q.Patterns, word)
 		}
 	}
-	cmd := new(cobra.Command)
-	cmd.SetContext(p.t.Context())
-	report, err := analyse(cmd, q)
-	return outcome{report, fmt.Sprint(err)}
+	report, err := analyse(p.t, q, cacheDir, p.opts)
+	return answer{report, fmt.Sprint(err)}
 }

@@ -1,0 +1,137 @@
+package analyzers
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/analyzers/orphan"
+	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/internal/settings"
+	"github.com/opvet/opvet/model"
+	"github.com/opvet/opvet/passes/manifest"
+)
+
+// Fact is what the importers of a package need to know of the findings in it and in all that it imports.
+type Fact struct {
+	// Proven holds the sorted IDs of their faults. The lowest package that proves a fault reports it, and no other.
+	Proven []uint64
+	// Ignores holds their //opvet:ignore comments, sorted.
+	Ignores []Ignore
+	// OtherBuild is set if one of them was loaded for another build than the one that manifests describe.
+	OtherBuild bool
+}
+
+// AFact implements analysis.Fact.
+func (*Fact) AFact() {}
+
+func (f *Fact) String() string {
+	return fmt.Sprintf("%d proven, %d ignored", len(f.Proven), len(f.Ignores))
+}
+
+// Result is what the rules make of one package.
+type Result struct {
+	// Findings have absolute file names. Directives and settings have been applied.
+	Findings []finding.Finding
+	Draft    *manifest.Draft // of a main package
+
+	// The rest is for the findings that take a whole module, which only opvet's own driver can see.
+	Candidates []Candidate
+	Mounted    map[string]int // by orphan rule, how many commands or tools the package both declares and mounts
+	Directives []Directive
+	Silenced   []Ignore // the directives, of any package, that silence one of this package's findings
+}
+
+// Candidate is a finding unless some package refers to one of Holders.
+type Candidate struct {
+	finding.Finding
+	Holders  []string // the symbols of exported declarations
+	Silenced []Ignore
+	Disabled bool // the settings turn its rule off, or exclude its file
+}
+
+// Judge runs the rules on the model of a package, given the facts of its direct imports. The fact
+// that it returns is nil if importers need none. With drafts, a main package gets its manifest
+// written out even if none is checked in.
+//
+// Every rule runs and the findings are filtered afterwards, so facts do not depend on which rules are on.
+func Judge(m *model.Model, imported []*Fact, s *settings.Settings, drafts bool) (*Fact, *Result) {
+	unit := m.Program.Unit
+	fact := inherit(imported)
+	fact.OtherBuild = fact.OtherBuild || s.Root != "" && !manifest.SameBuild(unit, s.Build)
+	provenBelow := slices.Clone(fact.Proven)
+
+	shown := func(f finding.Finding) bool {
+		return s.Enabled(rule.Info{Code: f.Code, Name: f.Rule}) && !s.Excluded(f.File)
+	}
+	result := &Result{Mounted: orphan.Mounted(m)}
+	directives, invalid := readDirectives(unit)
+	result.Findings = slices.DeleteFunc(invalid, func(f finding.Finding) bool { return !shown(f) })
+	for _, d := range directives {
+		fact.Ignores = append(fact.Ignores, d.Ignore)
+		if d.Unused.Code != "" && shown(d.Unused) {
+			result.Directives = append(result.Directives, d)
+		}
+	}
+	slices.SortFunc(fact.Ignores, compareIgnores)
+	fact.Ignores = slices.Compact(fact.Ignores)
+
+	result.Draft = manifest.Run(m, s, manifest.Options{Drift: !fact.OtherBuild, Asked: drafts})
+	for _, proof := range check.Run(m, checks) {
+		if _, reported := slices.BinarySearch(provenBelow, proof.ID); reported {
+			continue
+		}
+		silenced := fact.silencers(proof)
+		if len(proof.UnlessUsed) > 0 {
+			candidate := Candidate{Finding: proof.Finding, Silenced: silenced, Disabled: !shown(proof.Finding)}
+			for _, d := range proof.UnlessUsed {
+				candidate.Holders = append(candidate.Holders, d.Sym)
+			}
+			result.Candidates = append(result.Candidates, candidate)
+			continue
+		}
+		fact.Proven, result.Silenced = append(fact.Proven, proof.ID), append(result.Silenced, silenced...)
+		if len(silenced) == 0 && shown(proof.Finding) && result.Draft.Admit(proof.Finding) {
+			result.Findings = append(result.Findings, proof.Finding)
+		}
+	}
+	slices.Sort(fact.Proven)
+	slices.SortFunc(result.Findings, finding.Compare)
+	if unit.Main || len(fact.Proven)+len(fact.Ignores) == 0 && !fact.OtherBuild {
+		fact = nil
+	}
+	return fact, result
+}
+
+// inherit returns the union of facts, in which only Proven is sorted.
+func inherit(imported []*Fact) *Fact {
+	all := new(Fact)
+	for _, fact := range imported {
+		all.OtherBuild = all.OtherBuild || fact.OtherBuild
+		all.Proven, all.Ignores = append(all.Proven, fact.Proven...), append(all.Ignores, fact.Ignores...)
+	}
+	slices.Sort(all.Proven)
+	all.Proven = slices.Compact(all.Proven)
+	return all
+}
+
+// Adds reports whether f, which may be nil, holds a fault that none of the imported facts does.
+func (f *Fact) Adds(imported []*Fact) bool {
+	return f != nil && len(f.Proven) > len(inherit(imported).Proven)
+}
+
+// silencers returns the directives for a proof's rule on any of its lines.
+func (f *Fact) silencers(proof *check.Proof) (found []Ignore) {
+	for _, at := range proof.Places {
+		if i, ok := slices.BinarySearchFunc(f.Ignores, Ignore{lineOf(at), proof.Code}, compareIgnores); ok {
+			found = append(found, f.Ignores[i])
+		}
+	}
+	return found
+}
+
+func compareIgnores(a, b Ignore) int {
+	return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Code, b.Code))
+}

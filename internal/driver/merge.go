@@ -1,0 +1,100 @@
+package driver
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/analyzers"
+	"github.com/opvet/opvet/internal/driver/golist"
+	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/output/inventory"
+	"github.com/opvet/opvet/passes/manifest"
+)
+
+// Report is what a run found.
+type Report struct {
+	Findings []finding.Finding // sorted
+	Surface  *inventory.Surface
+	Drafts   []*manifest.Draft
+	// Packages are the requested packages that could be analysed, imports before importers.
+	Packages []Package
+	// WholeModule is set if they are all the packages of their modules. Only then can a run tell an
+	// exported declaration that nothing uses, or a directive that silences nothing.
+	WholeModule bool
+}
+
+// Package names an analysed package.
+type Package struct {
+	Path, Dir string
+	Files     []string // relative to Dir
+}
+
+// merge joins the outcomes of the requested packages. others are the modules of the workspace that were left out.
+func (r *run) merge(wholeModule bool, others []golist.Folder) *Report {
+	report := &Report{WholeModule: wholeModule}
+	var analysed []*node
+	var surfaces []*inventory.Surface
+	var findings [][]finding.Finding
+	for _, n := range r.nodes {
+		if p := &r.packages[n.index]; n.Requested && n.analysed && p.Result != nil {
+			analysed, surfaces, findings = append(analysed, n), append(surfaces, p.Surface), append(findings, p.Result.Findings)
+			report.Packages = append(report.Packages, Package{n.Path(), n.Dir, slices.Concat(n.GoFiles, n.CgoFiles)})
+			if p.Result.Draft != nil {
+				report.Drafts = append(report.Drafts, p.Result.Draft)
+			}
+		}
+	}
+	if wholeModule {
+		findings = append(findings, r.moduleFindings(analysed, others))
+	}
+	report.Surface, report.Findings = inventory.Merge(surfaces), distinct(findings)
+	return report
+}
+
+// distinct joins the findings of several packages. A fault that several programs share is kept once,
+// in the words of the first, although each may name its own command in the message.
+func distinct(byPackage [][]finding.Finding) (all []finding.Finding) {
+	type fault struct {
+		at            finding.Position
+		code, subject string
+	}
+	reporter := map[fault]int{}
+	for i, findings := range byPackage {
+		for _, f := range findings {
+			key := fault{f.Position, f.Code, f.Subject}
+			if first, seen := reporter[key]; !seen || first == i {
+				reporter[key], all = i, append(all, f)
+			}
+		}
+	}
+	slices.SortStableFunc(all, finding.Compare)
+	return slices.CompactFunc(all, func(a, b finding.Finding) bool { return finding.Compare(a, b) == 0 })
+}
+
+// moduleFindings returns the findings that no single package can prove.
+func (r *run) moduleFindings(analysed []*node, others []golist.Folder) (findings []finding.Finding) {
+	needed := map[analyzers.Ignore]bool{}
+	for _, orphan := range r.orphans(analysed, mentionedIn(others)) {
+		for _, ignore := range orphan.Silenced {
+			needed[ignore] = true
+		}
+		if len(orphan.Silenced) == 0 && !orphan.Disabled {
+			findings = append(findings, orphan.Finding)
+		}
+	}
+	if len(others) > 0 {
+		return findings // a directive may be there for a finding that only another module's program proves
+	}
+	for _, n := range analysed {
+		for _, ignore := range r.packages[n.index].Result.Silenced {
+			needed[ignore] = true
+		}
+	}
+	for _, n := range analysed {
+		for _, d := range r.packages[n.index].Result.Directives {
+			if !needed[d.Ignore] {
+				findings = append(findings, d.Unused)
+			}
+		}
+	}
+	return findings
+}
