@@ -17,6 +17,7 @@ import (
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/model"
 	"github.com/opvet/opvet/passes/lower"
+	"github.com/opvet/opvet/passes/manifest"
 	"github.com/opvet/opvet/passes/surface"
 )
 
@@ -25,7 +26,7 @@ var Analyzer = &analysis.Analyzer{
 	Name:      "opvet",
 	Doc:       "check the MCP tools, commands and flags that a program declares",
 	URL:       "https://github.com/opvet/opvet",
-	Requires:  []*analysis.Analyzer{lower.Analyzer, surface.Analyzer},
+	Requires:  []*analysis.Analyzer{lower.Analyzer, surface.Analyzer, manifest.Analyzer},
 	FactTypes: []analysis.Fact{new(Fact)},
 	Run:       run,
 }
@@ -45,7 +46,7 @@ func run(pass *analysis.Pass) (any, error) {
 			below = append(below, fact)
 		}
 	}
-	fact, result := Judge(pass.ResultOf[surface.Analyzer].(*model.Model), below, lowered.Settings, false)
+	fact, result := Judge(pass.ResultOf[surface.Analyzer].(*model.Model), pass.ResultOf[manifest.Analyzer].(*manifest.Result), below, lowered.Settings)
 	if fact != nil {
 		pass.ExportPackageFact(fact)
 	}

@@ -52,12 +52,11 @@ type Candidate struct {
 	Disabled bool // the settings turn its rule off, or exclude its file
 }
 
-// Judge runs the rules on the model of a package, given the facts of its direct imports. The fact
-// that it returns is nil if importers need none. With drafts, a main package gets its manifest
-// written out even if none is checked in.
+// Judge runs the rules on the model of a package, given the facts of its direct imports. program is nil
+// unless it is a main package. The fact that Judge returns is nil if importers need none.
 //
 // Every rule runs and the findings are filtered afterwards, so facts do not depend on which rules are on.
-func Judge(m *model.Model, imported []*Fact, s *settings.Settings, drafts bool) (*Fact, *Result) {
+func Judge(m *model.Model, program *manifest.Result, imported []*Fact, s *settings.Settings) (*Fact, *Result) {
 	unit := m.Program.Unit
 	fact := inherit(imported)
 	fact.OtherBuild = fact.OtherBuild || s.Root != "" && !manifest.SameBuild(unit, s.Build)
@@ -78,8 +77,13 @@ func Judge(m *model.Model, imported []*Fact, s *settings.Settings, drafts bool) 
 	slices.SortFunc(fact.Ignores, compareIgnores)
 	fact.Ignores = slices.Compact(fact.Ignores)
 
-	result.Draft = manifest.Run(m, s, manifest.Options{Drift: !fact.OtherBuild, Asked: drafts})
-	for _, proof := range check.Run(m, checks) {
+	if program != nil {
+		result.Draft = new(*program.Draft)
+		if fact.OtherBuild {
+			program = program.WithoutDrift()
+		}
+	}
+	for _, proof := range check.Run(m, program, rules) {
 		if _, reported := slices.BinarySearch(provenBelow, proof.ID); reported {
 			continue
 		}
@@ -93,7 +97,13 @@ func Judge(m *model.Model, imported []*Fact, s *settings.Settings, drafts bool) 
 			continue
 		}
 		fact.Proven, result.Silenced = append(fact.Proven, proof.ID), append(result.Silenced, silenced...)
-		if len(silenced) == 0 && shown(proof.Finding) && result.Draft.Admit(proof.Finding) {
+		if len(silenced) > 0 || !shown(proof.Finding) {
+			continue
+		}
+		if proof.BlocksManifest {
+			result.Draft.Faults = append(result.Draft.Faults, proof.Finding)
+		}
+		if !proof.BlocksManifest || result.Draft.CheckedIn {
 			result.Findings = append(result.Findings, proof.Finding)
 		}
 	}

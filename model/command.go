@@ -49,7 +49,7 @@ type Positional struct {
 	Repeated bool
 }
 
-// Link makes one command the child of another.
+// Link makes one command the child of another. Links never form a ring.
 type Link struct {
 	Parent, Child *Command
 	When          logic.Guard
@@ -68,9 +68,6 @@ type Reserved struct {
 	Yields bool
 }
 
-// maxDepth bounds walks up a tree that a program has tied into a ring.
-const maxDepth = 64
-
 // Parent returns the link to the command's last parent, or nil.
 func (c *Command) Parent() *Link {
 	if len(c.Parents) == 0 {
@@ -82,10 +79,17 @@ func (c *Command) Parent() *Link {
 // Lineage returns the command and all that may be its ancestors, nearest first.
 func (c *Command) Lineage() []*Command {
 	all := append(make([]*Command, 0, 4), c)
-	for i := 0; i < len(all); i++ {
+	for len(all[len(all)-1].Parents) == 1 { // the usual case, in which none can come twice
+		all = append(all, all[len(all)-1].Parent().Parent)
+	}
+	if len(all[len(all)-1].Parents) == 0 {
+		return all
+	}
+	seen := map[*Command]bool{}
+	for i := len(all) - 1; i < len(all); i++ {
 		for _, link := range slices.Backward(all[i].Parents) {
-			if !slices.Contains(all, link.Parent) {
-				all = append(all, link.Parent)
+			if !seen[link.Parent] {
+				seen[link.Parent], all = true, append(all, link.Parent)
 			}
 		}
 	}
@@ -95,11 +99,14 @@ func (c *Command) Lineage() []*Command {
 // Ancestry returns the links from the command up to its root, through each one's last parent.
 func (c *Command) Ancestry() []*Link {
 	var links []*Link
-	for link := c.Parent(); link != nil && len(links) < maxDepth; link = link.Parent.Parent() {
+	for link := c.Parent(); link != nil; link = link.Parent.Parent() {
 		links = append(links, link)
 	}
 	return links
 }
+
+// UnknownName ends the path of a command whose name is empty or not known.
+const UnknownName = "…"
 
 // Path is the command as users type it, as far as that is known.
 func (c *Command) Path() string {
@@ -111,7 +118,7 @@ func (c *Command) Path() string {
 	}
 	slices.Reverse(words)
 	if !c.Name.Given() {
-		return strings.Join(append(words, "…"), " ")
+		return strings.Join(append(words, UnknownName), " ")
 	}
 	return strings.Join(append(words, c.Name.Text), " ")
 }

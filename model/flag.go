@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/opvet/opvet/internal/engine/logic"
@@ -28,8 +29,20 @@ type Dialect struct {
 	Namesake       string // replaces Unreachable where neither is an alias
 	NoGroup        string
 
-	// BadName and BadShorthand say why the library cannot use a spelling, or return "".
-	BadName, BadShorthand func(string) string
+	// BadNames are the forms of a long name that the library cannot use. The first that matches counts.
+	BadNames []NameForm
+	// LongShorthand is the effect of a shorthand of more than one byte, or with WideShorthands of more than one character.
+	LongShorthand  string
+	WideShorthands bool
+	// Getters names the function that reads each type of flag.
+	Getters map[string]string
+}
+
+// NameForm is the names that begin with Prefix or hold one of Characters. Either may be empty.
+type NameForm struct {
+	Prefix, Characters string
+	// Effect continues a sentence that begins with the name.
+	Effect string
 }
 
 // Flag is one definition of a flag.
@@ -90,6 +103,8 @@ type FlagSet struct {
 
 	byKey   map[string][]int
 	indexed int
+	unnamed []Entry
+	scanned int
 }
 
 // smallSet is the size up to which a set is quicker to search than to index.
@@ -196,7 +211,7 @@ const (
 	Closed
 )
 
-// Resolve returns the scope's sets, nearest first, and how closed they are.
+// Resolve returns the scope's sets, nearest first, and whether they may hold flags that are not among their entries.
 func (m *Model) Resolve(scope Scope) ([]View, Closure) {
 	views, closure := scope.Views, Closed
 	if cmd := scope.Running; cmd != nil {
@@ -221,6 +236,32 @@ func (m *Model) Resolve(scope Scope) ([]View, Closure) {
 		}
 	}
 	return views, closure
+}
+
+// ResolveName is Resolve for a lookup of key as the type wants, which is empty for any type.
+// It also counts a scope as open if a flag whose name is not known may be the one that is looked for.
+func (m *Model) ResolveName(scope Scope, key, wants string) ([]View, Closure) {
+	views, closure := m.Resolve(scope)
+	for _, view := range views {
+		for _, entry := range view.Set.unnamedEntries() {
+			// pflag finds a flag only by its long name, and then fails on another type as it would on none.
+			excluded := !view.Set.Dialect.ReadsShorthands && wants != "" && entry.Type != "" && entry.Type != wants
+			if strings.HasPrefix(key, entry.Name.Prefix) && !excluded && entry.MayPrecede(view.At) {
+				return views, Open
+			}
+		}
+	}
+	return views, closure
+}
+
+// unnamedEntries returns the entries whose names are not known.
+func (s *FlagSet) unnamedEntries() []Entry {
+	for ; s.scanned < len(s.Entries); s.scanned++ {
+		if entry := s.Entries[s.scanned]; !entry.Name.Known {
+			s.unnamed = append(s.unnamed, entry)
+		}
+	}
+	return s.unnamed
 }
 
 // Find returns the entries of views that key may name on the paths where when holds, nearest first.
@@ -253,9 +294,7 @@ type FlagRead struct {
 	Wants    string   // the type that it reads, or "" for any
 	Converts []string // the other types that it can read
 	Effect   string   // of a missing flag
-	// Mistyped is the effect of a flag of another type, and Getter names the function for a type.
-	Mistyped string
-	Getter   func(flagType string) string
+	Mistyped string   // the effect of a flag of another type
 
 	// Strict reads are wrong wherever the flag is missing. Others may serve several commands.
 	Strict bool

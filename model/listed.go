@@ -2,23 +2,33 @@ package model
 
 import (
 	"slices"
+	"strings"
 
-	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/json/jsonv"
 )
 
-// Listed is a flag as users meet it: all the definitions that a name may have, as one.
-// Its type, default, shorthand and usage are unknown where they disagree.
+// Listed is a flag or a positional argument as users meet it. Where several definitions may give
+// the name, each on its own paths, they are joined, and what they disagree on is unknown.
 type Listed struct {
-	// Entry.When is when the set has the name at all.
-	Entry
-	// Disputed names the other fields on which they disagree: required, aliases, choices and persistent.
+	*Flag
+	// Key is the name as the command's set normalises it.
+	Key string
+	// Conditional is set when it is missing on some of the paths that have its command.
+	Conditional bool
+	// Persistent is set when the commands below accept it too.
+	Persistent bool
+	// Repeated is set when it may be given more than once.
+	Repeated bool
+	// Disputed names the fields on which the definitions disagree, and which have no way to be unknown:
+	// required, aliases, choices and persistent.
 	Disputed []string
+
+	when Guard
 }
 
-// List returns the flags that users can pass to a set on the paths where given holds, each name once.
+// list returns the flags that users can pass to a set on the paths where given holds, each name once.
 // It leaves out those that stand for a projection's options.
-func (m *Model) List(set *FlagSet, given logic.Guard) []Listed {
+func (m *Model) list(set *FlagSet, given Guard) []Listed {
 	var list []Listed
 	index := map[string]int{}
 	for _, entry := range set.Entries {
@@ -27,11 +37,19 @@ func (m *Model) List(set *FlagSet, given logic.Guard) []Listed {
 		}
 		i, again := index[entry.Key]
 		if !again {
-			index[entry.Key], list = len(list), append(list, Listed{Entry: entry})
-		} else if first := &list[i]; !m.Logic.Assures(m.Logic.And(given, entry.When), first.When) { // else a merge skips it, or it panics
-			first.When = m.Logic.Or(first.When, entry.When)
+			index[entry.Key], list = len(list), append(list, Listed{Flag: entry.Flag, Key: entry.Key, when: entry.When})
+			continue
+		}
+		// A second definition counts only where the first is missing. Elsewhere it is skipped, or it panics.
+		if first := &list[i]; !m.Logic.Assures(m.Logic.And(given, entry.When), first.when) {
+			first.when = m.Logic.Or(first.when, entry.When)
 			first.join(entry.Flag)
 		}
+	}
+	for i := range list {
+		l := &list[i]
+		l.Conditional = !m.Logic.Assures(given, l.when)
+		l.Repeated = l.Type == "count" || strings.HasSuffix(l.Type, "Slice") || strings.HasSuffix(l.Type, "Array") || strings.HasPrefix(l.Type, "stringTo")
 	}
 	return list
 }

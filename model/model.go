@@ -19,10 +19,10 @@ type Model struct {
 	FlagReads   []*FlagRead
 	Tools       []*Tool
 	Servers     []*Server
-	Faults      []Fault
 	Operations  []*Operation
 	Projections []*Projection
-	Verdicts    []Verdict
+	// Observations are what the libraries do with the types and schemas of tools.
+	Observations []Observation
 
 	// Origins says where the parts of schemas are written.
 	Origins map[*jsonv.Node]ir.Loc
@@ -31,7 +31,8 @@ type Model struct {
 	// Exhausted lists the functions that were cut short by the evaluator's budget.
 	Exhausted []ir.Loc
 
-	checked map[*jsonv.Node][]schema.Fault
+	checked     map[*jsonv.Node][]schema.Fault
+	commandLine *CommandLine
 }
 
 // SchemaFaults returns the faults of a tool's schema.
@@ -67,6 +68,8 @@ type Name struct {
 	Known    bool
 	Literal  bool // At is a plain literal of exactly Text, which a fix may replace
 	Computed bool // Text is put together, and At is only one of its parts
+	// Prefix is how a name that is not known begins.
+	Prefix string
 	Place
 }
 
@@ -118,24 +121,4 @@ func (o Openings) Before(at logic.Moment) bool {
 		}
 	}
 	return false
-}
-
-// FaultKind is the rule that a Fault falls under.
-type FaultKind uint8
-
-// The kinds of fault.
-const (
-	ContractType FaultKind = iota
-	SchemaTag
-	FieldDuplicate
-	SchemaInvalid
-)
-
-// Fault is a mistake that only a library's own logic can see, such as a tag that its reflector refuses.
-type Fault struct {
-	Kind    FaultKind
-	Message string
-	Place
-	Other     ir.Loc // the other party, if there is one
-	OtherRole string
 }

@@ -98,22 +98,6 @@ type Mount struct {
 	logic.Moment
 }
 
-// Verdict is a fault whose code and words come from logic that the linter shares with something
-// else: the binding of projections, or the manifest commands.
-type Verdict struct {
-	Code, Message string
-	// Subject tells apart verdicts that have the same parties, in whichever package they are reached.
-	Subject string
-	// Parties holds the place that is most to blame first. Context only helps to understand.
-	Parties, Context []Party
-}
-
-// Party is a place, and what it is to a verdict.
-type Party struct {
-	Role string
-	Place
-}
-
 // SameTree reports whether a and b provably have one root, on the paths where when holds.
 func (m *Model) SameTree(a, b *Command, when logic.Guard) bool {
 	rootOf := func(c *Command, when logic.Guard) (*Command, logic.Guard) {

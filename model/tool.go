@@ -89,8 +89,8 @@ type ArgRead struct {
 	Proven bool
 	// Shared is set when the name is written in a helper that other tools may use too.
 	Shared bool
-	// Fallback works out whether the read is one of two spellings, of which the other is declared.
-	Fallback func() bool
+	// Fallback is set when the argument is not declared, and is read only in place of one that is.
+	Fallback bool
 	// Type is the argument's schema, or nil when it is not declared.
 	Type *jsonv.Node
 	Uses []ArgUse
@@ -105,8 +105,8 @@ type ArgUse struct {
 	Effect  string   // of any other
 	Panics  bool
 	Place
-	// Instead gives the getter for a JSON type, where there is one.
-	Instead func(jsonType string) string
+	// Instead names the library's getter for each JSON type that has one.
+	Instead map[string]string
 }
 
 // Fits reports whether a value that follows the schema s, which may be nil, can have one of the JSON types.

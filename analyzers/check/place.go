@@ -58,7 +58,7 @@ func (p *Pass) Report(r Report) {
 		return
 	}
 
-	proof := &Proof{ID: id.Sum64(), UnlessUsed: r.UnlessUsed, Places: []ir.Loc{primary}, Finding: finding.Finding{
+	proof := &Proof{ID: id.Sum64(), UnlessUsed: r.UnlessUsed, BlocksManifest: r.BlocksManifest, Places: []ir.Loc{primary}, Finding: finding.Finding{
 		Code: p.rule.Code, Rule: p.rule.Name, Severity: p.rule.Severity, Message: r.Message, Subject: r.Subject, Position: primary.Position(),
 	}}
 	if anchor.Valid() && anchor != primary {

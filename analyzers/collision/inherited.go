@@ -99,8 +99,8 @@ var reservedFlag = &check.Rule{
 		p.ReportRefusals(binding.Reserved)
 		end := logic.Moment{Seq: 1<<31 - 1}
 		for _, c := range p.Commands {
-			views, closure := p.Resolve(model.Scope{Running: c, At: end})
 			for _, reserved := range c.Reserved {
+				views, closure := p.ResolveName(model.Scope{Running: c, At: end}, reserved.Name, "")
 				named := p.Find(views, reserved.Name, logic.True)
 				if len(named) > 0 {
 					retyped(p, c, reserved, named[0])

@@ -2,6 +2,8 @@ package collision
 
 import (
 	"fmt"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/finding"
@@ -32,20 +34,32 @@ var flagName = &check.Rule{
 				if entry.Merged != nil {
 					continue
 				}
-				report := func(what string, name model.Name, bad func(string) string) {
-					if !name.Given() || bad == nil || bad(name.Text) == "" || !p.Logic.Proves(entry.When, entry.Given) {
+				report := func(what string, name model.Name, effect string) {
+					if !name.Given() || effect == "" || !p.Logic.Proves(entry.When, entry.Given) {
 						return
 					}
 					p.Report(check.Report{
-						Message: fmt.Sprintf("%s %q %s", what, name.Text, bad(name.Text)), Subject: name.Text,
+						Message: fmt.Sprintf("%s %q %s", what, name.Text, effect), Subject: name.Text,
 						Parties: []check.Party{{Role: "written here", Place: name.Place}},
 					})
 				}
 				for _, name := range append(entry.Spellings(), entry.Written...) {
-					report("flag name", name, d.BadName)
+					report("flag name", name, badName(d, name.Text))
 				}
-				report("shorthand", entry.Short, d.BadShorthand)
+				if short := entry.Short.Text; len(short) > 1 && (!d.WideShorthands || utf8.RuneCountInString(short) > 1) {
+					report("shorthand", entry.Short, d.LongShorthand)
+				}
 			}
 		}
 	},
+}
+
+// badName says why a library cannot use a long name, or returns "" if it can.
+func badName(d *model.Dialect, name string) string {
+	for _, form := range d.BadNames {
+		if form.Prefix != "" && strings.HasPrefix(name, form.Prefix) || strings.ContainsAny(name, form.Characters) {
+			return form.Effect
+		}
+	}
+	return ""
 }

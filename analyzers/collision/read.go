@@ -42,7 +42,7 @@ var flagUnknown = &check.Rule{
 		open := map[ir.Loc][]ir.Loc{} // the commands for which a place may or may not find it
 		var missing []miss
 		for _, read := range p.FlagReads {
-			views, closure := p.Resolve(read.Scope)
+			views, closure := p.ResolveName(read.Scope, read.Key, read.Wants)
 			switch found := p.Find(views, read.Key, read.At.When); {
 			case len(found) > 0 || slices.Contains(read.Dialect.Automatic, read.Key):
 				served[read.Name.At], servedSites[read.Name.Site()] = true, true
@@ -238,7 +238,7 @@ func (w mistyped) report(p *check.Pass, fixable bool) {
 		Subject: read.Key + read.Wants,
 		Parties: []check.Party{{Role: "read here", Place: read.Name.Place}, {Role: "defined here", Place: w.entry.Name.Place}},
 	}
-	if getter := read.Getter(w.entry.Type); getter != "" {
+	if getter := read.Dialect.Getters[w.entry.Type]; getter != "" {
 		report.Message += "; use " + getter
 		// Only these pairs give the same Go type, so that the code still compiles.
 		sameType := func(flagType string) string {

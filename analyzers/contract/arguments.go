@@ -127,7 +127,7 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 			effect = "a call that follows the schema always fails"
 		case near != "":
 			effect = fmt.Sprintf("%q, which it declares, is never read", args.Path+near)
-		case shared || read.Need == model.Probed || strings.HasPrefix(name, "_") || read.Fallback():
+		case shared || read.Need == model.Probed || strings.HasPrefix(name, "_") || read.Fallback:
 			continue
 		case read.Need == model.Decoded && (len(unread) == 0 || args.Escaped):
 			continue
@@ -212,8 +212,8 @@ func mistyped(p *check.Pass, t *model.Tool, args *model.Arguments, read *model.A
 		message += fmt.Sprintf("it arrives as %s; %s", decodedAs[types[0]], use.Effect)
 	default:
 		message += fmt.Sprintf("its schema says %s; %s", strings.Join(types, " or "), use.Effect)
-		if use.Instead != nil && use.Instead(types[0]) != "" {
-			message += "; use " + use.Instead(types[0])
+		if getter := use.Instead[types[0]]; getter != "" {
+			message += "; use " + getter
 		}
 	}
 	p.Report(check.Report{

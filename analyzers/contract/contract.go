@@ -83,7 +83,7 @@ var contractType = &check.Rule{
 		Good: typedTool("\tFilter map[string]any 'json:\"filter\"'"),
 	},
 	Run: func(p *check.Pass) {
-		check.Faults(model.ContractType)(p)
+		reportObserved(p, typeFault)
 		operationTypes(p)
 	},
 }
@@ -99,7 +99,7 @@ var schemaTag = &check.Rule{
 		Good: typedTool("\tQuery string 'json:\"query\" jsonschema:\"Words to find\"'"),
 	},
 	Run: func(p *check.Pass) {
-		check.Faults(model.SchemaTag)(p)
+		reportObserved(p, tagFault)
 		operationTags(p)
 	},
 }
@@ -113,7 +113,7 @@ var fieldDuplicate = &check.Rule{
 		Good:    typedTool("\tFrom string 'json:\"from\"'\n\tTo   string 'json:\"to\"'"),
 	},
 	Run: func(p *check.Pass) {
-		check.Faults(model.FieldDuplicate)(p)
+		reportObserved(p, keyFault)
 		operationKeys(p)
 	},
 }

@@ -2,11 +2,13 @@ package contract
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/json/schema"
+	"github.com/opvet/opvet/internal/manifest"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/model"
 )
@@ -31,7 +33,7 @@ var schemaInvalid = &check.Rule{
 		Good: rawTool(`{"type": "object", "properties": {"limit": {"type": "integer", "default": 10}}}`),
 	},
 	Run: func(p *check.Pass) {
-		check.Faults(model.SchemaInvalid)(p)
+		reportObserved(p, schemaFault)
 		schemaFaults(schema.Invalid)(p)
 		schemaFaults(schema.BadPattern)(p)
 	},
@@ -56,7 +58,10 @@ var refDangling = &check.Rule{
 		Bad:     rawTool(`{"type": "object", "$defs": {"path": {"type": "string"}}, "properties": {"in": {"$ref": "#/$defs/Path"}}}`),
 		Good:    rawTool(`{"type": "object", "$defs": {"path": {"type": "string"}}, "properties": {"in": {"$ref": "#/$defs/path"}}}`),
 	},
-	Run: schemaFaults(schema.RefDangling),
+	Run: func(p *check.Pass) {
+		schemaFaults(schema.RefDangling)(p)
+		manifestFaults(p, manifest.CodeDangling)
+	},
 }
 
 var refExternal = &check.Rule{
@@ -67,7 +72,10 @@ var refExternal = &check.Rule{
 		Bad:     rawTool(`{"type": "object", "properties": {"in": {"$ref": "https://example.com/path.json"}}}`),
 		Good:    rawTool(`{"type": "object", "$defs": {"path": {"type": "string"}}, "properties": {"in": {"$ref": "#/$defs/path"}}}`),
 	},
-	Run: schemaFaults(schema.RefExternal),
+	Run: func(p *check.Pass) {
+		schemaFaults(schema.RefExternal)(p)
+		manifestFaults(p, manifest.CodeExternal)
+	},
 }
 
 // schemaFaults returns the check that reports one kind of fault in the schemas of tools that nobody can still add to.
@@ -87,7 +95,7 @@ func schemaFaults(kind schema.Kind) func(*check.Pass) {
 
 func reportFaults(p *check.Pass, t *model.Tool, which string, root *jsonv.Node, kind schema.Kind) {
 	for _, fault := range p.SchemaFaults(root) {
-		if fault.Kind != kind {
+		if fault.Kind != kind || !t.Defaults && marksAbsence(root, fault) {
 			continue
 		}
 		// The fault sits on its own value, or else on the nearest one around it whose place is known.
@@ -111,4 +119,12 @@ func reportFaults(p *check.Pass, t *model.Tool, which string, root *jsonv.Node, 
 			Parties: []check.Party{{Role: "written here", Place: model.Place{At: at}}},
 		})
 	}
+}
+
+// marksAbsence reports whether the fault is only an empty default that its schema refuses, as it does beside
+// an enum or a pattern. Programs write that to say that there is no default. It is harmless unless the
+// library applies defaults, which it then checks.
+func marksAbsence(root *jsonv.Node, fault schema.Fault) bool {
+	return strings.HasSuffix(fault.Path, "/default") && fault.Node.Is(jsonv.String) && fault.Node.Text == "" &&
+		model.Fits(root.At(jsonv.Tokens(strings.TrimSuffix(fault.Path, "/default"))...), []string{"string"})
 }

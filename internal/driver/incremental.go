@@ -11,6 +11,7 @@ import (
 	"github.com/opvet/opvet/internal/output/inventory"
 	"github.com/opvet/opvet/internal/settings"
 	"github.com/opvet/opvet/model"
+	"github.com/opvet/opvet/passes/manifest"
 	"github.com/opvet/opvet/passes/surface"
 )
 
@@ -27,7 +28,7 @@ type outcome struct {
 // evaluationKey or the imported facts, or come from Program.Decl.
 func (r *run) judge(m *model.Model, imported []*analyzers.Fact, s *settings.Settings) outcome {
 	out := outcome{Uses: m.Program.Uses, Hidden: m.Program.Hidden}
-	out.Fact, out.Result = analyzers.Judge(m, imported, s, r.Drafts)
+	out.Fact, out.Result = analyzers.Judge(m, manifest.Run(m, s, r.Drafts), imported, s)
 	out.Surface = inventory.Of(m)
 	return out
 }

@@ -5,36 +5,46 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/manifest"
 	"github.com/opvet/opvet/model"
 )
 
-// check holds what was read of the checked-in manifest against the draft.
-func (b *builder) check(d *Draft, data []byte, err error, sameBuild bool) {
-	name, _ := b.relative(d.File)
+// Difference is a part of the checked-in manifest that is faulty or stale.
+type Difference struct {
+	manifest.Difference
+	// Declarations are where the source declares that part, if it does.
+	Declarations []model.Place
+}
+
+// WithoutDrift returns the result for a program that was loaded for another build than its manifest
+// describes. There a difference from the source means nothing, but a fault of the manifest itself still does.
+func (r *Result) WithoutDrift() *Result {
+	without := *r
+	without.Differences = slices.DeleteFunc(slices.Clone(r.Differences), func(d Difference) bool { return d.Code == manifest.CodeDrift })
+	return &without
+}
+
+// compare records how the checked-in manifest, or the error of reading it, differs from the draft.
+func (b *builder) compare(checkedIn []byte, err error) {
 	if err != nil {
-		b.report(manifest.CodeInvalid, fmt.Sprintf("%s cannot be read: %v", name, errors.Unwrap(err)), nil)
+		b.result.Unreadable = errors.Unwrap(err)
 		return
 	}
 	// While the two agree, a fault of the manifest is one of the source, and is reported there.
-	for _, diff := range manifest.Drift(data, d.Bytes) {
-		var declarations []model.Place
+	for _, diff := range manifest.Drift(checkedIn, b.result.Draft.Bytes) {
+		d := Difference{Difference: diff}
 		for _, method := range diff.Methods {
-			declarations = append(declarations, b.methods[method]...)
+			d.Declarations = append(d.Declarations, b.declared[entry{manifest.MoreOperations, method}]...)
 		}
 		if diff.Command != nil {
-			declarations = append(declarations, b.paths[strings.Join(diff.Command, " ")]...)
+			d.Declarations = append(d.Declarations, b.declared[entry{manifest.MoreCommands, strings.Join(diff.Command, " ")}]...)
 		}
-		switch {
-		case diff.Code != manifest.CodeDrift:
-			b.report(diff.Code, fmt.Sprintf("%s:%d: %s", name, diff.Line, strings.TrimPrefix(diff.Path+": "+diff.Message, ": ")), nil)
-		case sameBuild:
-			b.report(diff.Code, fmt.Sprintf("%s is stale: %s; run: opvet manifest write", name, diff.Message), declarations)
-		}
+		d.Declarations = slices.Concat(d.Declarations, b.declared[entry{manifest.MorePrompts, diff.Prompt}], b.declared[entry{manifest.MoreResources, diff.Resource}])
+		b.result.Differences = append(b.result.Differences, d)
 	}
 }
 
@@ -43,17 +53,4 @@ func read(file string) ([]byte, error) {
 		return nil, &fs.PathError{Err: fmt.Errorf("it is larger than %d MiB", jsonv.MaxSize>>20)}
 	}
 	return os.ReadFile(file)
-}
-
-// report places a fault of the manifest at func main, since that is what the manifest describes.
-func (b *builder) report(code, message string, declarations []model.Place) {
-	at := b.Program.Clause
-	if main := b.Program.Decl(b.Program.Pkg.Path + ".main"); main != nil {
-		at = ir.Loc{Decl: main, Pos: main.Pos}
-	}
-	v := model.Verdict{Code: code, Message: message, Subject: message, Parties: []model.Party{{Place: model.Place{At: at}}}}
-	for _, place := range declarations {
-		v.Context = append(v.Context, model.Party{Role: "declared here", Place: place})
-	}
-	b.Verdicts = append(b.Verdicts, v)
 }

@@ -1,21 +1,54 @@
-// Package manifest makes a main package's manifest from its model, and holds the checked-in one against it.
+// Package manifest makes a main package's manifest from its model, and compares the checked-in one with it.
+// It only records what it finds: the rules in analyzers/contract report that.
 //
-// It lists only what is known. Whatever may be more, or other, than it says is marked unresolved.
+// A manifest lists only what is known. Whatever may be more, or other, than it says is marked unresolved.
 package manifest
 
 import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"slices"
-	"strings"
+	"reflect"
 
-	"github.com/opvet/opvet/internal/engine/logic"
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/manifest"
 	"github.com/opvet/opvet/internal/settings"
 	"github.com/opvet/opvet/model"
+	"github.com/opvet/opvet/passes/lower"
+	"github.com/opvet/opvet/passes/surface"
 )
+
+// Analyzer gives the Result of a main package, and nil for any other.
+var Analyzer = &analysis.Analyzer{
+	Name:       "opvetmanifest",
+	Doc:        "make a program's manifest, and compare the checked-in one with it",
+	Requires:   []*analysis.Analyzer{lower.Analyzer, surface.Analyzer},
+	ResultType: reflect.TypeFor[*Result](),
+	Run: func(pass *analysis.Pass) (any, error) {
+		m := pass.ResultOf[surface.Analyzer].(*model.Model)
+		if m == nil {
+			return (*Result)(nil), nil
+		}
+		return Run(m, pass.ResultOf[lower.Analyzer].(*lower.Result).Settings, false), nil
+	},
+}
+
+// Result is what the pass finds of one program.
+type Result struct {
+	Draft *Draft
+	// Name is the manifest's path from the module's root.
+	Name string
+	// BadNames are the tools whose names cannot be methods. The draft leaves them out.
+	BadNames []*model.Tool
+	// ShapelessResults are the tools whose result is an object that has neither properties nor a name.
+	ShapelessResults []*model.Tool
+	// Unreadable is why the checked-in manifest cannot be read, or nil.
+	Unreadable error
+	// Differences are the faults of the checked-in manifest or, if it has none, the parts in which it is stale.
+	Differences []Difference
+}
 
 // Draft is a main package's manifest as its source gives it now.
 type Draft struct {
@@ -27,54 +60,33 @@ type Draft struct {
 	Bytes   []byte
 	Summary string
 	Empty   bool // the program exposes nothing
-	// Faults are the findings that keep it from being written.
+	// Faults are the findings that keep it from being written. Whoever runs the rules fills them in.
 	Faults []finding.Finding
 	// Exhausted lists the functions that the evaluator cut short.
 	Exhausted []finding.Position
-
-	Refusals []string // the messages of the verdicts that may become Faults
 }
 
-// Admit looks at a finding of the draft's package, and reports whether a lint run shows it.
-// What no manifest may hold is a fault of the draft, but of the program only once it has a manifest.
-func (d *Draft) Admit(f finding.Finding) bool {
-	if d == nil || !slices.ContainsFunc(d.Refusals, func(message string) bool { return strings.HasPrefix(f.Message, message) }) {
-		return true
-	}
-	d.Faults = append(d.Faults, f)
-	return d.CheckedIn
-}
-
-// Options say how much Run does.
-type Options struct {
-	Drift bool // the package was loaded as it is for manifests, so a difference is drift
-	Asked bool // write the draft out even if there is no manifest to hold it against
-}
-
-// Run returns the draft of a main package, or nil for any other. It adds to the model's verdicts what
-// no manifest may hold, and what is wrong with the checked-in one.
-func Run(m *model.Model, s *settings.Settings, o Options) *Draft {
+// Run is what Analyzer does. With always, it writes the draft out even if no manifest is checked in.
+func Run(m *model.Model, s *settings.Settings, always bool) *Result {
 	pkg := m.Program.Pkg
 	if !m.Program.Main || pkg.ThirdParty || s.Root == "" {
 		return nil
 	}
+	d := &Draft{Package: pkg.Path, Dir: s.Root, File: s.ManifestOf(pkg.Path, pkg.Dir)}
 	b := &builder{
-		Model: m, root: s.Root, methods: map[string][]model.Place{}, paths: map[string][]model.Place{},
+		Model: m, root: s.Root, result: &Result{Draft: d}, declared: map[entry][]model.Place{},
 		out: &manifest.Manifest{Source: manifest.Source{Format: manifest.FormatGo, GOOS: s.Build.GOOS, GOARCH: s.Build.GOARCH, Tags: s.Build.Tags}},
 	}
-	tools := b.admit()
-	d := &Draft{Package: pkg.Path, Dir: s.Root, File: s.ManifestOf(pkg.Path, pkg.Dir), Refusals: b.refusals}
+	b.result.Name, _ = b.relative(d.File)
+	tools := b.publicTools()
 	data, err := read(d.File)
-	if d.CheckedIn = !errors.Is(err, fs.ErrNotExist); d.CheckedIn || o.Asked {
+	if d.CheckedIn = !errors.Is(err, fs.ErrNotExist); d.CheckedIn || always {
 		b.complete(d, tools)
 	}
 	if d.CheckedIn {
-		b.check(d, data, err, o.Drift)
+		b.compare(data, err)
 	}
-	if m.Logic == nil && len(m.Verdicts) > 0 {
-		m.Logic = logic.New() // without it no rule runs, as there is nothing to judge
-	}
-	return d
+	return b.result
 }
 
 func (b *builder) complete(d *Draft, tools []*model.Tool) {
@@ -85,16 +97,23 @@ func (b *builder) complete(d *Draft, tools []*model.Tool) {
 		d.Exhausted = append(d.Exhausted, at.Position())
 	}
 	d.Bytes, d.Summary = b.out.Bytes(), b.out.Summary()
-	d.Empty = len(b.out.Operations)+len(b.out.Commands)+len(b.out.Unresolved) == 0
+	d.Empty = b.out.Empty() && len(b.out.Unresolved) == 0
 }
 
 type builder struct {
 	*model.Model
-	root     string
-	out      *manifest.Manifest
-	refusals []string
-	// The declarations behind the entries, by method and by joined path.
-	methods, paths map[string][]model.Place
+	root   string
+	out    *manifest.Manifest
+	result *Result
+	// declared holds the declarations behind each entry of the manifest.
+	declared map[entry][]model.Place
+}
+
+// entry names an entry of a manifest by its list, such as manifest.MoreOperations, and its name there.
+type entry struct{ list, name string }
+
+func (b *builder) declare(list, name string, place model.Place) {
+	b.declared[entry{list, name}] = append(b.declared[entry{list, name}], place)
 }
 
 // relative names a file as a manifest does, whatever the machine.

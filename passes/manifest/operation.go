@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -22,10 +21,14 @@ func public(t *model.Tool) bool {
 	return t.Reached && t.Claimed
 }
 
-// admit returns the tools that the manifest lists, and reports those that it may not hold.
-func (b *builder) admit() (tools []*model.Tool) {
+// publicTools returns the tools that the manifest lists, and records those that it may not hold.
+func (b *builder) publicTools() (tools []*model.Tool) {
 	if len(b.Unseen) > 0 {
 		b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations)
+	}
+	served := map[string]bool{}
+	for _, t := range b.Tools {
+		served[t.Name.Text] = served[t.Name.Text] || t.Name.Known && t.Registered && public(t)
 	}
 	listed := make(map[string][]*model.Tool, len(b.Tools))
 	for _, t := range b.Tools {
@@ -34,15 +37,16 @@ func (b *builder) admit() (tools []*model.Tool) {
 			if t.Registered { // by code of this package that main was not seen to call
 				b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations)
 			}
+		case !t.Registered && t.Operation == nil && served[t.Name.Text]: // only a description of the tool that is served
 		case !t.Name.Known:
 			b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations)
 		case !manifest.ValidMethod(t.Name.Text):
-			b.fault(manifest.CodeInvalid, t, "%q cannot be a method of the manifest: a name is non-empty segments between dots", t.Name.Text)
+			b.result.BadNames = append(b.result.BadNames, t)
 		case slices.ContainsFunc(listed[t.Name.Text], func(other *model.Tool) bool { return repeats(t, other) }):
 		default:
 			listed[t.Name.Text], tools = append(listed[t.Name.Text], t), append(tools, t)
 			if componentName(t.Result) == "" && t.Output != nil && manifest.Generic(t.Output) {
-				b.fault(manifest.CodeGeneric, t, "the result of %q is an object with no shape; declare its properties, or give its type a name", t.Name.Text)
+				b.result.ShapelessResults = append(b.result.ShapelessResults, t)
 			}
 		}
 	}
@@ -52,7 +56,7 @@ func (b *builder) admit() (tools []*model.Tool) {
 func (b *builder) operations(tools []*model.Tool) {
 	for _, t := range tools {
 		b.out.Operations = append(b.out.Operations, operation(t))
-		b.methods[t.Name.Text] = append(b.methods[t.Name.Text], t.Name.Place)
+		b.declare(manifest.MoreOperations, t.Name.Text, t.Name.Place)
 	}
 	b.nameResults(tools)
 }
@@ -63,15 +67,6 @@ func repeats(a, b *model.Tool) bool {
 	return a.Operation == nil && b.Operation == nil && a.Name.At == b.Name.At && a.Result.Identical(b.Result) &&
 		a.Description.Known == b.Description.Known && a.Description.Text == b.Description.Text &&
 		jsonv.Identical(a.Annotations, b.Annotations) && jsonv.Identical(a.Input, b.Input) && jsonv.Identical(a.Output, b.Output)
-}
-
-func (b *builder) fault(code string, t *model.Tool, format string, args ...any) {
-	message := fmt.Sprintf(format, args...)
-	b.refusals = append(b.refusals, message)
-	b.Verdicts = append(b.Verdicts, model.Verdict{
-		Code: code, Message: message, Subject: t.Name.Text,
-		Parties: []model.Party{{Role: "declared here", Place: t.Name.Place}},
-	})
 }
 
 func operation(t *model.Tool) manifest.Operation {

@@ -62,6 +62,8 @@ func (e *Env) Name(v eval.Value) model.Name {
 	if c, ok := eval.Text(v); ok {
 		name.Text, name.Known, name.At, name.Literal = c.Text, true, c.At, c.Form == ir.Literal
 		name.Computed = c.Computed
+	} else if u, ok := v.(*eval.Unknown); ok && u.Prefix != nil {
+		name.Prefix = u.Prefix.Text
 	}
 	return name
 }

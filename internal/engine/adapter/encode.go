@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"reflect"
-	"strings"
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
@@ -47,11 +46,14 @@ const (
 	WhenResolved // by google/jsonschema-go
 )
 
-// Flaw is a fault of one part of a schema, which counts only if a tool ends up using that part.
+// Flaw is an observation about one part of a schema, which counts only if a tool ends up using that part.
 type Flaw struct {
-	model.Fault
+	model.Observation
 	Use Use
 }
+
+// Observe adds an observation to the model.
+func (e *Env) Observe(o model.Observation) { e.Model.Observations = append(e.Model.Observations, o) }
 
 // AddFlaw attaches a flaw to a part of a schema.
 func (e *Env) AddFlaw(n *jsonv.Node, flaw Flaw) { e.flaws[n] = append(e.flaws[n], flaw) }
@@ -64,7 +66,7 @@ func (e *Env) ReportFlaws(schema *jsonv.Node, use Use, trace *ir.Trace) {
 	Walk(schema, func(n *jsonv.Node) {
 		for _, flaw := range e.flaws[n] {
 			if flaw.Trace = cmp.Or(flaw.Trace, trace); flaw.Use&use != 0 {
-				e.Model.Faults = append(e.Model.Faults, flaw.Fault)
+				e.Observe(flaw.Observation)
 			}
 		}
 	})
@@ -198,10 +200,7 @@ func (c *Encoder) pointer(p *eval.Ptr, elem *ir.Type) *jsonv.Node {
 	}
 	n := c.Value(target, elem)
 	if again && isStruct && len(p.Path) == 0 && c.Codecs[s.Type.Name].Decode != nil && c.Logic.Together(first.when, c.Guard) {
-		c.AddFlaw(n, Flaw{Use: WhenResolved, Fault: model.Fault{
-			Kind: model.SchemaInvalid, Place: model.Place{At: via}, Other: first.via, OtherRole: "first used here",
-			Message: "one *jsonschema.Schema is used in two places, and a schema must be a tree; AddTool panics (use CloneSchemas)",
-		}})
+		c.AddFlaw(n, Flaw{Use: WhenResolved, Observation: model.Observation{Kind: model.SharedSchema, Place: model.Place{At: via}, Other: first.via}})
 	}
 	return n
 }
@@ -321,13 +320,11 @@ func (e *Env) parse(text *eval.Const) *jsonv.Node {
 	}
 	root, err := jsonv.Parse([]byte(text.Text))
 	if fault, ok := errors.AsType[*jsonv.Error](err); ok {
-		flaw := Flaw{Use: AsInput | AsOutput, Fault: model.Fault{
-			Kind: model.FieldDuplicate, Place: model.Place{At: at(fault.Offset)}, Other: text.At, OtherRole: "the text starts here",
-			Message: "the schema has a " + strings.TrimSuffix(fault.Message, ".") + "; only the last one counts",
+		flaw := Flaw{Use: AsInput | AsOutput, Observation: model.Observation{
+			Kind: model.RepeatedKey, Place: model.Place{At: at(fault.Offset)}, Other: text.At, Detail: fault.Message,
 		}}
 		if root == nil {
-			root = new(jsonv.Node)
-			flaw.Kind, flaw.Message = model.SchemaInvalid, "the schema is not valid JSON: "+fault.Message+"; the server cannot list its tools"
+			root, flaw.Kind = new(jsonv.Node), model.MalformedText
 		}
 		e.AddFlaw(root, flaw)
 	}

@@ -22,7 +22,7 @@ func (s *Set) find(name eval.Value, scope model.Scope, read *model.FlagRead) (ex
 	if read.Key, read.Name.Known = key.Text, key.Known; !key.Known {
 		return l.Logic.Atom(logic.Lost), nil
 	}
-	views, closure := l.Model.Resolve(scope)
+	views, closure := l.Model.ResolveName(scope, key.Text, "")
 	found = l.Model.Find(views, key.Text, l.Guard)
 	for _, entry := range found {
 		exists = l.Logic.Or(exists, entry.When)
@@ -67,7 +67,7 @@ func getter(name string) method {
 		return nil
 	}
 	read := model.FlagRead{
-		Via: name, Wants: typeName(word), Getter: getterOf,
+		Via: name, Wants: typeName(word),
 		Effect: name + " returns an error and the zero value", Mistyped: name + " returns an error and the zero value",
 	}
 	return func(s *Set, c *eval.Call) eval.Value {
@@ -80,12 +80,15 @@ func getter(name string) method {
 	}
 }
 
-func getterOf(flagType string) string {
-	i := slices.IndexFunc(typeWords, func(word string) bool { return typeName(word) == flagType })
-	if i < 0 || strings.HasSuffix(typeWords[i], "Func") {
-		return ""
+// getters returns pflag's getter for each type that has one.
+func getters() map[string]string {
+	all := map[string]string{}
+	for _, word := range typeWords {
+		if typeName(word) != "" && !strings.HasSuffix(word, "Func") {
+			all[typeName(word)] = "Get" + strings.Replace(word, "IPMask", "IPv4Mask", 1)
+		}
 	}
-	return "Get" + strings.Replace(typeWords[i], "IPMask", "IPv4Mask", 1)
+	return all
 }
 
 // getError is the error of a read.

@@ -2,8 +2,6 @@
 package flags
 
 import (
-	"strings"
-
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
@@ -17,34 +15,20 @@ var Pflag = model.Dialect{
 	Library: "pflag", Dashes: "--",
 	Redefined: "defining it again panics",
 	Skipped:   "merging the sets skips it, so its variable is never set",
-	BadName: func(name string) string {
-		switch {
-		case strings.HasPrefix(name, "-"):
-			return "begins with a dash, which the parser refuses, so nobody can pass it"
-		case strings.Contains(name, "="):
-			return `holds "=", where the parser cuts a name, so nobody can pass it`
-		}
-		return ""
+	BadNames: []model.NameForm{
+		{Prefix: "-", Effect: "begins with a dash, which the parser refuses, so nobody can pass it"},
+		{Characters: "=", Effect: `holds "=", where the parser cuts a name, so nobody can pass it`},
 	},
-	BadShorthand: func(short string) string {
-		if len(short) > 1 {
-			return "is more than one ASCII character; defining it panics"
-		}
-		return ""
-	},
+	LongShorthand: "is more than one ASCII character; defining it panics",
+	Getters:       getters(),
 }
 
 var standard = model.Dialect{
 	Library: "flag", Dashes: "-",
 	Redefined: "defining it again panics",
-	BadName: func(name string) string {
-		switch {
-		case strings.HasPrefix(name, "-"):
-			return "begins with a dash; defining it panics"
-		case strings.Contains(name, "="):
-			return `holds "="; defining it panics`
-		}
-		return ""
+	BadNames: []model.NameForm{
+		{Prefix: "-", Effect: "begins with a dash; defining it panics"},
+		{Characters: "=", Effect: `holds "="; defining it panics`},
 	},
 }
 
@@ -211,14 +195,15 @@ func (s *Set) Normalise(fn eval.Value) {
 	s.Rekey(func(entry model.Entry) string { return s.keyOf(entry.Flag) })
 }
 
-// keyOf returns the key of a flag that is in the set, and opens the set if that is not known.
+// keyOf returns the key of a flag that is in the set. It opens the set if a normalisation function may make any key of the name.
 func (s *Set) keyOf(flag *model.Flag) string {
 	key := s.key(flag.Name)
 	switch {
-	case !flag.Name.Known:
-		s.Opens(s.lib.OpenedBy("the name of a flag is not known"))
-	case !key.Known:
+	case key.Known || s.normaliser == nil:
+	case flag.Name.Known:
 		s.Opens(s.lib.OpenedBy("what its normalisation function makes of a name is not known"))
+	default:
+		s.Opens(s.lib.OpenedBy("")) // the flag itself shows that its name is not known
 	}
 	return key.Text
 }

@@ -2,7 +2,6 @@
 package gosdk
 
 import (
-	"fmt"
 	"reflect"
 	"strings"
 
@@ -114,7 +113,7 @@ func (l sdk) Describe(t *model.Tool, s *eval.Struct, typed *ir.Type) {
 	case t.Input != nil:
 		l.demandObject(t, t.Input, "input", inferredInput, typed)
 	case t.Registered:
-		l.fault(t, model.SchemaInvalid, ir.Loc{}, "has no input schema, and the method AddTool infers none; it panics")
+		l.Observe(model.Observation{Kind: model.MissingSchema, Tool: t, Place: t.Place})
 		fallthrough
 	default:
 		t.Input = new(jsonv.Node)
@@ -149,20 +148,13 @@ func (l sdk) demandObject(t *model.Tool, s *jsonv.Node, which string, inferred b
 	if !t.Complete || s.Kind == jsonv.Unknown || kind.Str() == "object" || kind == nil && s.Open || kind != nil && !kind.Known() {
 		return
 	}
-	if !inferred {
-		l.fault(t, model.SchemaInvalid, l.Model.Origins[s], fmt.Sprintf(`has an %s schema whose type is not "object"; AddTool panics`, which))
-		return
+	o := model.Observation{Kind: model.NonObjectSchema, Tool: t, Place: t.Place, Detail: which, Effect: "AddTool panics"}
+	if inferred {
+		o.Kind, o.Type = model.NonObjectType, map[string]*ir.Type{"input": typed.Args[2], "output": typed.Results[1]}[which].String()
+	} else if at := l.Model.Origins[s]; at.Valid() {
+		o.At = at
 	}
-	goType := map[string]*ir.Type{"input": typed.Args[2], "output": typed.Results[1]}[which]
-	l.fault(t, model.ContractType, ir.Loc{}, fmt.Sprintf("has the %s type %s, whose schema is not an object; AddTool panics", which, goType))
-}
-
-func (l sdk) fault(t *model.Tool, kind model.FaultKind, at ir.Loc, what string) {
-	place := t.Place
-	if at.Valid() {
-		place.At = at
-	}
-	l.Model.Faults = append(l.Model.Faults, model.Fault{Kind: kind, Place: place, Message: t.Label() + " " + what})
+	l.Observe(o)
 }
 
 func (l sdk) annotations(v eval.Value) *jsonv.Node {

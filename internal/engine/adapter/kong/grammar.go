@@ -144,9 +144,7 @@ func (g *grammar) fill(c *model.Command, fields []part) {
 					child.Positionals = child.Positionals[1:] // the first is the branch itself
 				}
 			default:
-				if g.AddFlag(c.Persistent, g.flag(name, f)); !name.Known {
-					g.opens(c, "the name of a flag is not known")
-				}
+				g.AddFlag(c.Persistent, g.flag(name, f))
 			}
 		})
 	}

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
@@ -21,12 +20,7 @@ var dialect = model.Dialect{
 	Redefined: "kong.New fails", Repeated: "kong.New fails",
 	Shadowed: inheritedClash, ShorthandClash: inheritedClash,
 	Unreachable: "typing it reaches only one of this command and %q", Namesake: "kong.New fails",
-	BadShorthand: func(short string) string {
-		if utf8.RuneCountInString(short) > 1 {
-			return "is more than one character; kong.New fails"
-		}
-		return ""
-	},
+	LongShorthand: "is more than one character; kong.New fails", WideShorthands: true,
 }
 
 var helpFlag = model.Reserved{

@@ -1,7 +1,6 @@
 package mcpgo
 
 import (
-	"fmt"
 	"reflect"
 	"strings"
 
@@ -209,19 +208,16 @@ func (l mcp) addProperty(t, name eval.Value, schema *eval.Map) {
 	l.Put(input("Properties"), name, boxed(schema))
 }
 
-// redefined reports a property that takes the place of another, unless that looks like the refinement of a helper's.
+// redefined records a property that takes the place of another.
 func (l mcp) redefined(name model.Name, earlier eval.Value, schema *eval.Map) {
 	first, ok := earlier.(*eval.Map)
 	if !ok || !name.Known || !l.Logic.Proves(l.Guard, l.Given) {
 		return
 	}
 	kind := func(schema *eval.Map) string { return l.JSON(schema).Get("type").Str() }
-	if first.At.Decl == schema.At.Decl || kind(first) != kind(schema) {
-		l.Model.Faults = append(l.Model.Faults, model.Fault{
-			Kind: model.FieldDuplicate, Place: name.Place, Other: first.At, OtherRole: "first declared here",
-			Message: fmt.Sprintf("property %q is declared twice; the second replaces the first", name.Text),
-		})
-	}
+	l.Observe(model.Observation{
+		Kind: model.RedeclaredProperty, Place: name.Place, Other: first.At, Key: name.Text, SchemaType: kind(schema), Detail: kind(first),
+	})
 }
 
 // infer returns the schema of a type as this version of the library infers it, or nil when it fails to.
@@ -265,9 +261,9 @@ func (l mcp) inferOutput(t eval.Value, of *ir.Type, at ir.Loc) {
 		return
 	}
 	if kind := of.Base().Kind; kind != reflect.Struct && kind != reflect.Map && kind != reflect.Interface && !l.Marshals(of.Base()) {
-		l.Model.Faults = append(l.Model.Faults, model.Fault{
-			Kind: model.ContractType, Place: model.Place{At: at, Trace: l.Trace},
-			Message: fmt.Sprintf("the output type %s is no object, but its schema is published as one; a client that validates refuses every result", of),
+		l.Observe(model.Observation{
+			Kind: model.NonObjectType, Place: model.Place{At: at, Trace: l.Trace}, Type: of.String(), Detail: "output",
+			Effect: "a client that validates refuses every result",
 		})
 	}
 	l.ReportFlaws(n, adapter.AsOutput, l.Trace)

@@ -2,7 +2,6 @@
 package mcpgo
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -167,10 +166,7 @@ func (l mcp) schema(t *model.Tool, s *eval.Struct, field string) *jsonv.Node {
 	case raw != eval.Nil{}:
 		n := l.NewEncoder().Raw(raw)
 		if set := s.Field("Raw" + field); kind.Given() && t.Complete && set != nil && n.Kind != jsonv.Unknown {
-			l.Model.Faults = append(l.Model.Faults, model.Fault{
-				Kind: model.SchemaInvalid, Place: model.Place{At: set.At, Trace: t.Trace},
-				Message: fmt.Sprintf("%s has both %s and Raw%[2]s; the server cannot list its tools", t.Label(), field),
-			})
+			l.Observe(model.Observation{Kind: model.TwoSchemas, Tool: t, Place: model.Place{At: set.At, Trace: t.Trace}, Detail: field})
 		}
 		return n
 	case kind.Is("") && l.Field(structured, "Types", nil) == eval.Nil{}:

@@ -86,12 +86,10 @@ func parser(word string) bool {
 }
 
 func getter(verb, word string) eval.Intrinsic {
-	use := model.ArgUse{Via: "with " + verb + word, Accepts: accepted[word], Effect: "it always gives its default", Instead: func(jsonType string) string {
-		if wordFor[jsonType] == "" {
-			return ""
-		}
-		return verb + wordFor[jsonType]
-	}}
+	use := model.ArgUse{Via: "with " + verb + word, Accepts: accepted[word], Effect: "it always gives its default", Instead: map[string]string{}}
+	for jsonType, word := range wordFor {
+		use.Instead[jsonType] = verb + word
+	}
 	if verb == "Require" {
 		use.Effect = "it always returns an error"
 	}

@@ -17,7 +17,7 @@ import (
 
 // GoogleOptions say how google/jsonschema-go is called, and what its caller adds to it.
 type GoogleOptions struct {
-	// Place is the call, where faults go that have no field of the program's to sit on.
+	// Place is the call, where observations go that have no field of the program's to sit on.
 	model.Place
 	// Failure is what happens when the inference returns an error.
 	Failure       string
@@ -38,7 +38,7 @@ type google struct {
 }
 
 // Google returns the schema that google/jsonschema-go infers for t. If the inference fails,
-// it adds the fault to the model, and returns an unknown schema and false.
+// it records why, and returns an unknown schema and false.
 func Google(env *adapter.Env, t *ir.Type, options GoogleOptions) (*jsonv.Node, bool) {
 	g := &google{walker: walker{Env: env, place: options.Place}, GoogleOptions: options}
 	n := g.schema(t)
@@ -50,18 +50,11 @@ func Google(env *adapter.Env, t *ir.Type, options GoogleOptions) (*jsonv.Node, b
 
 func (g *google) before(version string) bool { return g.Before(library.JSONSchema, version) }
 
-func (g *google) fail(kind model.FaultKind, format string, args ...any) *jsonv.Node {
-	g.failed = true
-	g.Model.Faults = append(g.Model.Faults, g.fault(kind, format+"; "+g.Failure, args...))
+// fail records why the inference returns an error.
+func (g *google) fail(o model.Observation) *jsonv.Node {
+	g.failed, o.Effect = true, g.Failure
+	g.Observe(g.placed(o))
 	return new(jsonv.Node)
-}
-
-// subject names what is being inferred, for a message that goes on with its type.
-func (w *walker) subject() string {
-	if w.field.Name == "" {
-		return "the contract"
-	}
-	return "field " + w.field.Name
 }
 
 // schema returns nil for a type that is left out.
@@ -70,7 +63,7 @@ func (g *google) schema(t *ir.Type) *jsonv.Node {
 	t = t.Base()
 	if t.Name != "" {
 		if slices.ContainsFunc(g.active, t.Identical) {
-			return g.fail(model.ContractType, "%s makes type %s contain itself, which the reflector refuses", g.subject(), t)
+			return g.fail(model.Observation{Kind: model.RecursiveType, Type: t.String()})
 		}
 		g.active = append(g.active, t)
 		defer func() { g.active = g.active[:len(g.active)-1] }()
@@ -156,7 +149,7 @@ func (g *google) byKind(t *ir.Type) *jsonv.Node {
 	if g.IgnoreInvalid {
 		return nil
 	}
-	return g.fail(model.ContractType, "%s has the type %s, for which the reflector has no schema", g.subject(), t)
+	return g.fail(model.Observation{Kind: model.UnsupportedType, Type: t.String()})
 }
 
 // maxNesting bounds generic types that grow as they nest.
@@ -195,8 +188,7 @@ func orTrue(n *jsonv.Node) *jsonv.Node {
 func (g *google) checkEncoding(t *ir.Type, n *jsonv.Node) {
 	shape, _ := g.Shape(t)
 	contradiction := func(use adapter.Use, form string) {
-		g.flaw(n, use, g.fault(model.ContractType, "%s has the type %s, which is %s in JSON, but its schema says %s; validation refuses it",
-			g.subject(), t, form, describe(n)))
+		g.flaw(n, use, model.Observation{Kind: model.OtherEncoding, Type: t.String(), Detail: form, SchemaType: describe(n)})
 	}
 	asText := func(verb string) bool {
 		return g.HasMethod(t, verb+"Text", false) && !g.HasMethod(t, verb+"JSON", false)
@@ -285,9 +277,9 @@ func (g *google) checkEmbedded(f adapter.Field, n, properties *jsonv.Node) {
 	switch {
 	case len(inner) == 0:
 	case !f.Skipped:
-		g.flaw(n, always, g.fault(model.ContractType, "embedded field %s is nested under %q in JSON, but its schema is flattened; the nested form is refused and the flat form is lost", f.Name, f.Key))
+		g.flaw(n, always, model.Observation{Kind: model.NestedEmbedding, Field: f.Name, Key: f.Key})
 	case slices.ContainsFunc(inner, func(f adapter.Field) bool { return !f.Optional }):
-		g.flaw(n, always, g.fault(model.ContractType, "embedded field %s is left out of JSON, but the schema requires its fields", f.Name))
+		g.flaw(n, always, model.Observation{Kind: model.SkippedEmbedding, Field: f.Name})
 	}
 }
 

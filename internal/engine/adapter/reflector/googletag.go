@@ -34,7 +34,7 @@ func (g *google) readTags(f adapter.Field, n *jsonv.Node) *jsonv.Node {
 			}
 			n = g.schema(text)
 		} else if f.Type.Base().Kind != reflect.String {
-			g.flaw(n, always, g.fault(model.ContractType, `field %s is a string in JSON because of its ",string" option, but its schema says %s; no value passes both`, f.Name, describe(n)))
+			g.flaw(n, always, model.Observation{Kind: model.QuotedField, Field: f.Name, SchemaType: describe(n)})
 		}
 	}
 	tag, tagged := f.Tag.Lookup("jsonschema")
@@ -47,11 +47,11 @@ func (g *google) readTags(f adapter.Field, n *jsonv.Node) *jsonv.Node {
 	foreign := slices.ContainsFunc(options, func(option string) bool { return strings.Contains(option, "=") && !strings.HasPrefix(option, "enum=") })
 	switch {
 	case tagged && tag == "":
-		return g.fail(model.SchemaTag, "field %s has an empty jsonschema tag, which the reflector refuses", f.Name)
+		return g.fail(model.Observation{Kind: model.EmptyTag, Field: f.Name})
 	case refused && (g.Tags == PlainTags || g.Tags == EnumTags && foreign):
-		return g.fail(model.SchemaTag, "the jsonschema tag of field %s is a description to this reflector, which refuses one that begins with %q", f.Name, first[:strings.Index(first, "=")+1])
+		return g.fail(model.Observation{Kind: model.OptionAsDescription, Field: f.Name, Detail: first[:strings.Index(first, "=")+1]})
 	case options[0] == "required" && f.Optional:
-		g.flaw(n, always, g.fault(model.SchemaTag, `"required" in the jsonschema tag of field %s only becomes its description, and %q stays optional; drop omitempty instead`, f.Name, f.Key))
+		g.flaw(n, always, model.Observation{Kind: model.RequiredAsDescription, Field: f.Name, Key: f.Key})
 	}
 	if n.Kind == jsonv.Unknown {
 		return n
@@ -60,7 +60,7 @@ func (g *google) readTags(f adapter.Field, n *jsonv.Node) *jsonv.Node {
 	if g.Tags != PlainTags {
 		description = cmp.Or(other, g.readOptions(f, n, options), tag)
 	} else if other != "" && !tagged {
-		g.flaw(n, always, g.fault(model.SchemaTag, "this reflector ignores the jsonschema_description tag of field %s, so %q has no description; put it in the jsonschema tag", f.Name, f.Key))
+		g.flaw(n, always, model.Observation{Kind: model.IgnoredDescription, Field: f.Name, Key: f.Key})
 	}
 	if description != "" && (!refused || description != tag || g.Tags == LenientTags && foreign) {
 		n.Set("description", jsonv.NewString(description))

@@ -55,9 +55,10 @@ func Invopop(env *adapter.Env, t *ir.Type, options InvopopOptions) *jsonv.Node {
 	return env.Locate(n, options.At)
 }
 
-func (r *invopop) fail(format string, args ...any) *jsonv.Node {
+// fail records why the reflector does not return.
+func (r *invopop) fail(kind model.ObservationKind, t *ir.Type, effect string) *jsonv.Node {
 	r.failed = true
-	r.Model.Faults = append(r.Model.Faults, r.fault(model.ContractType, format, args...))
+	r.Observe(r.placed(model.Observation{Kind: kind, Type: t.String(), Effect: effect}))
 	return new(jsonv.Node)
 }
 
@@ -93,7 +94,7 @@ func (r *invopop) schema(t *ir.Type) *jsonv.Node {
 	case shape == nil || t.Kind == reflect.Invalid || t.Kind == reflect.Pointer || len(t.Args) > 0 && !r.Inline:
 		return new(jsonv.Node)
 	case t.Name != "" && slices.ContainsFunc(r.active, t.Identical):
-		return r.fail("%s makes type %s contain itself; with DoNotReference the reflector overflows the stack", r.subject(), t)
+		return r.fail(model.RecursiveType, t, "with DoNotReference it overflows the stack")
 	default:
 		if r.count++; r.count > maxSchemas || len(r.active) > maxNesting {
 			return new(jsonv.Node)
@@ -140,7 +141,7 @@ func (r *invopop) composite(t, shape *ir.Type, n *jsonv.Node) {
 		n.Set("items", r.sub(shape.Elem))
 		fixLength(n, shape)
 	case t.Kind != reflect.Map:
-		r.fail("%s has the type %s, on which the reflector panics", r.subject(), t)
+		r.fail(model.UnsupportedType, t, "it panics")
 	case shape.Key.Kind >= reflect.Int && shape.Key.Kind <= reflect.Int64:
 		n.Set("patternProperties", jsonv.NewObject(jsonv.Member{Key: "^[0-9]+$", Value: r.sub(shape.Elem)}))
 		n.Set("additionalProperties", jsonv.NewBool(false))

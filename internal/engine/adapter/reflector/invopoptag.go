@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/adapter"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/model"
 )
@@ -36,6 +37,9 @@ func (r *invopop) readTags(f adapter.Field, n, parent *jsonv.Node, required bool
 	}
 	options := splitTag(f.Tag.Get("jsonschema"))
 	rest := slices.DeleteFunc(slices.Clone(options), func(option string) bool { return general(option, n, parent) })
+	if kind := n.Get("type").Str(); f.Quoted && slices.Contains([]string{"integer", "number", "boolean"}, kind) && !r.Before(library.Invopop, "v0.14.0") {
+		n.Set("type", jsonv.NewString("string"))
+	}
 	ignored := slices.DeleteFunc(rest, func(option string) bool {
 		// Words that only repeat what holds anyway do no harm.
 		harmless := option == "" || option == "required" || option == "nullable" || option == "required="+strconv.FormatBool(required) ||
@@ -54,17 +58,12 @@ func (r *invopop) readTags(f adapter.Field, n, parent *jsonv.Node, required bool
 	if len(ignored) == 0 {
 		return
 	}
-	fault := r.fault(model.SchemaTag, "the reflector ignores %q in the jsonschema tag of field %s", ignored[0], f.Name)
+	o := model.Observation{Kind: model.IgnoredOption, Field: f.Name, Detail: ignored[0], SchemaType: n.Get("type").Str()}
 	key, _, hasValue := strings.Cut(ignored[0], "=")
-	switch i := slices.Index(options, ignored[0]); {
-	case i > 0 && strings.HasPrefix(options[i-1], "description=") && (!hasValue || strings.Contains(key, " ")):
-		fault = r.fault(model.SchemaTag, `the description of field %s ends at a comma, and the reflector drops %q; write the comma as \\,`, f.Name, ignored[0])
-	case !hasValue && strings.Contains(strings.TrimSpace(key), " "):
-		fault.Message += "; a description needs description= before it"
-	case hasValue && n.Get("type").Str() != "":
-		fault.Message += ", whose type is " + n.Get("type").Str()
+	if i := slices.Index(options, ignored[0]); i > 0 && strings.HasPrefix(options[i-1], "description=") && (!hasValue || strings.Contains(key, " ")) {
+		o.Kind = model.CutDescription
 	}
-	r.flaw(parent, always, fault)
+	r.flaw(parent, always, o)
 }
 
 // general applies an option that does not depend on the type, and reports whether it is one.

@@ -1,7 +1,7 @@
 package reflector
 
 import (
-	"fmt"
+	"cmp"
 
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/ir"
@@ -28,11 +28,13 @@ func (w *walker) at() model.Place {
 	return w.place
 }
 
-func (w *walker) fault(kind model.FaultKind, format string, args ...any) model.Fault {
-	return model.Fault{Kind: kind, Place: w.at(), Message: fmt.Sprintf(format, args...)}
+// placed completes an observation with the field that is being inferred.
+func (w *walker) placed(o model.Observation) model.Observation {
+	o.Place, o.Field, o.Key = w.at(), cmp.Or(o.Field, w.field.Name), cmp.Or(o.Key, w.field.Key)
+	return o
 }
 
-// inField runs f with faults placed at a field.
+// inField calls run with observations placed at the field f.
 func (w *walker) inField(f adapter.Field, run func()) {
 	outer := w.field
 	if f.At.Valid() {
@@ -42,9 +44,9 @@ func (w *walker) inField(f adapter.Field, run func()) {
 	w.field = outer
 }
 
-// flaw attaches a fault to a part of the schema.
-func (w *walker) flaw(n *jsonv.Node, use adapter.Use, fault model.Fault) {
-	w.AddFlaw(n, adapter.Flaw{Use: use, Fault: fault})
+// flaw attaches an observation to a part of the schema.
+func (w *walker) flaw(n *jsonv.Node, use adapter.Use, o model.Observation) {
+	w.AddFlaw(n, adapter.Flaw{Use: use, Observation: w.placed(o)})
 }
 
 const always = adapter.AsInput | adapter.AsOutput
@@ -55,8 +57,6 @@ func (w *walker) duplicate(n *jsonv.Node, first, second adapter.Field) {
 		first, second = second, first
 	}
 	w.inField(second, func() {
-		fault := w.fault(model.FieldDuplicate, "fields %s and %s share the JSON name %q; the schema has one property for both, and at most one is filled", first.Name, second.Name, second.Key)
-		fault.Other, fault.OtherRole = first.At, "the other field"
-		w.flaw(n, always, fault)
+		w.flaw(n, always, model.Observation{Kind: model.SharedKeyField, Field: second.Name, Key: second.Key, Detail: first.Name, Other: first.At})
 	})
 }

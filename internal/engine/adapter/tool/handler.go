@@ -101,7 +101,7 @@ func (c *invocation) conclude(success logic.Guard) {
 	}
 	// One of two spellings is read only where the other is absent.
 	for i, r := range c.reads {
-		r.Fallback = func() bool { return r.Need != model.Decoded && c.fallsBack(i, success) }
+		r.Fallback = r.Type == nil && r.Need != model.Decoded && c.fallsBack(i, success)
 	}
 }
 

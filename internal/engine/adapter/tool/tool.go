@@ -267,7 +267,7 @@ func (k *Tracker) declare(id *identity, s *eval.Struct, handler eval.Value, type
 		if t.Name.Trace = id.place.Trace; registered {
 			t.Trace = k.Trace
 		}
-		faults := len(k.Model.Faults)
+		observed := len(k.Model.Observations)
 		id.dialect.Describe(t, s, typed)
 		var use adapter.Use
 		if t.Resolves {
@@ -278,7 +278,7 @@ func (k *Tracker) declare(id *identity, s *eval.Struct, handler eval.Value, type
 		k.Model.Tools = append(k.Model.Tools, t)
 		tools = append(tools, declared{t, k.Now()})
 		if handler != nil && !k.checkedBelow(id, t) && !k.repeats(t, handler) {
-			sound := faults == len(k.Model.Faults)
+			sound := observed == len(k.Model.Observations)
 			k.Later(func() { k.handle(t, id.dialect, handler, typed, sound) })
 		}
 	})

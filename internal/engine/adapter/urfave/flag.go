@@ -16,7 +16,7 @@ import (
 type flag struct {
 	*model.Flag
 	lib                 *Library
-	complete            bool // all of its spellings are known
+	complete            bool // all of its aliases are known
 	action, destination eval.Value
 }
 
@@ -70,7 +70,7 @@ func (l *Library) flagsOf(v eval.Value, f func(*flag)) (known bool) {
 }
 
 func (l *Library) describe(key flagKey, t *ir.Type) *flag {
-	if f := l.flags[key]; f != nil && f.complete {
+	if f := l.flags[key]; f != nil && f.complete && f.Name.Known {
 		return f
 	}
 	field := func(name string) eval.Value { return l.Field(key.value, name, nil) }
@@ -81,7 +81,7 @@ func (l *Library) describe(key flagKey, t *ir.Type) *flag {
 		if prefix.Is("") {
 			prefix = l.Name(l.Variable(l.path + ".DefaultInverseBoolPrefix"))
 		}
-		complete = complete && prefix.Known
+		complete = complete && prefix.Known && l.Name(key.name).Known
 		for _, name := range names {
 			if text, ok := eval.Text(name); ok && prefix.Known {
 				names = append(names, text.Derive(prefix.Text+text.Text))
@@ -104,7 +104,7 @@ func (l *Library) describe(key flagKey, t *ir.Type) *flag {
 func (l *Library) foreignFlag(v eval.Value) *flag {
 	names, complete := l.texts(l.Call(l.Method(v, "Names"), 1))
 	if len(names) == 0 {
-		names = []eval.Value{eval.Lost()}
+		names, complete = []eval.Value{eval.Lost()}, false
 	}
 	l.Escape(v)
 	f := l.spelled(names, complete)
@@ -123,7 +123,7 @@ func (l *Library) foreignFlag(v eval.Value) *flag {
 func (l *Library) spelled(names []eval.Value, complete bool) *flag {
 	f := &flag{lib: l, action: eval.Nil{}, destination: eval.Nil{}}
 	f.Flag = &model.Flag{Name: l.Name(names[0]), Short: l.Name(eval.Nil{}), Target: model.UnknownTarget}
-	f.complete = complete && f.Name.Known
+	f.complete = complete
 	for i, v := range names {
 		name := l.Name(v)
 		l.defined[name.At] = true

@@ -1,9 +1,9 @@
 package urfave
 
 import (
-	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
@@ -24,14 +24,16 @@ var getters = func() map[string]string {
 	return all
 }()
 
-func getterOf(flagType string) string {
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(getters))) {
-		if getters[name] == flagType && (!strings.HasPrefix(name, "Float") || strings.ContainsAny(name, "24")) {
-			return name
+// gettersByType returns the getter to suggest for each type. Float64 is in both major versions, and Float is not.
+var gettersByType = sync.OnceValue(func() map[string]string {
+	all := map[string]string{}
+	for name, flagType := range getters {
+		if flagType != "" && name != "Float" && name != "FloatSlice" {
+			all[flagType] = name
 		}
 	}
-	return ""
-}
+	return all
+})
 
 // read models a method that looks a flag up in the command n and its ancestors. n is nil when it is not known.
 func (l *Library) read(c *eval.Call, n *node, via string, name eval.Value) eval.Value {
@@ -52,7 +54,7 @@ func (l *Library) read(c *eval.Call, n *node, via string, name eval.Value) eval.
 		}
 		switch via {
 		case "IsSet":
-			views, closure := l.Model.Resolve(read.Scope)
+			views, closure := l.Model.ResolveName(read.Scope, read.Key, "")
 			exists := logic.Of(slices.Contains(l.dialect.Automatic, read.Key))
 			for _, entry := range l.Model.Find(views, read.Key, l.Guard) {
 				exists = l.Logic.Or(exists, entry.When)
@@ -71,7 +73,7 @@ func (l *Library) read(c *eval.Call, n *node, via string, name eval.Value) eval.
 func (l *Library) newRead(n *node, via string, name model.Name) *model.FlagRead {
 	read := &model.FlagRead{
 		Name: name, Key: name.Text, Scope: l.scope(n), Dialect: l.dialect, Proof: l.Guard, Given: l.Guard,
-		Via: via, Wants: getters[via], Getter: getterOf, Shared: n.borrows(name.At.Decl),
+		Via: via, Wants: getters[via], Shared: n.borrows(name.At.Decl),
 		Effect: via + " always returns the zero value", Mistyped: via + " always returns the zero value",
 	}
 	// A getter never fails, so no condition on the way is a test of whether the flag is there.

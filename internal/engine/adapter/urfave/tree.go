@@ -165,7 +165,7 @@ func (n *node) addFlags() {
 		}
 		n.flags = append(n.flags, f)
 		if l.AddFlag(n.set, f.Flag); !f.complete {
-			n.opens(&n.set.Open, "the name of a flag is not known")
+			n.opens(&n.set.Open, "the aliases of a flag are not known")
 		}
 	})
 	if open {

@@ -48,20 +48,15 @@ func (l *Library) newDialect() *model.Dialect {
 		Library: "urfave/cli", Dashes: "--", ReadsShorthands: true,
 		Automatic:   []string{"help", "h", "version", "v", "generate-bash-completion", "generate-shell-completion"},
 		Unreachable: "typing it runs %q",
-		BadName: func(name string) string {
-			switch {
-			case strings.ContainsAny(name, ", "):
-				return "is cut at its first comma or space, so nobody can pass the rest; other spellings go in Aliases"
-			case !l.v2 && (strings.HasPrefix(name, "-") || strings.Contains(name, "=")):
-				return `begins with a dash or holds "=", so nobody can pass it as written`
-			case strings.HasPrefix(name, "-") || strings.Contains(name, "="):
-				return `begins with a dash or holds "="; running its command panics`
-			}
-			return ""
+		Getters:     gettersByType(),
+		BadNames: []model.NameForm{
+			{Characters: ", ", Effect: "is cut at its first comma or space, so nobody can pass the rest; other spellings go in Aliases"},
+			{Prefix: "-", Characters: "=", Effect: `begins with a dash or holds "=", so nobody can pass it as written`},
 		},
 	}
 	switch {
 	case l.v2:
+		d.BadNames[1].Effect = `begins with a dash or holds "="; running its command panics`
 		d.Redefined = "running the command panics"
 		d.Repeated = d.Redefined
 		if !l.before("v2.27.1") {
