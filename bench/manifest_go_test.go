@@ -40,7 +40,8 @@ func BenchmarkGoManifest(b *testing.B) {
 		if m, _ := root.Result.(*model.Model); m != nil {
 			models = append(models, m)
 			file := filepath.Join(b.TempDir(), "manifest.json")
-			if d := manifest.Run(m, s, manifest.Options{Asked: true}); d != nil {
+			if result := manifest.Run(m, s, true); result != nil {
+				d := result.Draft
 				s.Manifests = append(s.Manifests, settings.Manifest{Package: d.Package, File: file})
 				if err := os.WriteFile(file, d.Bytes, 0o644); err != nil {
 					b.Fatal(err)
@@ -52,7 +53,7 @@ func BenchmarkGoManifest(b *testing.B) {
 	for b.Loop() {
 		start := time.Now()
 		for _, m := range models {
-			manifest.Run(m, s, manifest.Options{Drift: manifest.SameBuild(m.Program.Unit, s.Build)})
+			manifest.Run(m, s, false)
 		}
 		costs = append(costs, cost{seconds: time.Since(start).Seconds()})
 	}
