@@ -49,6 +49,7 @@ func sample(t testing.TB) *Manifest {
 		Prompts:    []Prompt{{Name: "plan", Title: "Plan", Description: "d", Arguments: []Argument{{Name: "goal", Required: true, Unresolved: []string{"/description"}}}}},
 		Resources:  []Resource{{URI: "job://{id}", Template: true, Name: "job", Title: "Job", Description: "d", MIMEType: "text/plain"}},
 		Unresolved: []string{MoreOperations},
+		Unanalysed: []string{"a budget ran out"},
 	}
 }
 

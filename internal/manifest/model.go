@@ -33,6 +33,8 @@ type Manifest struct {
 	Schemas    map[string]*jsonv.Node // components.schemas
 	Errors     map[string]Error       // components.errors
 	Unresolved []string               // such as [MoreOperations]
+	// Unanalysed gives the reasons why some of the program's code was not analysed, as sentences without positions.
+	Unanalysed []string
 }
 
 // Conditional is the pointer that says that an entry exists on some paths only.

@@ -93,7 +93,7 @@ func (d *Document) read() {
 	if d.checkEnvelope(); d.Version > 1 && d.Text.expandEntries() {
 		d.checkEnvelope() // of the variants, which were only differences the first time
 	}
-	d.Unresolved = markUnresolved(root)
+	d.Unresolved, d.Unanalysed = markUnresolved(root), root.Get("unanalysed").Strings()
 	v := NewVerifier(d.Text, d.Source.Format)
 	d.Links = v.Links
 	previous := ""

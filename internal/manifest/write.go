@@ -33,6 +33,7 @@ func (m *Manifest) Bytes() []byte {
 		put("components", object().put("errors", errs).put("schemas", schemas).Node).
 		put("manifest_version", number(m.version())).
 		put("source", m.Source.node()).
+		set("unanalysed", m.Unanalysed).
 		unresolved(m.Unresolved)
 	root.put("operations", entries(m.Operations, (*Operation).node, func(a, b *Operation) int { return cmp.Compare(a.Method, b.Method) }))
 	if m.Source.Format == FormatGo {
