@@ -15,7 +15,8 @@ type Command struct {
 	// MoreAliases is set when there may be others.
 	MoreAliases bool
 	Summary     Name
-	Place       // of its declaration
+	Contract
+	Place // of its declaration
 	logic.Moment
 	Claim
 	// StandIn commands came from unknown code. They are here for what known code does to them.
@@ -40,6 +41,10 @@ type Command struct {
 	Group      Name
 	Groups     []Name
 	GroupsOpen bool
+	// HelpGroup is the group of the help command that the library adds below a root.
+	HelpGroup Name
+	// FoldsCase is set when its subcommands are found without regard to case.
+	FoldsCase bool
 }
 
 // Positional is an argument that is told by its place. It has a flag's description, but no spellings.

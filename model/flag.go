@@ -58,13 +58,45 @@ type Flag struct {
 	Default  *jsonv.Node // nil for the type's zero value
 	Usage    Name
 	Required bool
-	Choices  []string // the only values that it takes, if the library checks that
+	// Choices are the only values that it takes, where the library or its own Value checks that.
+	Choices []string
+	// MoreChoices is set when it has choices that are not known.
+	MoreChoices bool
+	// Implied is its value when it is given without one, such as "true". It is empty if it needs a value.
+	Implied Name
+	// Env lists the environment variables that set it, the strongest first.
+	Env    []Name
+	Hidden Truth
+	// Deprecated is the message that the users of a deprecated flag get.
+	Deprecated Name
+	// Builtin is set on a flag that the library defines by itself.
+	Builtin bool
 	// Local marks a flag of a persistent set that the commands below can read, but do not accept.
 	Local bool
 	// Target identifies the variable that the flag sets. It is 0 when the program keeps none.
 	Target int
 	// Standard is the flag of the standard package that this one wraps, or nil.
 	Standard *Flag
+}
+
+// NewFlag returns a flag that has nothing but a name and a type.
+func NewFlag(name Name, flagType string) *Flag {
+	f := &Flag{Name: name, Type: flagType, Short: NoText, Usage: NoText, Implied: NoText, Deprecated: NoText}
+	switch flagType {
+	case "bool", "boolfunc":
+		f.Implied.Text = "true"
+	case "count":
+		f.Implied.Text = "+1"
+	}
+	return f
+}
+
+// OptionalValue is Implied, except that it is empty for the true of a bool, which goes without saying.
+func (f *Flag) OptionalValue() Name {
+	if f.Implied.Is("true") && strings.HasPrefix(f.Type, "bool") {
+		return NoText
+	}
+	return f.Implied
 }
 
 // UnknownTarget is the Target of a flag whose variable is not known.
@@ -100,6 +132,8 @@ type FlagSet struct {
 	Parsed bool
 	// Reached is set when main, or initialisation, makes it.
 	Reached bool
+	// FlagsFirst and UnknownFlags are as in Contract, for whichever command parses with the set.
+	FlagsFirst, UnknownFlags Truth
 
 	byKey   map[string][]int
 	indexed int
@@ -198,6 +232,8 @@ type Scope struct {
 	Views   []View
 	Running *Command
 	At      logic.Moment
+	// InheritedFirst is set when a flag that is passed down is found before a nearer ancestor's local one.
+	InheritedFirst bool
 }
 
 // Closure says whether a scope may hold flags that the model does not list.

@@ -27,12 +27,12 @@ type Listed struct {
 }
 
 // list returns the flags that users can pass to a set on the paths where given holds, each name once.
-// It leaves out those that stand for a projection's options.
+// It leaves out the library's own, and those that stand for a projection's options.
 func (m *Model) list(set *FlagSet, given Guard) []Listed {
 	var list []Listed
 	index := map[string]int{}
 	for _, entry := range set.Entries {
-		if !entry.Name.Known || entry.Late || set.Projected(entry.Flag) || !m.Logic.Compatible(given, entry.When) {
+		if !entry.Name.Known || entry.Late || entry.Builtin || set.Projected(entry.Flag) || !m.Logic.Compatible(given, entry.When) {
 			continue
 		}
 		i, again := index[entry.Key]
@@ -49,9 +49,14 @@ func (m *Model) list(set *FlagSet, given Guard) []Listed {
 	for i := range list {
 		l := &list[i]
 		l.Conditional = !m.Logic.Assures(given, l.when)
-		l.Repeated = l.Type == "count" || strings.HasSuffix(l.Type, "Slice") || strings.HasSuffix(l.Type, "Array") || strings.HasPrefix(l.Type, "stringTo")
+		l.Repeated = Repeats(l.Type)
 	}
 	return list
+}
+
+// Repeats reports whether a flag of a type gathers all the values that it is given.
+func Repeats(flagType string) bool {
+	return flagType == "count" || strings.HasSuffix(flagType, "Slice") || strings.HasSuffix(flagType, "Array") || strings.HasPrefix(flagType, "stringTo")
 }
 
 func (l *Listed) join(other *Flag) {
@@ -63,6 +68,18 @@ func (l *Listed) join(other *Flag) {
 	}
 	if !same(f.Usage, other.Usage) {
 		f.Usage = Name{}
+	}
+	if !same(f.Implied, other.Implied) {
+		f.Implied = Name{}
+	}
+	if !same(f.Deprecated, other.Deprecated) {
+		f.Deprecated = Name{}
+	}
+	if !slices.EqualFunc(f.Env, other.Env, same) {
+		f.Env = []Name{{}}
+	}
+	if f.Hidden != other.Hidden {
+		f.Hidden = Unsure
 	}
 	if f.Type != other.Type {
 		f.Type = ""

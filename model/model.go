@@ -18,6 +18,7 @@ type Model struct {
 	FlagSets    []*FlagSet
 	FlagReads   []*FlagRead
 	Tools       []*Tool
+	Primitives  []*Primitive
 	Servers     []*Server
 	Operations  []*Operation
 	Projections []*Projection

@@ -13,6 +13,8 @@ import (
 
 // Tool is one MCP tool, as it was registered or else as it was last seen.
 type Tool struct {
+	// Kind is ToolKind, except in Primitive.Handler.
+	Kind    Kind
 	Library string
 	Name    Name
 	Place   // of its declaration
@@ -48,10 +50,14 @@ type Tool struct {
 // Server is an MCP server.
 type Server struct{ Changes []Change }
 
-// Change adds a tool to a server or, without a Tool, removes the one called Name, or any if that is unknown.
+// Change adds something to a server, or removes it.
 type Change struct {
+	Kind Kind
+	// Name is the name or the URI. A removal whose name is not known may remove anything of its kind.
+	Name    Name
+	Removes bool
+	// Tool is the tool that is added, if it is one.
 	Tool *Tool
-	Name Name
 	logic.Moment
 	Place
 	// Serving is the tool whose handler makes the change, or nil.
@@ -125,9 +131,9 @@ var jsonTypes = []string{"null", "boolean", "integer", "number", "string", "arra
 // Label names the tool in a message.
 func (t *Tool) Label() string {
 	if !t.Name.Known {
-		return "the tool"
+		return "the " + t.Kind.String()
 	}
-	return "tool " + strconv.Quote(t.Name.Text)
+	return t.Kind.String() + " " + strconv.Quote(t.Name.Text)
 }
 
 // Prose reports whether a JSON pointer into a schema names a part that changes nothing about what a call may send.

@@ -27,6 +27,9 @@ type Node struct {
 	// Flags are its own flags, each name once, and Arguments its positional arguments in order.
 	Flags, Arguments []Listed
 	Subcommands      []*Node
+	// Groups are the groups of flags that it surely has. MoreGroups is set when there may be others.
+	Groups     []FlagGroup
+	MoreGroups bool
 	// MoreFlags and MoreCommands say why it may have more than are listed.
 	MoreFlags, MoreCommands []Opening
 
@@ -109,9 +112,10 @@ func (c *Command) adrift() bool {
 // standalone returns a flag set that the program parses by itself as a command without subcommands.
 func (m *Model) standalone(set *FlagSet) *Node {
 	c := &Command{
-		Dialect: set.Dialect, Name: Name{Text: set.Name, Known: true}, Summary: Name{Known: true}, Place: set.Place,
+		Dialect: set.Dialect, Name: Name{Text: set.Name, Known: true}, Summary: NoText, Contract: NewContract(), Place: set.Place,
 		Local: set, Persistent: new(FlagSet), Executed: true, Reached: set.Reached || set.Global,
 	}
+	c.Runnable, c.FlagsFirst, c.UnknownFlags = Yes, set.FlagsFirst, set.UnknownFlags
 	if set.Global {
 		c.Place = Place{At: m.Program.Clause}
 	}
@@ -133,16 +137,36 @@ type walker struct {
 
 // expand gives a node its flags, its arguments and its subcommands.
 func (w *walker) expand(n *Node) {
+	w.addInputs(n)
+	w.addSubcommands(n)
+}
+
+func (w *walker) addInputs(n *Node) {
 	w.addFlags(n, n.Local, false)
 	w.addFlags(n, n.Persistent, true)
 	if n.InProgram && n.Adopted != nil {
 		w.addFlags(n, n.Adopted, true)
+	}
+	if n.Versioned != No {
+		n.Flags = append(n.Flags, Listed{Flag: n.VersionFlag, Key: n.VersionFlag.Name.Text, Conditional: n.Versioned == Unsure})
+	}
+	for _, group := range n.FlagGroups {
+		switch {
+		case !w.Logic.Compatible(n.given, group.When):
+		case group.Partial || !w.Logic.Assures(n.given, group.When):
+			n.MoreGroups = true
+		default:
+			n.Groups = append(n.Groups, group)
+		}
 	}
 	for _, p := range n.Positionals {
 		n.Arguments = append(n.Arguments, Listed{
 			Flag: p.Flag, Key: p.Name.Text, Repeated: p.Repeated, Conditional: !w.Logic.Assures(n.given, p.When),
 		})
 	}
+}
+
+func (w *walker) addSubcommands(n *Node) {
 	n.MoreCommands = n.ChildrenOpen.explained()
 	more := func(why string, place Place) {
 		if !slices.ContainsFunc(n.MoreCommands, func(o Opening) bool { return o.Why == why }) {

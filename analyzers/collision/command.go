@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/finding"
@@ -50,8 +51,12 @@ func siblings(p *check.Pass, parent *model.Command) {
 			if !name.Given() {
 				continue
 			}
-			rivals := recent(taken[name.Text])
-			taken[name.Text] = append(taken[name.Text], holder{link, name})
+			key := name.Text
+			if parent.FoldsCase {
+				key = strings.ToLower(key)
+			}
+			rivals := recent(taken[key])
+			taken[key] = append(taken[key], holder{link, name})
 			i := slices.IndexFunc(rivals, func(rival holder) bool { return rival.Child != link.Child && p.Logic.Together(rival.When, link.When) })
 			if i < 0 {
 				continue
@@ -65,7 +70,7 @@ func siblings(p *check.Pass, parent *model.Command) {
 			switch {
 			case !rival.Child.Name.Known:
 				what = "an alias of another command"
-			case !rival.Child.Name.Is(name.Text):
+			case !rival.Child.Name.Is(rival.name.Text):
 				what = fmt.Sprintf("an alias of %q", rival.Child.Name.Text)
 			case link.Child.Name.Is(name.Text):
 				effect = cmp.Or(parent.Dialect.Namesake, effect)
@@ -109,6 +114,12 @@ var groupUnknown = &check.Rule{
 			for _, group := range parent.Groups {
 				ids = append(ids, group.Text)
 			}
+			if group := parent.HelpGroup; group.Given() && parent.Executed && len(parent.Children) > 0 && !slices.Contains(ids, group.Text) {
+				p.Report(check.Report{
+					Message: fmt.Sprintf("group %q of the help command is no group of %q; %s", group.Text, parent.Path(), parent.Dialect.NoGroup),
+					Subject: group.Text, Parties: []check.Party{{Role: "named here", Place: group.Place}},
+				})
+			}
 			for _, link := range parent.Children {
 				group := link.Child.Group
 				if !group.Given() || slices.Contains(ids, group.Text) || !p.Logic.Together(link.When, parent.When) {
@@ -148,8 +159,8 @@ func regroup(p *check.Pass, link *model.Link) *finding.Fix {
 var toolDuplicate = &check.Rule{
 	Info: rule.Info{
 		Code: "OP310", Name: "tool-duplicate", Severity: finding.Error,
-		Summary: "one server gets the same tool name twice",
-		Doc:     "The second tool replaces the first, without any complaint. To replace one on purpose, remove it first.",
+		Summary: "one server gets the same tool, prompt or resource twice",
+		Doc:     "The second of one name or URI replaces the first, without any complaint. To replace one on purpose, remove it first.",
 		Bad: `func main() {
 	s := mcp.NewServer(&mcp.Implementation{Name: "demo"}, nil)
 	mcp.AddTool[any, any](s, &mcp.Tool{Name: "search", Description: "notes"}, nil)
@@ -163,13 +174,16 @@ var toolDuplicate = &check.Rule{
 	},
 	Run: func(p *check.Pass) {
 		for _, server := range p.Servers {
-			registered := make(map[string][]model.Change, len(server.Changes))
+			var byKind [model.TemplateKind + 1]map[string][]model.Change
 			for _, change := range server.Changes {
-				name := change.Name.Text
+				if byKind[change.Kind] == nil {
+					byKind[change.Kind] = map[string][]model.Change{}
+				}
+				registered, name := byKind[change.Kind], change.Name.Text
 				switch {
-				case change.Tool == nil && !change.Name.Known:
+				case change.Removes && !change.Name.Known:
 					clear(registered)
-				case change.Tool == nil:
+				case change.Removes:
 					delete(registered, name)
 				case change.Name.Known:
 					replaces(p, change, recent(registered[name]))
@@ -188,9 +202,9 @@ func replaces(p *check.Pass, change model.Change, earlier []model.Change) {
 	if i >= 0 {
 		first := earlier[i]
 		p.Report(check.Report{
-			Message: fmt.Sprintf("tool %q is already registered with this server (%s); this one replaces it", change.Name.Text, check.Where(first.Name.Place)),
+			Message: fmt.Sprintf("%s %q is already registered with this server (%s); this one replaces it", change.Kind, change.Name.Text, check.Where(first.Name.Place)),
 			Subject: change.Name.Text,
-			Parties: []check.Party{{Role: "declared here", Place: change.Name.Place}, {Role: "the tool that it replaces", Place: first.Name.Place}},
+			Parties: []check.Party{{Role: "declared here", Place: change.Name.Place}, {Role: "the " + change.Kind.String() + " that it replaces", Place: first.Name.Place}},
 			Context: []check.Party{{Role: "registered here", Place: change.Place}},
 		})
 	}

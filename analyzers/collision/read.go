@@ -204,6 +204,10 @@ var flagType = &check.Rule{
 		for _, read := range p.FlagReads {
 			views, _ := p.Resolve(read.Scope)
 			found := p.Find(views, read.Key, read.At.When)
+			if read.InheritedFirst && len(views[0].Set.Named(read.Key)) == 0 {
+				isLocal := func(entry model.Entry) bool { return entry.Local }
+				found = append(slices.DeleteFunc(slices.Clone(found), isLocal), found...)
+			}
 			if i := slices.IndexFunc(found, func(entry model.Entry) bool { return p.Logic.Implies(read.At.When, entry.When) }); i >= 0 {
 				found = found[:i+1] // it hides those further up
 			}

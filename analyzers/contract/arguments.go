@@ -36,6 +36,16 @@ func eachArguments(p *check.Pass, f func(*model.Tool, *model.Arguments)) {
 	}
 }
 
+// eachArgumentsOrPrompt is eachArguments, for the handlers of prompts too.
+func eachArgumentsOrPrompt(p *check.Pass, f func(*model.Tool, *model.Arguments)) {
+	eachArguments(p, f)
+	for _, prompt := range p.Primitives {
+		if prompt.Handler != nil && len(prompt.Handler.Arguments) > 0 {
+			f(prompt.Handler, prompt.Handler.Arguments[0])
+		}
+	}
+}
+
 // declared is the place of a property, or else of its tool.
 func declared(p *check.Pass, t *model.Tool, property *jsonv.Node) model.Place {
 	if at := p.Origins[property]; at.Valid() {
@@ -47,7 +57,7 @@ func declared(p *check.Pass, t *model.Tool, property *jsonv.Node) model.Place {
 var argUndeclared = &check.Rule{
 	Info: rule.Info{
 		Code: "OP209", Name: "arg-undeclared", Severity: finding.Error,
-		Summary: "a handler reads an argument that its schema lacks",
+		Summary: "a handler reads an argument that its tool or prompt does not declare",
 		Doc: "No client knows to send it, so the handler always sees a default, or always fails.\n\n" +
 			"These are no fault, unless a declared argument that nothing reads has nearly the same name: a shared helper that reads an optional argument for only some of its tools, " +
 			"a lookup whose absence is handled, and a read under a schema with a property that is named at run time. Nor is a second spelling that is read when the declared one is absent, a name that begins with `_`, or any name under a schema that allows additional properties in so many words.",
@@ -57,7 +67,7 @@ var argUndeclared = &check.Rule{
 	Run: func(p *check.Pass) {
 		// A place that reads a declared argument for one tool is shared code.
 		served := map[ir.Loc]bool{}
-		eachArguments(p, func(t *model.Tool, args *model.Arguments) {
+		eachArgumentsOrPrompt(p, func(t *model.Tool, args *model.Arguments) {
 			listed := lists(t, args)
 			for _, read := range args.Reads {
 				served[read.Name.At] = served[read.Name.At] || read.Type != nil || !listed
@@ -71,7 +81,7 @@ var argUndeclared = &check.Rule{
 				}
 			}
 		}
-		eachArguments(p, func(t *model.Tool, args *model.Arguments) {
+		eachArgumentsOrPrompt(p, func(t *model.Tool, args *model.Arguments) {
 			if lists(t, args) && !args.Altered {
 				undeclared(p, t, args, served)
 			}
@@ -108,6 +118,10 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 	reads := slices.Clone(args.Reads)
 	slices.SortStableFunc(reads, func(a, b *model.ArgRead) int { return int(b.Need) - int(a.Need) })
 	reported, complete := map[string]bool{}, closed(t, args)
+	lacks := "its schema lacks"
+	if t.Kind == model.PromptKind {
+		lacks = "it does not declare"
+	}
 	for _, read := range reads {
 		name := read.Name.Text
 		if read.Type != nil || reported[name] {
@@ -137,7 +151,7 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 		}
 		reported[name] = true
 		report := check.Report{
-			Message: fmt.Sprintf("%s reads the argument %q, which its schema lacks; %s", t.Label(), args.Path+name, effect), Subject: t.Name.Text + " " + name,
+			Message: fmt.Sprintf("%s reads the argument %q, which %s; %s", t.Label(), args.Path+name, lacks, effect), Subject: t.Name.Text + " " + name,
 			Parties: []check.Party{
 				{Role: "read here", Place: read.Name.Place},
 				{Role: "the schema", Place: declared(p, t, args.Schema.At("properties", near))},
@@ -147,7 +161,7 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 			report.Fix = respell(p, t, args, read, unread)
 		} else {
 			// The helper is right for its other tools, so this tool is the one to change.
-			report.Message = fmt.Sprintf("%s reads the argument %q (%s), which its schema lacks; %s", t.Label(), args.Path+name, check.Where(read.Name.Place), effect)
+			report.Message = fmt.Sprintf("%s reads the argument %q (%s), which %s; %s", t.Label(), args.Path+name, check.Where(read.Name.Place), lacks, effect)
 			slices.Reverse(report.Parties)
 		}
 		p.Report(report)

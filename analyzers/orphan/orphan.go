@@ -22,8 +22,8 @@ const exportedDoc = "An exported constructor or variable is reported only by `op
 var toolOrphan = &check.Rule{
 	Info: rule.Info{
 		Code: "OP102", Name: "tool-orphan", Severity: finding.Warning,
-		Summary: "an MCP tool is never registered, or an operation is on no surface",
-		Doc:     "A tool that no server is given is missing from `tools/list`, and a call of it fails. Register it or delete it.\n\n" + exportedDoc,
+		Summary: "an MCP tool, prompt or resource is never registered, or an operation is on no surface",
+		Doc:     "A tool that no server is given is missing from `tools/list`, and a call of it fails. So it is with a prompt or a resource. Register it or delete it.\n\n" + exportedDoc,
 		Bad: `func pingTool() *mcp.Tool { return &mcp.Tool{Name: "ping"} }
 func stopTool() *mcp.Tool { return &mcp.Tool{Name: "stop"} }
 
@@ -48,8 +48,23 @@ func main() {
 			all = append(all, candidate{t.Name, *t.Claim, t.Complete || served || len(t.Holders) > 0})
 		}
 		report(p, all, "tool %q is never registered with a server; calling it fails")
+		primitiveOrphans(p, served)
 		operationOrphans(p)
 	},
+}
+
+// primitiveOrphans reports prompts, resources and templates. served is set if the package has tools that are served.
+func primitiveOrphans(p *check.Pass, served bool) {
+	served = served || slices.ContainsFunc(p.Primitives, func(item *model.Primitive) bool { return item.Registered })
+	for _, kind := range []model.Kind{model.PromptKind, model.ResourceKind, model.TemplateKind} {
+		var all []candidate
+		for _, item := range p.Primitives {
+			if item.Kind == kind {
+				all = append(all, candidate{item.ID, *item.Claim, served || len(item.Holders) > 0})
+			}
+		}
+		report(p, all, kind.String()+" %q is never registered with a server; asking for it fails")
+	}
 }
 
 var commandOrphan = &check.Rule{

@@ -25,7 +25,7 @@ type listedCommand struct {
 	Flags      []struct {
 		Name, Short, Type, Usage string
 		Aliases                  []string
-		Persistent               bool
+		Persistent, Builtin      bool
 	}
 	Arguments []struct {
 		Name, Type string
@@ -52,6 +52,9 @@ func (s *surface) lines(yield func(file, line string)) {
 		c := queue[0]
 		yield(c.File, fmt.Sprintf("command %s %v", c.Path, c.Aliases))
 		for _, f := range c.Flags {
+			if f.Builtin {
+				continue
+			}
 			others := f.Aliases
 			if f.Short != "" {
 				others = append(others, f.Short)

@@ -57,6 +57,7 @@ func (b *builder) command(n *model.Node) manifest.Command {
 	for _, alias := range n.Aliases {
 		out.Aliases = append(out.Aliases, alias.Text)
 	}
+	describeContract(&out, n)
 	b.projection(&out, n.Mount)
 	placed := true // while every argument before this one is certain
 	for i, argument := range n.Arguments {
@@ -76,19 +77,45 @@ func (b *builder) command(n *model.Node) manifest.Command {
 	return out
 }
 
+// describeContract fills in what a command promises besides its names and options.
+func describeContract(out *manifest.Command, n *model.Node) {
+	unresolved := &out.Unresolved
+	out.Usage, out.Deprecated = text(n.Usage, "/usage", unresolved), text(n.Deprecated, "/deprecated", unresolved)
+	if out.Usage == n.Name.Text {
+		out.Usage = "" // it says no more than the path does
+	}
+	out.Runs, out.Hidden = truth(n.Runnable, "/runs", unresolved), truth(n.Hidden, "/hidden", unresolved)
+	out.RawArgs = truth(n.RawArgs, "/raw_args", unresolved)
+	out.UnknownOptions, out.OptionsFirst = truth(n.UnknownFlags, "/unknown_options", unresolved), truth(n.FlagsFirst, "/options_first", unresolved)
+	out.Args = manifest.Args{Min: n.Args.Min, Max: n.Args.Limit(), Except: n.Args.Except, Choices: jsonv.NewStrings(texts(n.Args.Values, "/args", unresolved)...)}
+	if n.Args.Partial {
+		*unresolved = append(*unresolved, "/args")
+	}
+	for _, group := range n.Groups {
+		out.Groups = append(out.Groups, manifest.Group{Rule: manifest.GroupRule(group.Rule), Options: texts(group.Flags, manifest.MoreGroups, unresolved)})
+	}
+	if n.MoreGroups {
+		*unresolved = append(*unresolved, manifest.MoreGroups)
+	}
+}
+
 func option(flag model.Listed) manifest.Option {
 	o := manifest.Option{
 		Option: flag.Key, Type: flag.Type, Default: flag.Default, Required: flag.Required, Choices: jsonv.NewStrings(flag.Choices...),
-		Repeated: flag.Repeated, Persistent: flag.Persistent,
+		Repeated: flag.Repeated, Persistent: flag.Persistent, Builtin: flag.Builtin,
 	}
 	if flag.Conditional {
 		o.Unresolved = append(o.Unresolved, manifest.Conditional)
 	}
 	o.Short = text(flag.Short, "/short", &o.Unresolved)
-	for _, alias := range flag.Aliases {
-		if name := text(alias, "/aliases", &o.Unresolved); name != "" {
-			o.Aliases = append(o.Aliases, name)
-		}
+	o.Aliases, o.Env = texts(flag.Aliases, "/aliases", &o.Unresolved), texts(flag.Env, "/env", &o.Unresolved)
+	o.Description, o.Deprecated = text(flag.Usage, "/description", &o.Unresolved), text(flag.Deprecated, "/deprecated", &o.Unresolved)
+	o.Hidden = truth(flag.Hidden, "/hidden", &o.Unresolved)
+	if implied := text(flag.OptionalValue(), "/implied", &o.Unresolved); implied != "" {
+		o.Implied = jsonv.NewString(implied)
+	}
+	if flag.MoreChoices {
+		o.Unresolved = append(o.Unresolved, "/choices")
 	}
 	if o.Type == "" {
 		o.Unresolved = append(o.Unresolved, "/type")
@@ -112,7 +139,7 @@ func (b *builder) projection(c *manifest.Command, m *model.Mount) {
 		if o.Inherit { // it is its ancestor's option
 			continue
 		}
-		option := manifest.Option{Option: o.Name, Short: o.Short, Aliases: o.Aliases, Type: o.Type, Key: o.Key, Required: o.Required, Repeated: o.Repeated}
+		option := manifest.Option{Option: o.Name, Short: o.Short, Aliases: o.Aliases, Description: o.Description, Type: o.Type, Key: o.Key, Required: o.Required, Repeated: o.Repeated}
 		if option.Choices, option.Default = model.Values(o); o.Positional {
 			option.Positional = &i
 		}

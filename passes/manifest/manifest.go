@@ -91,6 +91,7 @@ func Run(m *model.Model, s *settings.Settings, always bool) *Result {
 
 func (b *builder) complete(d *Draft, tools []*model.Tool) {
 	b.operations(tools)
+	b.primitives()
 	b.commands()
 	for _, at := range b.Exhausted {
 		b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations, manifest.MoreCommands)
@@ -132,4 +133,22 @@ func text(name model.Name, pointer string, unresolved *[]string) string {
 		return ""
 	}
 	return name.Text
+}
+
+// texts is text for a list, from which it leaves out what is not known.
+func texts(names []model.Name, pointer string, unresolved *[]string) (list []string) {
+	for _, name := range names {
+		if s := text(name, pointer, unresolved); s != "" {
+			list = append(list, s)
+		}
+	}
+	return list
+}
+
+// truth is text for a bool.
+func truth(t model.Truth, pointer string, unresolved *[]string) bool {
+	if t == model.Unsure {
+		*unresolved = append(*unresolved, pointer)
+	}
+	return t == model.Yes
 }

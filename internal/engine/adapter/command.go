@@ -27,7 +27,7 @@ func (e *Env) FlagDefault(v eval.Value, flagType string) *jsonv.Node {
 
 // NewCommand adds a command that is declared at place, below parent if that is not nil.
 func (e *Env) NewCommand(d *model.Dialect, place model.Place, parent *model.Command) *model.Command {
-	c := &model.Command{Dialect: d, Place: place, Moment: e.Now(), Reached: e.InProgram}
+	c := &model.Command{Dialect: d, Place: place, Moment: e.Now(), Reached: e.InProgram, Contract: model.NewContract()}
 	c.Local = &model.FlagSet{Dialect: d, Place: place, Owner: c, Reached: e.InProgram}
 	c.Persistent = &model.FlagSet{Dialect: d, Place: place, Owner: c, Reached: e.InProgram}
 	e.Model.Commands, e.Model.FlagSets = append(e.Model.Commands, c), append(e.Model.FlagSets, c.Local, c.Persistent)

@@ -10,6 +10,7 @@ import (
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/output/inventory"
 	"github.com/opvet/opvet/internal/output/report"
+	"github.com/opvet/opvet/internal/tokens"
 )
 
 // Page is what there is to show.
@@ -25,6 +26,7 @@ type Page struct {
 var Formats = map[string]func(io.Writer, *Page) error{"text": writeText, "json": writeJSON, "html": writeHTML}
 
 // NewPage returns the page for a surface and its findings, whose files it renames to be relative to dir.
+// It counts the tokens of each operation.
 func NewPage(s *inventory.Surface, findings []finding.Finding, dir string) *Page {
 	relative := func(at *finding.Position) { at.File = report.Relative(dir, at.File) }
 	all := func(list []inventory.Unresolved) {
@@ -36,6 +38,11 @@ func NewPage(s *inventory.Surface, findings []finding.Finding, dir string) *Page
 	for _, operation := range s.Operations {
 		relative(&operation.Position)
 		all(operation.Unresolved)
+		operation.Tokens = tokens.OfTool(operation.Name, operation.Description.Str(), operation.Input)
+	}
+	for _, p := range slices.Concat(s.Prompts, s.Resources) {
+		relative(&p.Position)
+		all(p.Unresolved)
 	}
 	for _, root := range s.Commands {
 		for c := range root.Tree() {
@@ -73,7 +80,10 @@ type document struct {
 }
 
 func (p *Page) document() document {
-	return document{inventory.Surface{Operations: orEmpty(p.Operations), Commands: orEmpty(p.Commands), Unresolved: orEmpty(p.Unresolved)}, p.Counts()}
+	return document{inventory.Surface{
+		Operations: orEmpty(p.Operations), Prompts: orEmpty(p.Prompts), Resources: orEmpty(p.Resources),
+		Commands: orEmpty(p.Commands), Unresolved: orEmpty(p.Unresolved),
+	}, p.Counts()}
 }
 
 func orEmpty[T any](list []T) []T { return append([]T{}, list...) }

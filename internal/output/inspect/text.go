@@ -58,6 +58,12 @@ func writeText(w io.Writer, page *Page) error {
 	for _, operation := range page.Operations {
 		t.operation(operation)
 	}
+	for _, prompt := range page.Prompts {
+		t.prompt(prompt)
+	}
+	for _, resource := range page.Resources {
+		t.resource(resource)
+	}
 	for _, root := range page.Commands {
 		for c := range root.Tree() {
 			t.command(c)
@@ -77,6 +83,7 @@ func (t text) operation(o *inventory.Operation) {
 		surfaces = append(surfaces, "command "+strconv.Quote(path))
 	}
 	t.row("surfaces: " + cmp.Or(words(surfaces...), "none seen"))
+	t.row(fmt.Sprintf("tokens: %s%d", when(o.Description.Is(jsonv.Unknown) || !o.Input.Known(), "at least "), o.Tokens))
 	for _, property := range o.Input.Get("properties").Fields() {
 		required := slices.Contains(o.Input.Get("required").Strings(), property.Key)
 		t.row(property.Key, typeOf(property.Value), words(when(required, "required"), defaultOf(property.Value.Get("default"))))
@@ -85,6 +92,24 @@ func (t text) operation(o *inventory.Operation) {
 		t.row(fmt.Sprintf("error %s: %s (exit status %d)", e.Code, e.Message, e.Exit))
 	}
 	t.unresolved(o.Unresolved)
+}
+
+func (t text) prompt(p *inventory.Primitive) {
+	t.heading("prompt "+cmp.Or(p.Name, unknown), p.Position, p.Library)
+	for _, a := range p.Arguments {
+		t.row(a.Name, "string", mark(a.Required, "required"))
+	}
+	t.unresolved(p.Unresolved)
+}
+
+func (t text) resource(r *inventory.Primitive) {
+	t.heading("resource "+when(r.Template, "template ")+cmp.Or(r.URI, unknown), r.Position, r.Name, r.MIMEType.Str(), r.Library)
+	t.unresolved(r.Unresolved)
+}
+
+// mark returns word if value is there at all, with a question mark if it is not known.
+func mark(value *jsonv.Node, word string) string {
+	return when(value != nil, word+when(value.Is(jsonv.Unknown), unknown))
 }
 
 func typeOf(s *jsonv.Node) string {
@@ -102,18 +127,21 @@ func typeOf(s *jsonv.Node) string {
 	return strings.Join(names, "|")
 }
 
-func defaultOf(value *jsonv.Node) string {
-	switch {
-	case value == nil:
-		return ""
-	case !value.Known():
-		return "default " + unknown
+func defaultOf(value *jsonv.Node) string { return when(value != nil, "default "+valueOf(value)) }
+
+func valueOf(value *jsonv.Node) string {
+	if value == nil || !value.Known() {
+		return unknown
 	}
-	return "default " + value.String()
+	return value.String()
 }
 
 func (t text) command(c *inventory.Command) {
-	t.heading("command "+cmp.Or(c.Path, unknown), c.Position, when(len(c.Aliases) > 0, "also "+strings.Join(c.Aliases, " ")), c.Library)
+	t.heading("command "+cmp.Or(c.Path, unknown), c.Position, when(len(c.Aliases) > 0, "also "+strings.Join(c.Aliases, " ")),
+		mark(c.Hidden, "hidden"), mark(c.Deprecated, "deprecated"), c.Library)
+	if c.Args != nil {
+		t.row("arguments: " + argsOf(c.Args))
+	}
 	if c.Projection != nil {
 		t.projection(c.Projection)
 	}
@@ -122,7 +150,7 @@ func (t text) command(c *inventory.Command) {
 		dashes = "-"
 	}
 	for _, a := range c.Arguments {
-		t.row("<"+cmp.Or(a.Name, unknown)+">", cmp.Or(a.Type, unknown), words(when(a.Required, "required"), defaultOf(a.Default)))
+		t.row("<"+cmp.Or(a.Name, unknown)+">", cmp.Or(a.Type, unknown), words(when(a.Required, "required"), defaultOf(a.Default), oneOf(a.Choices)))
 	}
 	for _, flag := range c.Flags {
 		spellings := []string{dashes + flag.Name}
@@ -130,9 +158,34 @@ func (t text) command(c *inventory.Command) {
 			spellings = append(spellings, dashes+alias)
 		}
 		t.row(words(append(spellings, when(flag.Short != "", "-"+flag.Short))...), cmp.Or(flag.Type, unknown),
-			words(when(flag.Required, "required"), when(flag.Persistent, "persistent"), defaultOf(flag.Default)))
+			words(when(flag.Required, "required"), when(flag.Persistent, "persistent"), when(flag.Builtin, "built in"),
+				mark(flag.Hidden, "hidden"), mark(flag.Deprecated, "deprecated"), defaultOf(flag.Default), when(flag.Implied != nil, "alone "+valueOf(flag.Implied)),
+				oneOf(flag.Choices), when(len(flag.Env) > 0, "$"+strings.Join(flag.Env, " $"))))
+	}
+	for _, group := range c.Groups {
+		t.row(groupWords[group.Rule] + ": " + dashes + strings.Join(group.Flags, " "+dashes))
 	}
 	t.unresolved(c.Unresolved)
+}
+
+var groupWords = map[string]string{"exclusive": "at most one of", "together": "all or none of", "one_required": "at least one of"}
+
+func oneOf(choices []string) string {
+	return when(len(choices) > 0, "one of "+strings.Join(choices, "|"))
+}
+
+func argsOf(a *inventory.Args) string {
+	count := fmt.Sprint(a.Min, " or more")
+	switch {
+	case a.Max == nil:
+	case *a.Max == 0:
+		count = "none"
+	case *a.Max == a.Min:
+		count = strconv.Itoa(a.Min)
+	default:
+		count = fmt.Sprint(a.Min, " to ", *a.Max)
+	}
+	return words(count, when(len(a.Except) > 0, "but not "+strings.Trim(fmt.Sprint(a.Except), "[]")), oneOf(a.Choices), when(a.Partial, "checked further"))
 }
 
 func (t text) projection(p *inventory.Projection) {

@@ -19,6 +19,7 @@ func Of(m *model.Model) *Surface {
 			s.Operations = append(s.Operations, b.operation(t))
 		}
 	}
+	b.addPrimitives(s)
 	for _, root := range m.CommandLine().Roots {
 		s.Commands = append(s.Commands, b.command(root, root.Path()))
 	}
@@ -70,6 +71,17 @@ func text(name model.Name) *jsonv.Node {
 		return nil
 	}
 	return jsonv.NewString(name.Text)
+}
+
+// truth returns true, nil for false, or an unknown value.
+func truth(t model.Truth) *jsonv.Node {
+	switch t {
+	case model.Yes:
+		return jsonv.NewBool(true)
+	case model.Unsure:
+		return new(jsonv.Node)
+	}
+	return nil
 }
 
 func texts(names []model.Name) (list []string) {

@@ -13,7 +13,7 @@ func (b builder) command(n *model.Node, path string) *Command {
 	out := &Command{
 		Name: n.Name.Text, Path: path, Library: n.Dialect.Library, Aliases: texts(n.Aliases), Description: text(n.Summary),
 		Position: b.position(n.Name.Place, n.Place), Site: b.position(n.Place), Executed: n.Executed, Reached: n.Reached,
-		Projection: b.projection(n.Mount),
+		Projection: b.projection(n.Mount), Contract: contract(n),
 	}
 	unresolved := func(why string, places ...model.Place) {
 		if u := b.unresolved(why, places...); !slices.Contains(out.Unresolved, u) {
@@ -65,5 +65,20 @@ func (b builder) flag(f model.Listed) *Flag {
 	return &Flag{
 		Name: f.Key, Short: f.Short.Text, Aliases: texts(f.Aliases), Type: f.Type, Position: b.position(f.Name.Place),
 		Default: f.Default, Usage: text(f.Usage), Required: f.Required, Persistent: f.Persistent, Choices: f.Choices,
+		Repeated: f.Repeated, Implied: text(f.OptionalValue()), Env: texts(f.Env), Hidden: truth(f.Hidden), Deprecated: text(f.Deprecated), Builtin: f.Builtin,
 	}
+}
+
+func contract(n *model.Node) Contract {
+	c := Contract{
+		Usage: text(n.Usage), Help: text(n.Help), Example: text(n.Example), Deprecated: text(n.Deprecated),
+		Runs: truth(n.Runnable), Hidden: truth(n.Hidden), RawArgs: truth(n.RawArgs), UnknownFlags: truth(n.UnknownFlags), FlagsFirst: truth(n.FlagsFirst),
+	}
+	if a := n.Args; a.Min > 0 || a.Max != model.Unlimited || len(a.Except)+len(a.Values) > 0 || a.Partial {
+		c.Args = &Args{Min: a.Min, Max: a.Limit(), Except: a.Except, Choices: texts(a.Values), Partial: a.Partial}
+	}
+	for _, group := range n.Groups {
+		c.Groups = append(c.Groups, Group{string(group.Rule), texts(group.Flags)})
+	}
+	return c
 }

@@ -15,12 +15,17 @@ func Merge(surfaces []*Surface) *Surface {
 	for _, s := range surfaces {
 		if s != nil {
 			all.Operations = append(all.Operations, s.Operations...)
+			all.Prompts, all.Resources = append(all.Prompts, s.Prompts...), append(all.Resources, s.Resources...)
 			all.Commands = append(all.Commands, s.Commands...)
 			all.Unresolved = append(all.Unresolved, s.Unresolved...)
 		}
 	}
 	slices.SortFunc(all.Unresolved, func(a, b Unresolved) int { return cmp.Or(a.Compare(b.Position), cmp.Compare(a.Why, b.Why)) })
-	merged := &Surface{mergeOperations(all.Operations), mergeCommands(all.Commands), slices.Compact(all.Unresolved)}
+	merged := &Surface{
+		Operations: mergeOperations(all.Operations), Commands: mergeCommands(all.Commands), Unresolved: slices.Compact(all.Unresolved),
+		Prompts:   mergePrimitives(all.Prompts, func(p *Primitive) string { return p.Name }),
+		Resources: mergePrimitives(all.Resources, func(p *Primitive) string { return p.URI }),
+	}
 	merged.findSurfaces()
 	return merged
 }
@@ -91,6 +96,9 @@ func mergeCommands(roots []*Command) (kept []*Command) {
 	for _, root := range roots {
 		for c := range root.Tree() {
 			sizes[root] += 1 + len(c.Flags)
+			if slices.ContainsFunc(c.Flags, func(f *Flag) bool { return f.Builtin }) {
+				sizes[root]-- // a program that only adds a version has the same tree
+			}
 		}
 	}
 	score := func(c *Command) int { return rank(c.Executed && c.Reached, c.Executed, c.Reached) }

@@ -66,7 +66,21 @@ type Command struct {
 	given             logic.Guard // of the root or callback that made it
 	ran               bool
 	unknownParent     eval.Value
+	help              *helpCommand
 	standsFor         *Command // of a stand-in: the tree that it is a part of
+}
+
+// Var implements eval.Variables. These switches are off until the program sets them.
+func (l *Library) Var(name string) eval.Value {
+	if name == "EnableTraverseRunHooks" || name == "EnableCaseInsensitive" {
+		return eval.Truth(false)
+	}
+	return nil
+}
+
+// enabled tells whether one of cobra's switches is on.
+func (l *Library) enabled(name string) model.Truth {
+	return l.On(l.Variable(library.Cobra + "." + name))
 }
 
 // Tag implements eval.Tagger.
@@ -80,7 +94,7 @@ func (l *Library) Tag(s *eval.Struct) eval.Tag {
 }
 
 func (l *Library) newCommand() *Command {
-	c := &Command{lib: l, given: l.Given, Command: &model.Command{Dialect: &dialect, Place: l.Here(), Moment: l.Now(), Reached: l.InProgram, Adopted: l.pflag.Global().FlagSet}}
+	c := &Command{lib: l, given: l.Given, Command: &model.Command{Dialect: &dialect, Contract: model.NewContract(), Place: l.Here(), Moment: l.Now(), Reached: l.InProgram, Adopted: l.pflag.Global().FlagSet}}
 	c.resetFlags()
 	l.commands[c.Command] = c
 	l.Model.Commands = append(l.Model.Commands, c.Command)
@@ -132,6 +146,7 @@ func (c *Command) at(ptr *eval.Ptr) *Command {
 	}
 	twin := c.lib.newCommand()
 	twin.ptr, twin.At, twin.StandIn = ptr, c.At, c.StandIn
+	twin.FlagGroups = slices.Clone(c.FlagGroups)
 	twin.Groups, twin.GroupsOpen, twin.Claimed = slices.Clone(c.Groups), c.GroupsOpen, true
 	// The copy shares what the original had when it was copied.
 	if s.Field(childrenField) != nil || c.StandIn {
@@ -232,19 +247,13 @@ func (c *Command) describe() {
 	}
 	l := c.lib
 	c.Name, c.Summary, c.Group = c.name(), c.text("Short"), c.text("GroupID")
-	c.Aliases, c.MoreAliases = nil, false
-	guard := l.Guard
-	open := l.Items(c.field("Aliases"), func(v eval.Value) {
-		if alias := l.Name(v); alias.Known && l.Guard == guard {
-			alias.Trace = c.Trace
-			c.Aliases = append(c.Aliases, alias)
-		} else {
-			c.MoreAliases = true
-		}
-	})
-	c.MoreAliases = c.MoreAliases || open
+	aliases, all := l.Names(c.field("Aliases"))
+	for i := range aliases {
+		aliases[i].Trace = c.Trace
+	}
+	c.Aliases, c.MoreAliases = aliases, !all
 	c.Reserved = []model.Reserved{helpFlag}
-	if u, ok := c.field("Version").(*eval.Unknown); ok && u.NonZero || c.text("Version").Given() {
+	if l.NonEmpty(c.field("Version")) == model.Yes {
 		c.Reserved = append(c.Reserved, versionFlag)
 	}
 	c.local.Describe(false)

@@ -1,20 +1,18 @@
 package cobra
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/adapter/flags"
 	"github.com/opvet/opvet/internal/engine/eval"
-	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/model"
 )
 
 // method is the model of a method of Command. The call's arguments lack the receiver.
 type method func(*Command, *eval.Call) eval.Value
 
-// harmlessFunc is a function of cobra's own, such as a validator of arguments.
+// harmlessFunc is a function of cobra's own, such as the one that prints the help.
 var harmlessFunc = &eval.Native{Run: (*eval.Call).Free}
 
 // Func implements eval.Library.
@@ -26,6 +24,9 @@ func (l *Library) Func(name string) eval.Intrinsic {
 			call.Args = call.Args[1:]
 			return l.Each(receiver, func(c *Command) eval.Value { return call.OrUnknown(run(c, call)) })
 		}
+	}
+	if validator := l.validator(name); validator != nil {
+		return validator
 	}
 	switch {
 	case strings.HasPrefix(name, "MarkFlag"):
@@ -42,15 +43,7 @@ func (l *Library) Func(name string) eval.Intrinsic {
 			c.Exit(c.Equal(c.Args[0], eval.Nil{}).Not())
 			return nil
 		}
-	case name == "MatchAll":
-		return func(c *eval.Call) eval.Value {
-			checks := c.Args[0]
-			return &eval.Native{Run: func(c *eval.Call) eval.Value {
-				c.Items(checks, func(check eval.Value) { c.Call(check, 1, c.Args...) })
-				return c.Free()
-			}}
-		}
-	case slices.Contains(strings.Fields("ExactArgs ExactValidArgs MinimumNArgs MaximumNArgs RangeArgs FixedCompletions"), name):
+	case name == "FixedCompletions":
 		return adapter.Returns(harmlessFunc)
 	}
 	return func(c *eval.Call) eval.Value {
@@ -69,7 +62,7 @@ func (l *Library) afterParsing(fn eval.Value) {
 
 func mark(s *flags.Set, via string, name eval.Value) eval.Value {
 	return s.Mark(name, s.Scope(), via, func(found []model.Entry) {
-		s.Fill(found, flags.Annotations)
+		s.Annotate(found)
 		found[0].Required = found[0].Required || strings.HasSuffix(via, "Required")
 	})
 }
@@ -104,8 +97,17 @@ func methodNamed(name string) method {
 			return nil
 		}
 	case "SetHelpCommand":
-		return func(_ *Command, call *eval.Call) eval.Value {
-			call.Expose(eval.Exposure{How: eval.Spared}, call.Args...)
+		return func(c *Command, call *eval.Call) eval.Value {
+			return c.lib.Each(call.Args[0], func(help *Command) eval.Value {
+				help.Claimed, c.help = true, &helpCommand{help, call.Guard}
+				return nil
+			})
+		}
+	case "SetHelpCommandGroupID":
+		return func(c *Command, call *eval.Call) eval.Value {
+			if c.HelpGroup = c.lib.Name(call.Args[0]); !call.Logic.Together(call.Guard, c.When) {
+				c.HelpGroup = model.Name{}
+			}
 			return nil
 		}
 	case "CommandPath", "CalledAs", "DisplayName", "UseLine", "Runnable", "HasAlias", "IsAvailableCommand":
@@ -154,20 +156,14 @@ func flagMethod(name string) method {
 		}
 	case "MarkFlagsRequiredTogether", "MarkFlagsOneRequired", "MarkFlagsMutuallyExclusive":
 		return func(c *Command, call *eval.Call) eval.Value {
-			c.merge()
-			read := model.FlagRead{Via: name, Effect: name + " panics", Strict: true}
-			call.Items(call.Args[0], func(flag eval.Value) {
-				c.local.Mention(flag, c.local.Scope(), read, func(_ *model.FlagRead, _ logic.Guard, found []model.Entry) eval.Value {
-					c.local.Fill(found, flags.Annotations)
-					return nil
-				})
-			})
+			c.markGroup(name, call.Args[0])
 			return nil
 		}
 	case "InitDefaultHelpFlag", "InitDefaultVersionFlag", "ParseFlags":
 		return func(c *Command, call *eval.Call) eval.Value {
 			c.merge()
 			c.Claimed = c.Claimed || name == "ParseFlags"
+			c.initFlag(name)
 			return call.Free()
 		}
 	case "ResetFlags":

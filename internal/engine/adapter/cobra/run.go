@@ -6,6 +6,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/logic"
+	"github.com/opvet/opvet/model"
 )
 
 func (c *Command) root() *Command {
@@ -20,12 +21,59 @@ func (c *Command) execute() {
 	root := c.root()
 	root.Claimed, root.Executed, root.Runs = true, !root.StandIn, c.lib.Logic.Or(root.Runs, c.lib.Guard)
 	root.Mounted, c.lib.executed = true, true
-	root.walk((*Command).describe)
+	root.addHelp()
+	foldsCase := c.lib.enabled("EnableCaseInsensitive") == model.Yes
+	root.walk(func(c *Command) {
+		c.describe()
+		c.FoldsCase = foldsCase
+	})
+	c.lib.pflag.Global().Describe(true)
+	root.walk(func(c *Command) {
+		if !c.ran {
+			c.describeContract()
+		}
+	})
 	root.walk(func(c *Command) {
 		if !c.ran {
 			c.run()
 		}
 	})
+}
+
+// helpCommand is what SetHelpCommand was given, and when.
+type helpCommand struct {
+	*Command
+	when logic.Guard
+}
+
+// addHelp adds the program's own help command to a root that has subcommands, as Execute does.
+func (c *Command) addHelp() {
+	if c.help != nil {
+		c.HelpGroup = model.Name{} // whether it applies depends on the order of the two calls
+	}
+	if help := c.help; help != nil && !help.StandIn && len(c.Children) > 0 && len(help.Parents) == 0 {
+		c.lib.Under(help.when, func() { c.Add(help.Command) })
+	}
+}
+
+// initFlag models InitDefaultHelpFlag and InitDefaultVersionFlag, which define their flag at once unless the command has one.
+// Once a command line is parsed, cobra has done that already.
+func (c *Command) initFlag(method string) {
+	l := c.lib
+	var flag *model.Flag
+	switch {
+	case c.mayHaveRun() || c.StandIn:
+	case method == "InitDefaultHelpFlag":
+		flag, _ = c.builtinFlag("help", "h")
+	case method == "InitDefaultVersionFlag" && l.NonEmpty(c.field("Version")) == model.Yes:
+		flag = c.versionFlag()
+	}
+	if flag == nil || len(c.Local.Named(flag.Name.Text)) > 0 {
+		return
+	}
+	if _, closure := l.Model.ResolveName(model.Scope{Views: append(c.inherited(), model.View{Set: c.Local, At: l.Now()})}, flag.Name.Text, ""); closure != model.Open {
+		c.local.AddBuiltin(flag)
+	}
 }
 
 // finish completes a command that the evaluation has not seen executed.
@@ -34,6 +82,7 @@ func (c *Command) finish() {
 		return
 	}
 	c.describe()
+	c.describeContract()
 	// A command from another package has had its turn there, and gets another where it is executed.
 	if c.At.Decl != nil && c.At.Decl.Pkg == c.lib.Program.Pkg || c.lib.Program.Main && c.Reached && !c.lib.executed {
 		c.run()
@@ -46,18 +95,24 @@ func (c *Command) hook(field string) eval.Value {
 	return c.lib.If(c.lib.Equal(withError, eval.Nil{}), c.field(field), withError)
 }
 
-// persistentHook returns the hook of the nearest command that has one.
-func (c *Command) persistentHook(field string) eval.Value {
-	own := c.hook(field)
-	if own != (eval.Nil{}) || c.Parent() == nil {
-		return own
-	}
-	for _, link := range c.Ancestry() {
-		if parent := c.lib.commands[link.Parent]; !parent.StandIn && parent.hook(field) != (eval.Nil{}) {
-			return parent.hook(field)
+// persistentHooks returns the hooks of one kind that cobra calls for the command, nearest first:
+// that of the nearest command that has one or, with EnableTraverseRunHooks, those of all.
+func (c *Command) persistentHooks(field string) (hooks []eval.Value) {
+	l := c.lib
+	all := l.enabled("EnableTraverseRunHooks") != model.No
+	for above := c; above != nil && (all || len(hooks) == 0); above = above.lastParent() {
+		if hook := above.hook(field); hook != (eval.Nil{}) && (above == c || !above.StandIn) {
+			hooks = append(hooks, hook)
 		}
 	}
-	return own
+	return hooks
+}
+
+func (c *Command) lastParent() *Command {
+	if link := c.Parent(); link != nil {
+		return c.lib.commands[link.Parent]
+	}
+	return nil
 }
 
 // variety is what tells one command from another whose callbacks do the same.
@@ -82,7 +137,9 @@ func (c *Command) run() {
 	if l.runs[key]++; c.StandIn || l.runs[key] > maxRuns(key) {
 		return
 	}
-	hooks := []eval.Value{c.field("Args"), c.persistentHook("PersistentPreRun"), c.hook("PreRun"), c.hook("Run"), c.hook("PostRun"), c.persistentHook("PersistentPostRun")}
+	before := c.persistentHooks("PersistentPreRun")
+	slices.Reverse(before)
+	hooks := slices.Concat([]eval.Value{c.field("Args")}, before, []eval.Value{c.hook("PreRun"), c.hook("Run"), c.hook("PostRun")}, c.persistentHooks("PersistentPostRun"))
 	if c.hook("Run") == (eval.Nil{}) {
 		hooks = nil // cobra prints help instead
 	}

@@ -85,6 +85,7 @@ func treeMethod(name string) method {
 }
 
 func (c *Command) findAny() eval.Value {
+	c.walk((*Command).merge) // it may pass through any of them, and merges the flags of each that it does
 	return eval.Tuple{c.somewhereBelow(), eval.Free(), eval.Free()}
 }
 
@@ -95,6 +96,7 @@ func (c *Command) find(words []eval.Value) eval.Value {
 	if len(words) == 0 {
 		return here
 	}
+	c.merge()
 	word := l.Name(words[0])
 	if !word.Given() || strings.HasPrefix(word.Text, "-") {
 		return c.findAny()

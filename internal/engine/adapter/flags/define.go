@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
-	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/model"
 )
@@ -75,7 +73,7 @@ func definer(name string, pflag bool) method {
 // define adds the flag that args describe; its name is at index first.
 func (s *Set) define(f form, args []eval.Value, first int) eval.Value {
 	l := s.lib
-	flag := &model.Flag{Name: l.Name(args[first]), Short: l.Name(eval.Nil{}), Type: typeName(f.word)}
+	flag := model.NewFlag(l.Name(args[first]), typeName(f.word))
 	rest := args[first+1:]
 	if f.short {
 		flag.Short, rest = l.Name(rest[0]), rest[1:]
@@ -122,10 +120,10 @@ func (l *Library) targetOf(v eval.Value) int {
 	return l.targets[key]
 }
 
-// describeValue asks a flag's own Value for its type and its default.
+// describeValue asks a flag's own Value for its type, its default and the words that it takes.
 func (l *Library) describeValue(flag *model.Flag, value eval.Value) {
 	if builtin, ok := value.(*builtinValue); ok {
-		flag.Type, flag.Default = builtin.flag.Type, builtin.flag.Default
+		flag.Type, flag.Default, flag.Choices = builtin.flag.Type, builtin.flag.Default, builtin.flag.Choices
 		return
 	}
 	ask := func(method string) model.Name { return l.Name(l.Call(l.Method(value, method), 1)) }
@@ -137,124 +135,13 @@ func (l *Library) describeValue(flag *model.Flag, value eval.Value) {
 	}
 	if l.dialect != &standard {
 		flag.Type = ask("Type").Text
+	} else if isBool := l.Method(value, "IsBoolFlag"); l.hasCode(isBool) && l.On(l.Call(isBool, 1)) == model.Yes {
+		flag.Implied.Text = "true"
 	}
+	flag.Choices = l.Choices(l.Method(value, "Set"), model.Repeats(flag.Type))
 }
 
-// builtinValue is the Value of a flag of one of the libraries' own types.
-type builtinValue struct {
-	eval.Host
-	flag *model.Flag
-}
-
-// Method implements eval.Invoker.
-func (v *builtinValue) Method(name string) eval.Value {
-	if name == "Type" && v.flag.Type != "" {
-		return &eval.Native{Run: adapter.Returns(eval.String(v.flag.Type))}
-	}
-	return &eval.Native{Run: (*eval.Call).Free}
-}
-
-// flagTag is the identity of a *Flag.
-type flagTag struct {
-	adapter.Inert
-	*model.Flag
-}
-
-func nameValue(name model.Name) eval.Value {
-	if !name.Known {
-		return eval.Lost()
-	}
-	return &eval.Const{Text: name.Text, At: name.At}
-}
-
-// object returns a flag as the program sees it. value is its Value, if that is the program's own.
-func (l *Library) object(flag *model.Flag, value eval.Value) *eval.Ptr {
-	if l.objects[flag] != nil {
-		return l.objects[flag]
-	}
-	if value == nil {
-		value = &builtinValue{flag: flag}
-	}
-	ptr := eval.Permanent(&eval.Struct{
-		Type: l.flagType, Rest: eval.Lost(), Tag: flagTag{Flag: flag},
-		Fields: []eval.Field{
-			{Name: "Name", Value: nameValue(flag.Name)}, {Name: "Shorthand", Value: nameValue(flag.Short)},
-			{Name: "Usage", Value: nameValue(flag.Usage)}, {Name: "Value", Value: value}, {Name: "Changed", Value: eval.Free()},
-			{Name: "Deprecated", Value: eval.String("")}, {Name: "Annotations", Value: eval.Nil{}},
-		},
-	})
-	l.objects[flag] = ptr
-	return ptr
-}
-
-// Field is a field of a flag that is empty until a marker writes to it.
-type Field string
-
-// The fields that markers write to.
-const (
-	Annotations Field = "Annotations"
-	Deprecated  Field = "Deprecated"
-)
-
-// Fill stores something that is not known in a field of the flags found.
-func (s *Set) Fill(found []model.Entry, field Field) {
-	for _, entry := range found {
-		s.lib.StoreField(s.lib.object(entry.Flag, nil), []string{string(field)}, &eval.Unknown{Lost: true, NonZero: true}, ir.Loc{})
-	}
-}
-
-// flagsOf calls f with the flag that the pointer v describes, as the program has left its fields.
-func (l *Library) flagsOf(v eval.Value, f func(*model.Flag) eval.Value) eval.Value {
-	return l.Machine.Each(l.Load(v), func(v eval.Value) eval.Value {
-		name, short := l.Name(l.Field(v, "Name", nil)), l.Name(l.Field(v, "Shorthand", nil))
-		flag := new(model.Flag)
-		if s, ok := v.(*eval.Struct); ok && s.Tag != nil {
-			known := s.Tag.(flagTag).Flag
-			if name.Is(known.Name.Text) && short.Is(known.Short.Text) {
-				return f(known)
-			}
-			*flag = *known
-		} else {
-			flag.Usage, flag.Target = l.Name(l.Field(v, "Usage", nil)), model.UnknownTarget
-			l.describeValue(flag, l.Field(v, "Value", nil))
-		}
-		flag.Name, flag.Short = name, short
-		return f(flag)
-	})
-}
-
-func (s *Set) addObject(v eval.Value, standard bool) eval.Value {
-	here := s.lib.Here()
-	return s.lib.flagsOf(v, func(flag *model.Flag) eval.Value {
-		if standard {
-			s.add(fromStandard(flag), &here)
-		} else {
-			s.add(flag, nil)
-		}
-		return nil
-	})
-}
-
-// Describe copies into the model what the program has stored in the fields of the set's flags.
-// A new shorthand counts only if the set is yet to be merged into the one that parses.
-func (s *Set) Describe(merged bool) {
-	l := s.lib
-	for i, entry := range s.Entries {
-		ptr := l.objects[entry.Flag]
-		if ptr == nil {
-			continue
-		}
-		object, ok := l.Load(ptr).(*eval.Struct)
-		if !ok {
-			continue
-		}
-		if usage := l.Name(l.Field(object, "Usage", nil)); !usage.Is(entry.Usage.Text) {
-			entry.Usage = usage
-		}
-		if short := l.Name(l.Field(object, "Shorthand", nil)); merged && !short.Is(entry.Short.Text) {
-			changed := *entry.Flag
-			changed.Short = short
-			s.Entries[i].Flag, l.objects[&changed] = &changed, ptr
-		}
-	}
+func (l *Library) hasCode(fn eval.Value) bool {
+	sig, _ := l.Signature(fn)
+	return sig != nil
 }

@@ -64,10 +64,22 @@ func (l *Library) method(name string) method {
 			})
 		}
 	case "MarkDeprecated":
-		return filler(name, Deprecated)
+		return marker(name, func(s *Set, c *eval.Call, found []model.Entry) {
+			s.store(found, "Deprecated", c.Args[1])
+			s.store(found, "Hidden", eval.Truth(true))
+		})
+	case "MarkHidden":
+		return marker(name, func(s *Set, _ *eval.Call, found []model.Entry) { s.store(found, "Hidden", eval.Truth(true)) })
 	case "SetAnnotation":
-		return filler(name, Annotations)
-	case "Set", "MarkHidden", "MarkShorthandDeprecated":
+		return marker(name, func(s *Set, _ *eval.Call, found []model.Entry) { s.Annotate(found) })
+	case "SetInterspersed":
+		return func(s *Set, c *eval.Call) eval.Value {
+			if s.FlagsFirst = l.Whether(l.Truth(c.Args[0]).Not()); !l.Logic.Assures(s.given(), l.Guard) {
+				s.FlagsFirst = model.Unsure
+			}
+			return nil
+		}
+	case "Set", "MarkShorthandDeprecated":
 		return func(s *Set, c *eval.Call) eval.Value { return s.Mark(c.Args[0], s.Scope(), name, nil) }
 	case "AddFlag", "AddGoFlag":
 		return func(s *Set, c *eval.Call) eval.Value { return s.addObject(c.Args[0], name == "AddGoFlag") }
@@ -97,12 +109,28 @@ func (l *Library) method(name string) method {
 	case "Parse", "ParseAll":
 		return func(s *Set, c *eval.Call) eval.Value {
 			s.Parsed = s.Parsed || !l.Parsed // a set that a command makes for itself is no command line
+			s.describeParser()
 			s.use()
 			adapter.Harmless(c)
 			return c.Free()
 		}
 	}
 	return nil
+}
+
+// describeParser completes a set that the program parses a command line with.
+func (s *Set) describeParser() {
+	if s.lib.Parsed {
+		return
+	}
+	s.Describe(false)
+	if fields, ok := s.lib.Load(s.Pointer()).(*eval.Struct); ok {
+		for _, name := range [...]string{"ParseErrorsAllowlist", "ParseErrorsWhitelist"} {
+			if allowed := fields.Field(name); allowed != nil {
+				s.UnknownFlags = s.lib.On(s.lib.Field(allowed.Value, "UnknownFlags", nil))
+			}
+		}
+	}
 }
 
 func merger(from *Library, convert func(*model.Flag) *model.Flag) method {
@@ -114,10 +142,10 @@ func merger(from *Library, convert func(*model.Flag) *model.Flag) method {
 	}
 }
 
-// filler models a marker that writes to a field of its flag.
-func filler(via string, field Field) method {
+// marker models a function that changes the flag which its first argument names.
+func marker(via string, change func(*Set, *eval.Call, []model.Entry)) method {
 	return func(s *Set, c *eval.Call) eval.Value {
-		return s.Mark(c.Args[0], s.Scope(), via, func(found []model.Entry) { s.Fill(found, field) })
+		return s.Mark(c.Args[0], s.Scope(), via, func(found []model.Entry) { change(s, c, found) })
 	}
 }
 

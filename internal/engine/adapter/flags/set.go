@@ -82,6 +82,9 @@ type Set struct {
 // NewSet returns an empty set.
 func (l *Library) NewSet(name string) *Set {
 	s := &Set{FlagSet: &model.FlagSet{Dialect: l.dialect, Name: name, Place: l.Here(), Reached: l.InProgram}, lib: l, born: l.Guard}
+	if l.path == library.Flag {
+		s.FlagsFirst = model.Yes
+	}
 	l.Model.FlagSets = append(l.Model.FlagSets, s.FlagSet)
 	return s
 }
@@ -206,6 +209,12 @@ func (s *Set) keyOf(flag *model.Flag) string {
 		s.Opens(s.lib.OpenedBy("")) // the flag itself shows that its name is not known
 	}
 	return key.Text
+}
+
+// AddBuiltin defines a flag as a library does by itself.
+func (s *Set) AddBuiltin(flag *model.Flag) {
+	flag.Builtin = true
+	s.add(flag, nil)
 }
 
 func (s *Set) add(flag *model.Flag, merged *model.Place) {

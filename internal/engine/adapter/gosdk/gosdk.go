@@ -23,11 +23,16 @@ var paramsType = adapter.StructType(library.GoSDK, "CallToolParamsRaw")
 type sdk struct{ *tool.Tracker }
 
 // Install adds the model to an evaluation.
-func Install(tools *tool.Tracker) { tools.Libraries[library.GoSDK] = sdk{tools} }
+func Install(tools *tool.Tracker) {
+	tools.Libraries[library.GoSDK], tools.Libraries[tool.URITemplatePath] = sdk{tools}, tool.URITemplates
+}
 
 func (l sdk) Tag(s *eval.Struct) eval.Tag {
 	if s.Type.ShortName() == "Tool" {
 		return l.Tracker.Tag(l, s)
+	}
+	if t := l.primitiveType(s.Type.ShortName()); t != nil {
+		return l.TagPrimitive(t, s)
 	}
 	return nil
 }
@@ -50,7 +55,7 @@ func (l sdk) Func(name string) eval.Intrinsic {
 		}
 	case "Server.RemoveTools":
 		return func(c *eval.Call) eval.Value {
-			l.Servers(c.Args[0], ServerType, func(s *tool.Server) { s.Remove(c.Args[1]) })
+			l.Servers(c.Args[0], ServerType, func(s *tool.Server) { s.Remove(model.ToolKind, c.Args[1]) })
 			return nil
 		}
 	case "CallToolResult.SetError":
@@ -72,7 +77,7 @@ func (l sdk) Func(name string) eval.Intrinsic {
 	if strings.HasPrefix(name, "ServerRequest.") {
 		return (*eval.Call).Free
 	}
-	return nil
+	return l.primitiveMethod(name)
 }
 
 func (sdk) IsRequest(t *ir.Type) bool {
@@ -82,8 +87,13 @@ func (sdk) IsRequest(t *ir.Type) bool {
 }
 
 func (l sdk) Request(name eval.Value, args *tool.Arguments) eval.Value {
+	return l.request(paramsType, name, args)
+}
+
+// request returns a request whose parameters are of type t.
+func (l sdk) request(t *ir.Type, name, args eval.Value) eval.Value {
 	params := &eval.Struct{
-		Type: paramsType, Rest: eval.Free(),
+		Type: t, Rest: eval.Free(),
 		Fields: []eval.Field{{Name: "Name", Value: name}, {Name: "Arguments", Value: args}},
 	}
 	return l.NewPtr(&eval.Struct{
@@ -112,7 +122,7 @@ func (l sdk) Describe(t *model.Tool, s *eval.Struct, typed *ir.Type) {
 	switch {
 	case t.Input != nil:
 		l.demandObject(t, t.Input, "input", inferredInput, typed)
-	case t.Registered:
+	case t.Registered && !l.OnlySeemsUnset(s, "InputSchema"):
 		l.Observe(model.Observation{Kind: model.MissingSchema, Tool: t, Place: t.Place})
 		fallthrough
 	default:
@@ -136,10 +146,11 @@ func (l sdk) schema(s *eval.Struct, field string) *jsonv.Node {
 }
 
 func (l sdk) infer(t *model.Tool, of *ir.Type) *jsonv.Node {
-	if of.Kind == reflect.Pointer && of.Elem != nil {
+	isPointer := of.Kind == reflect.Pointer && of.Elem != nil
+	if isPointer {
 		of = of.Elem
 	}
-	n, _ := reflector.Google(l.Env, of, reflector.GoogleOptions{Place: t.Place, Failure: "AddTool panics"})
+	n, _ := reflector.Google(l.Env, of, reflector.GoogleOptions{Place: t.Place, Failure: "AddTool panics", Addressable: isPointer})
 	return n
 }
 

@@ -12,22 +12,19 @@ import (
 	"github.com/opvet/opvet/internal/engine/logic"
 )
 
-// maxDepth bounds a grammar that holds itself through a pointer.
-const maxDepth = 24
-
 // part is a piece of the grammar: a struct, or a field of one.
 type part struct {
-	name   string // of the field
-	typ    *ir.Type
-	value  eval.Value
-	tag    tag
-	prefix string
-	vars   vars // those that its tag and the tags above it set
-	at     ir.Loc
+	name  string // of the field
+	typ   *ir.Type
+	value eval.Value
+	tag   tag
+	// The prefixes of the names of flags, of environment variables and of groups.
+	prefix, envPrefix, xorPrefix string
+	vars                         vars // those that its tag and the tags above it set
+	at                           ir.Loc
 	// within is the declaration that spells typ out, if it has no name.
 	within *ir.Decl
 	when   logic.Guard
-	depth  int
 }
 
 // parts calls f with each struct that the interface value v may point to, and reports whether all of them are known.
@@ -59,13 +56,17 @@ func (g *grammar) fields(p part) (fields []part, complete bool) {
 		return nil, p.typ.Kind != reflect.Invalid
 	}
 	shape, decl := g.Shape(p.typ)
-	if shape == nil || p.depth > maxDepth {
+	if shape == nil {
 		return nil, false
 	}
 	decl, complete = cmp.Or(decl, p.within), true
 	flatten := func(inner part) {
-		more, all := g.fields(inner)
-		fields, complete = append(fields, more...), complete && all
+		g.receives(inner.typ)
+		read := g.within(inner.typ, func() {
+			more, all := g.fields(inner)
+			fields, complete = append(fields, more...), complete && all
+		})
+		complete = complete && read
 	}
 	dynamic := func(v eval.Value, outer part) {
 		if !g.parts(v, outer, flatten) {
@@ -81,7 +82,7 @@ func (g *grammar) fields(p part) (fields []part, complete bool) {
 			skipped = append(skipped, sf.Name)
 			continue
 		}
-		f := part{name: sf.Name, typ: sf.Type, value: g.Field(p.value, sf.Name, nil), at: p.at, within: decl, when: g.Guard, depth: p.depth + 1}
+		f := part{name: sf.Name, typ: sf.Type, value: g.Field(p.value, sf.Name, nil), at: p.at, within: decl, when: g.Guard}
 		if at := (ir.Loc{Decl: decl, Pos: sf.Pos}); at.Valid() && decl.File != "" {
 			f.at = at
 		}
@@ -92,6 +93,7 @@ func (g *grammar) fields(p part) (fields []part, complete bool) {
 		}
 		f.tag = g.parseTag(sf.Tag).over(signature)
 		f.prefix, f.vars = p.prefix+f.tag.get("prefix"), p.vars.with(f.tag)
+		f.envPrefix, f.xorPrefix = p.envPrefix+f.tag.get("envprefix"), p.xorPrefix+f.tag.get("xorprefix")
 		if f.typ.Kind == reflect.Pointer && f.typ.Elem != nil && (f.tag.has("cmd") || f.tag.has("embed")) {
 			f.typ, f.value = f.typ.Elem, eval.Nil{} // kong makes a new one
 		}

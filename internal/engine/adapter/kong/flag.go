@@ -15,12 +15,19 @@ import (
 
 // value describes what flags and positional arguments have in common.
 func (g *grammar) value(name model.Name, f part) *model.Flag {
-	v := &model.Flag{
-		Name: name, Short: beside(name, ""), Usage: g.expand(name, f, "help"), Type: flagType(f.typ.Base(), f.tag.get("type")),
-		Required: f.tag.has("required") || f.tag.has("arg") && !f.tag.has("optional") && !f.tag.has("default"), Target: model.UnknownTarget,
+	v := model.NewFlag(name, flagType(f.typ.Base(), f.tag.get("type")))
+	v.Short, v.Usage, v.Target = beside(name, ""), g.expand(name, f, "help"), model.UnknownTarget
+	v.Required = f.tag.has("required") || f.tag.has("arg") && !f.tag.has("optional") && !f.tag.has("default")
+	if f.tag.has("arg") {
+		v.Implied = model.NoText
 	}
+	if f.tag.has("hidden") {
+		v.Hidden = model.Yes
+	}
+	v.Env = g.environment(name, f)
 	v.Default = defaultOf(g.expand(name, f, "default"), v.Type, cmp.Or(f.tag.get("sep"), ","))
-	if enum := g.expand(name, f, "enum"); enum.Given() {
+	enum := g.expand(name, f, "enum")
+	if v.MoreChoices = !enum.Known; enum.Given() {
 		for choice := range strings.SplitSeq(enum.Text, ",") {
 			v.Choices = append(v.Choices, strings.TrimSpace(choice))
 		}

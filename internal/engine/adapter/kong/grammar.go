@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/model"
 )
@@ -14,23 +15,45 @@ import (
 // grammar is one call of kong.New, and the tag of the parser that it returns.
 type grammar struct {
 	*Library
-	root     *model.Command
-	commands []*model.Command
-	namer    eval.Value
-	ignored  []*regexp.Regexp
-	vars     vars
-	moreVars bool
+	root      *command
+	commands  []*command
+	envPrefix *model.Name // what DefaultEnvars was given
+	namer     eval.Value
+	ignored   []*regexp.Regexp
+	vars      vars
+	moreVars  bool
 	// blind is set when it is not known which fields count.
 	blind bool
 	// extensions add what options bring, after the grammar's own fields.
 	extensions []func()
 	bound      []eval.Value
+
+	// active holds the struct types that are being read, outermost first.
+	active []*ir.Type
+	// expanded holds the struct types that have been read, and repeats counts those that were read again.
+	expanded map[string]bool
+	repeats  int
+
+	// receivers are the named types of the grammar, in order.
+	receivers   []*ir.Type
+	received    map[string]bool
+	parsed, ran bool
+}
+
+// command is a command of a grammar.
+type command struct {
+	*model.Command
+	groups groups
+	// runsAlone is set when it needs no subcommand: it has a Run method, or one of them is its default.
+	runsAlone bool
+	// passesOn is set when its default command takes arguments.
+	passesOn bool
 }
 
 func (l *Library) build(value, options eval.Value) *grammar {
-	g := &grammar{Library: l, vars: vars{}, root: l.NewCommand(&dialect, l.Here(), nil)}
+	g := &grammar{Library: l, vars: vars{}, expanded: map[string]bool{}, received: map[string]bool{}, root: &command{Command: l.NewCommand(&dialect, l.Here(), nil)}}
 	g.root.Name, g.root.Summary, g.root.Reserved = l.ProgramName(), l.Name(eval.Nil{}), []model.Reserved{helpFlag}
-	g.root.Executed, g.root.Claimed, g.root.Runs, g.commands = true, true, l.Guard, []*model.Command{g.root}
+	g.root.Executed, g.root.Claimed, g.root.Runs, g.commands = true, true, l.Guard, []*command{g.root}
 	unknown := func() {
 		g.moreVars = true
 		g.forgetHelp()
@@ -54,6 +77,9 @@ func (l *Library) build(value, options eval.Value) *grammar {
 	for _, extension := range g.extensions {
 		extension()
 	}
+	for _, c := range g.commands {
+		c.describeContract()
+	}
 	l.Escape(g.bound...)
 	return g
 }
@@ -72,17 +98,24 @@ func (g *grammar) Read(field string) {
 	}
 }
 
-// Expose implements eval.Tag.
-func (*grammar) Expose(*eval.Struct, *eval.Ptr, eval.Exposure) {}
+// Expose implements eval.Tag. Code that is handed the parser or its context may run the commands.
+func (g *grammar) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
+	if how.How == eval.Escaped {
+		g.Later(func() {
+			g.parse()
+			g.run()
+		})
+	}
+}
 
-func (g *grammar) opens(c *model.Command, why string) {
+func (g *grammar) opens(c *command, why string) {
 	opening := model.Opening{Moment: g.Now(), Place: c.Place, Why: why}
 	c.Persistent.Open.Add(opening)
 	c.ChildrenOpen.Add(opening)
 }
 
 // extend adds the struct that v points to: as the command with the given name and help, or else to the root.
-func (g *grammar) extend(v, tags eval.Value, command []eval.Value) {
+func (g *grammar) extend(v, tags eval.Value, named []eval.Value) {
 	when := g.Guard
 	g.extensions = append(g.extensions, func() {
 		g.Under(when, func() {
@@ -91,13 +124,13 @@ func (g *grammar) extend(v, tags eval.Value, command []eval.Value) {
 			switch {
 			case !known:
 				g.opens(g.root, "the tags of an option are not known")
-			case command == nil:
-				g.fillFrom(g.root, v, part{prefix: t.get("prefix"), vars: vars{}.with(t)})
+			case named == nil:
+				g.fillFrom(g.root, v, part{prefix: t.get("prefix"), envPrefix: t.get("envprefix"), xorPrefix: t.get("xorprefix"), vars: vars{}.with(t)})
 			default:
-				g.Do(command[0], func(name eval.Value) {
+				g.Do(named[0], func(name eval.Value) {
 					p := part{tag: t, vars: vars{}.with(t)}
 					c := g.command(g.root, g.Name(name), p)
-					c.Summary, p.at = g.Name(command[1]), c.At
+					c.Summary, p.at = g.Name(named[1]), c.At
 					g.fillFrom(c, v, p)
 				})
 			}
@@ -106,15 +139,42 @@ func (g *grammar) extend(v, tags eval.Value, command []eval.Value) {
 }
 
 // fillFrom is fill for the struct that the interface value v points to, which the command line then sets.
-func (g *grammar) fillFrom(c *model.Command, v eval.Value, outer part) {
-	if g.blind || !g.parts(v, outer, func(p part) { g.fill(c, g.visible(c, p)) }) {
+func (g *grammar) fillFrom(c *command, v eval.Value, outer part) {
+	if g.blind || !g.parts(v, outer, func(p part) { g.read(c, p) }) {
 		g.opens(c, "its grammar is not known")
 	}
 	g.Escape(v)
 }
 
+// read gives c what the struct p declares.
+func (g *grammar) read(c *command, p part) {
+	g.receives(p.typ)
+	c.runsAlone = c.runsAlone || g.HasMethod(p.typ, "Run", false)
+	if !g.within(p.typ, func() { g.fill(c, g.visible(c, p)) }) {
+		g.opens(c, "its grammar holds itself, or one part too many times")
+	}
+}
+
+// within calls read for a struct type of the grammar, and reports whether it did.
+// It does not for a type that holds itself, nor once types have been read again too often.
+func (g *grammar) within(t *ir.Type, read func()) bool {
+	if t.Name != "" {
+		if g.expanded[t.Name] {
+			g.repeats++
+		}
+		if g.expanded[t.Name] && g.repeats > model.MaxRepeats || slices.ContainsFunc(g.active, t.Identical) {
+			return false
+		}
+		g.expanded[t.Name] = true
+	}
+	g.active = append(g.active, t)
+	read()
+	g.active = g.active[:len(g.active)-1]
+	return true
+}
+
 // visible returns the fields of p that kong looks at.
-func (g *grammar) visible(c *model.Command, p part) []part {
+func (g *grammar) visible(c *command, p part) []part {
 	fields, complete := g.fields(p)
 	if !complete {
 		g.opens(c, "a part of its grammar is not known")
@@ -125,26 +185,32 @@ func (g *grammar) visible(c *model.Command, p part) []part {
 }
 
 // fill gives c the flags and commands that fields declare.
-func (g *grammar) fill(c *model.Command, fields []part) {
+func (g *grammar) fill(c *command, fields []part) {
 	for _, f := range fields {
 		g.Under(f.when, func() {
 			name := g.nameOf(f)
+			g.receives(f.typ)
 			switch isStruct := f.typ.Kind == reflect.Struct; {
 			case f.tag.has("arg") && (!isStruct || !g.branches(f)):
 				c.Positionals = append(c.Positionals, model.Positional{
 					Flag: g.value(name, f), When: g.Guard, Repeated: f.typ.Kind == reflect.Slice || f.typ.Kind == reflect.Map,
 				})
+				if f.tag.has("passthrough") {
+					c.FlagsFirst = model.Yes
+				}
 			case isStruct && (f.tag.has("cmd") || f.tag.has("arg")):
 				if f.tag.has("arg") {
 					name.Text = "<" + name.Text + ">"
 				}
 				child := g.command(c, name, f)
-				f.prefix = ""
-				if g.fill(child, g.visible(child, f)); f.tag.has("arg") && len(child.Positionals) > 0 {
+				f.prefix, f.xorPrefix = "", ""
+				if g.read(child, f); f.tag.has("arg") && len(child.Positionals) > 0 {
 					child.Positionals = child.Positionals[1:] // the first is the branch itself
 				}
 			default:
-				g.AddFlag(c.Persistent, g.flag(name, f))
+				flag := g.flag(name, f)
+				g.AddFlag(c.Persistent, flag)
+				c.groups.add(flag, f)
 			}
 		})
 	}
@@ -174,14 +240,22 @@ func beside(name model.Name, text string) model.Name {
 }
 
 func aliases(name model.Name, t tag) (names []model.Name) {
-	for _, alias := range strings.FieldsFunc(t.get("aliases"), func(r rune) bool { return r == ',' || r == ' ' }) {
+	for _, alias := range (tag{"aliases": {t.get("aliases")}}).words("aliases") {
 		names = append(names, beside(name, alias))
 	}
 	return names
 }
 
-func (g *grammar) command(parent *model.Command, name model.Name, f part) *model.Command {
-	c := g.NewCommand(&dialect, name.Place, parent)
+func (g *grammar) command(parent *command, name model.Name, f part) *command {
+	c := &command{Command: g.NewCommand(&dialect, name.Place, parent.Command)}
+	if f.tag.has("hidden") {
+		c.Hidden = model.Yes
+	}
+	if f.tag.has("passthrough") {
+		c.RawArgs = model.Yes
+	}
+	parent.runsAlone = parent.runsAlone || f.tag.has("default")
+	parent.passesOn = parent.passesOn || f.tag.get("default") == "withargs"
 	c.Name, c.Aliases, c.Summary, c.Reserved = name, aliases(name, f.tag), g.expand(name, f, "help"), parent.Reserved
 	g.commands = append(g.commands, c)
 	return c

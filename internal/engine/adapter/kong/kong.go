@@ -57,13 +57,25 @@ func (l *Library) Func(name string) eval.Intrinsic {
 	switch name {
 	case "New", "Must", "Parse":
 		return func(c *eval.Call) eval.Value {
-			parser := eval.Permanent(&eval.Struct{
-				Type: adapter.StructType(library.Kong, "Kong"), Rest: eval.Free(), Tag: l.build(c.Args[0], c.Args[1]),
-			})
-			if name == "New" {
-				return eval.Tuple{parser, eval.Free()}
+			switch g := l.build(c.Args[0], c.Args[1]); name {
+			case "New":
+				return eval.Tuple{g.handle("Kong"), eval.Lost()}
+			case "Must":
+				return g.handle("Kong")
+			default:
+				return g.parse()
 			}
-			return parser
+		}
+	case "Kong.Parse", "Trace":
+		return func(c *eval.Call) eval.Value { return eval.Tuple{l.grammars(c.Args[0], (*grammar).parse), eval.Free()} }
+	case "Context.Run", "Context.RunNode":
+		return func(c *eval.Call) eval.Value {
+			c.Escape(c.Args[1:]...)
+			l.grammars(c.Args[0], func(g *grammar) eval.Value {
+				g.run()
+				return nil
+			})
+			return c.Lost()
 		}
 	case "Kong.Fatalf", "Context.Fatalf":
 		return nil // the evaluator knows what these do
@@ -99,6 +111,8 @@ func (l *Library) option(name string, args []eval.Value) func(*grammar) {
 			g.forgetHelp()
 			l.Escape(args[0])
 		}
+	case "DefaultEnvars":
+		return func(g *grammar) { g.envPrefix = new(l.Name(args[0])) }
 	case "FlagNamer":
 		return func(g *grammar) { g.namer = args[0] }
 	case "IgnoreFields":

@@ -15,16 +15,12 @@ import (
 )
 
 var (
-	serverType = adapter.StructType(library.MCPGoServer, "MCPServer")
 	toolType   = adapter.StructType(library.MCPGo, "Tool")
 	schemaType = adapter.StructType(library.MCPGo, "ToolInputSchema")
 )
 
-// mcp is the package mcp, and server the package server.
-type (
-	mcp    struct{ *tool.Tracker }
-	server struct{ *tool.Tracker }
-)
+// mcp is the package mcp.
+type mcp struct{ *tool.Tracker }
 
 // Install adds the model to an evaluation.
 func Install(tools *tool.Tracker) {
@@ -42,11 +38,14 @@ func (l mcp) Tag(s *eval.Struct) eval.Tag {
 	if s.Type.Name == toolType.Name {
 		return l.Tracker.Tag(l, s)
 	}
+	if t := primitiveTypes[s.Type.ShortName()]; t != nil {
+		return l.TagPrimitive(t, s)
+	}
 	return nil
 }
 
 func (l mcp) Func(name string) eval.Intrinsic {
-	for _, find := range []func(string) eval.Intrinsic{l.builder, l.reader} {
+	for _, find := range []func(string) eval.Intrinsic{l.primitiveBuilder, l.builder, l.reader} {
 		if f := find(name); f != nil {
 			return f
 		}
@@ -63,57 +62,6 @@ func (l mcp) Func(name string) eval.Intrinsic {
 		return func(c *eval.Call) eval.Value { return c.NewPtr(c.Args[0]) }
 	case name == "Tool.GetName":
 		return func(c *eval.Call) eval.Value { return c.Field(c.Args[0], "Name", nil) }
-	}
-	return nil
-}
-
-func (l server) Func(name string) eval.Intrinsic {
-	on := func(f func(*tool.Server, *eval.Call)) eval.Intrinsic {
-		return func(c *eval.Call) eval.Value {
-			l.Servers(c.Args[0], serverType, func(s *tool.Server) { f(s, c) })
-			return nil
-		}
-	}
-	addAll := func(s *tool.Server, c *eval.Call) {
-		add := func(v eval.Value) {
-			c.Do(v, func(v eval.Value) { l.Register(s, c.Field(v, "Tool", nil), c.Field(v, "Handler", nil), nil) })
-		}
-		if c.Items(c.Args[len(c.Args)-1], add) {
-			add(eval.Lost())
-		}
-	}
-	add := func(s *tool.Server, c *eval.Call) { l.Register(s, c.Args[len(c.Args)-2], c.Args[len(c.Args)-1], nil) }
-	// The tools of a session may take the place of the server's.
-	session := func(f func(*tool.Server, *eval.Call)) eval.Intrinsic {
-		return func(c *eval.Call) eval.Value {
-			l.Servers(eval.Lost(), serverType, func(s *tool.Server) { f(s, c) })
-			return nil
-		}
-	}
-	switch name {
-	case "NewMCPServer":
-		return func(c *eval.Call) eval.Value {
-			c.Escape(c.Args...)
-			return l.NewServer(serverType)
-		}
-	case "MCPServer.AddTool", "MCPServer.AddTaskTool":
-		return on(add)
-	case "MCPServer.AddTools", "MCPServer.AddTaskTools":
-		return on(addAll)
-	case "MCPServer.AddSessionTool":
-		return session(add)
-	case "MCPServer.AddSessionTools":
-		return session(addAll)
-	case "MCPServer.SetTools":
-		return on(func(s *tool.Server, c *eval.Call) {
-			s.Remove(eval.Lost())
-			addAll(s, c)
-		})
-	case "MCPServer.DeleteTools":
-		return on(func(s *tool.Server, c *eval.Call) { s.Remove(c.Args[1]) })
-	case "MCPServer.GetTool", "MCPServer.ListTools":
-		// A program that looks at what is registered may replace it on purpose.
-		return on(func(s *tool.Server, _ *eval.Call) { s.Remove(eval.Lost()) })
 	}
 	return nil
 }
@@ -138,7 +86,7 @@ func (l mcp) Describe(t *model.Tool, s *eval.Struct, _ *ir.Type) {
 	t.Input, t.Output = l.schema(t, s, "InputSchema"), l.schema(t, s, "OutputSchema")
 	if t.Input == nil {
 		t.Input = new(jsonv.Node)
-		if structured := l.Field(s, "InputSchema", schemaType); t.Registered {
+		if structured := l.Field(s, "InputSchema", schemaType); t.Registered && !l.OnlySeemsUnset(s, "RawInputSchema") && !l.OnlySeemsUnset(s, "InputSchema") {
 			t.Input = l.JSON(structured)
 		}
 	}

@@ -22,7 +22,9 @@ type GoogleOptions struct {
 	// Failure is what happens when the inference returns an error.
 	Failure       string
 	IgnoreInvalid bool
-	Tags          TagStyle
+	// Addressable is set when values of the type are encoded through a pointer.
+	Addressable bool
+	Tags        TagStyle
 	// AsEncodingJSON is set when the caller corrects the fields to those that encoding/json uses.
 	AsEncodingJSON bool
 	// Override, if set, gives the schema that the caller has for a type, or nil.
@@ -35,12 +37,14 @@ type google struct {
 	walker
 	GoogleOptions
 	failed bool
+	// addressable is set where encoding/json can call the methods that a value has on its pointer.
+	addressable bool
 }
 
 // Google returns the schema that google/jsonschema-go infers for t. If the inference fails,
 // it records why, and returns an unknown schema and false.
 func Google(env *adapter.Env, t *ir.Type, options GoogleOptions) (*jsonv.Node, bool) {
-	g := &google{walker: walker{Env: env, place: options.Place}, GoogleOptions: options}
+	g := &google{walker: walker{Env: env, place: options.Place}, GoogleOptions: options, addressable: options.Addressable}
 	n := g.schema(t)
 	if g.failed || n == nil {
 		return new(jsonv.Node), !g.failed
@@ -59,8 +63,9 @@ func (g *google) fail(o model.Observation) *jsonv.Node {
 
 // schema returns nil for a type that is left out.
 func (g *google) schema(t *ir.Type) *jsonv.Node {
-	nullable := t != t.Base()
-	t = t.Base()
+	nullable, addressable := t != t.Base(), g.addressable
+	t, g.addressable = t.Base(), addressable || nullable
+	defer func() { g.addressable = addressable }()
 	if t.Name != "" {
 		if slices.ContainsFunc(g.active, t.Identical) {
 			return g.fail(model.Observation{Kind: model.RecursiveType, Type: t.String()})
@@ -156,6 +161,7 @@ func (g *google) byKind(t *ir.Type) *jsonv.Node {
 const maxNesting = 64
 
 func (g *google) container(shape *ir.Type, kind, keyword string) *jsonv.Node {
+	g.addressable = shape.Kind == reflect.Slice || g.addressable && shape.Kind == reflect.Array
 	elem := g.schema(shape.Elem)
 	if elem == nil {
 		return nil
@@ -191,7 +197,7 @@ func (g *google) checkEncoding(t *ir.Type, n *jsonv.Node) {
 		g.flaw(n, use, model.Observation{Kind: model.OtherEncoding, Type: t.String(), Detail: form, SchemaType: describe(n)})
 	}
 	asText := func(verb string) bool {
-		return g.HasMethod(t, verb+"Text", false) && !g.HasMethod(t, verb+"JSON", false)
+		return g.HasMethod(t, verb+"Text", verb == "Marshal" && !g.addressable) && !g.HasMethod(t, verb+"JSON", false)
 	}
 	switch {
 	case shape == nil || t.Kind == reflect.String:
@@ -201,6 +207,8 @@ func (g *google) checkEncoding(t *ir.Type, n *jsonv.Node) {
 		contradiction(always, "a string")
 	case asText("Marshal"):
 		contradiction(adapter.AsOutput, "a string")
+	case asText("Unmarshal") && g.HasMethod(t, "MarshalText", false):
+		contradiction(adapter.AsInput, "a string")
 	case shape.Kind == reflect.Slice && shape.Elem.Identical(ir.Basic(reflect.Uint8)) && !g.Marshals(t):
 		contradiction(adapter.AsOutput, "a base64 string")
 	}

@@ -21,10 +21,10 @@ const maxText = 1 << 20
 // function that is listed is simply called.
 var pure = map[string]adapter.Funcs{
 	"strings": {
-		"ToLower": text1(strings.ToLower), "ToUpper": text1(strings.ToUpper), "TrimSpace": text1(strings.TrimSpace),
+		"ToLower": keepsOther(text1(strings.ToLower)), "ToUpper": keepsOther(text1(strings.ToUpper)), "TrimSpace": keepsOther(text1(strings.TrimSpace)),
 		"TrimPrefix": text2(strings.TrimPrefix), "TrimSuffix": text2(strings.TrimSuffix),
 		"Trim": text2(strings.Trim), "TrimLeft": text2(strings.TrimLeft), "TrimRight": text2(strings.TrimRight),
-		"HasPrefix": test(strings.HasPrefix), "HasSuffix": test(strings.HasSuffix), "EqualFold": test(strings.EqualFold),
+		"HasPrefix": test(strings.HasPrefix), "HasSuffix": test(strings.HasSuffix), "EqualFold": comparesOther(test(strings.EqualFold)),
 		"Contains": test(strings.Contains), "ContainsAny": test(strings.ContainsAny),
 		"Index": position(strings.Index), "LastIndex": position(strings.LastIndex), "Count": position(strings.Count),
 		"ReplaceAll": texts(3, func(_ *eval.Call, s []*eval.Const) eval.Value { return replace(s, -1) }),
@@ -35,7 +35,7 @@ var pure = map[string]adapter.Funcs{
 			return nil
 		}),
 		"Fields": texts(1, func(c *eval.Call, s []*eval.Const) eval.Value { return parts(c, s[0], strings.Fields(s[0].Text)) }),
-		"Split":  split, "SplitSeq": split,
+		"Split":  splitsOther(split), "SplitSeq": splitsOther(split),
 		"SplitN": texts(2, func(c *eval.Call, s []*eval.Const) eval.Value {
 			if n, ok := eval.Integer(c.Args[2]); ok {
 				return parts(c, s[0], strings.SplitN(s[0].Text, s[1].Text, n))

@@ -38,10 +38,10 @@ func (k *Tracker) Servers(v eval.Value, t *ir.Type, f func(*Server)) {
 	}
 }
 
-// Remove takes the tools with the given names, a slice, off the server.
-func (s *Server) Remove(names eval.Value) {
+// Remove takes what has the given names or URIs, a slice, off the server.
+func (s *Server) Remove(kind model.Kind, names eval.Value) {
 	remove := func(name eval.Value) {
-		s.Changes = append(s.Changes, model.Change{Name: s.env.Name(name), Moment: s.env.Now(), Place: s.env.Here()})
+		s.Changes = append(s.Changes, model.Change{Kind: kind, Removes: true, Name: s.env.Name(name), Moment: s.env.Now(), Place: s.env.Here()})
 	}
 	if s.env.Items(names, remove) {
 		remove(eval.Lost())

@@ -168,13 +168,7 @@ func (c *command) field(name string) eval.Value {
 
 // off reports whether a bool field is known to be false.
 func (l *Library) off(v eval.Value) bool {
-	holds, decided := l.Decide(l.Holds(v, func(v eval.Value) logic.Guard {
-		if v == (eval.Nil{}) {
-			return logic.False
-		}
-		return l.Truth(v)
-	}))
-	return decided && !holds
+	return l.On(v) == model.No
 }
 
 // children calls f with each subcommand, and reports whether there may be others.

@@ -88,12 +88,19 @@ func (l *Library) describe(key flagKey, t *ir.Type) *flag {
 			}
 		}
 	}
-	f := l.spelled(names, complete)
+	typeName := ""
+	if key.typed {
+		typeName = flagType(t)
+	}
+	f := l.spelled(names, complete, typeName)
 	f.action, f.destination = field("Action"), field("Destination")
 	f.Usage, f.Required = l.Name(field("Usage")), field("Required") == eval.Truth(true)
 	f.Local = !l.v2 && !l.off(field("Local")) || l.before("v3.0.0-beta1") && !l.v2 && field("Persistent") != eval.Truth(true)
-	if key.typed {
-		f.Type = flagType(t)
+	f.Hidden, f.Deprecated, f.Env = l.On(field("Hidden")), l.Name(field("Deprecated")), l.environment(key.value)
+	if f.Type == "" {
+		f.Choices = l.Choices(l.Method(field("Value"), "Set"), false)
+	} else if f.Type == "string" {
+		f.Choices = l.Choices(field("Validator"), false)
 	}
 	f.Default = l.FlagDefault(field("Value"), f.Type)
 	l.flags[key] = f
@@ -107,8 +114,8 @@ func (l *Library) foreignFlag(v eval.Value) *flag {
 		names, complete = []eval.Value{eval.Lost()}, false
 	}
 	l.Escape(v)
-	f := l.spelled(names, complete)
-	f.Local, f.Usage = !l.v2, l.Name(eval.Lost())
+	f := l.spelled(names, complete, "")
+	f.Local, f.Usage, f.Hidden, f.Env = !l.v2, model.Name{}, model.Unsure, []model.Name{{}}
 	// The library has had the flag since another command listed it, and that changes its value but not its names.
 	if ptr, ok := eval.Unbox(v).(*eval.Ptr); ok && len(ptr.Path) == 0 {
 		if !f.Name.Known && l.foreign[ptr.Cell] != nil {
@@ -120,9 +127,10 @@ func (l *Library) foreignFlag(v eval.Value) *flag {
 }
 
 // spelled returns a flag with the given name and aliases.
-func (l *Library) spelled(names []eval.Value, complete bool) *flag {
+func (l *Library) spelled(names []eval.Value, complete bool, flagType string) *flag {
 	f := &flag{lib: l, action: eval.Nil{}, destination: eval.Nil{}}
-	f.Flag = &model.Flag{Name: l.Name(names[0]), Short: l.Name(eval.Nil{}), Target: model.UnknownTarget}
+	f.Flag = model.NewFlag(l.Name(names[0]), flagType)
+	f.Target = model.UnknownTarget
 	f.complete = complete
 	for i, v := range names {
 		name := l.Name(v)

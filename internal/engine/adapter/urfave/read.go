@@ -117,6 +117,7 @@ func (l *Library) scope(n *node) model.Scope {
 	for above := n; above != nil; above = above.parent {
 		scope.Views = append(scope.Views, model.View{Set: above.set, At: scope.At})
 	}
+	scope.InheritedFirst = !l.v2 && !l.before("v3.17.0")
 	scope.Views = append(scope.Views, model.View{Set: others, At: scope.At})
 	return scope
 }

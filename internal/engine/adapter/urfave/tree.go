@@ -9,14 +9,12 @@ import (
 	"github.com/opvet/opvet/model"
 )
 
-// maxNodes bounds a tree in which shared commands multiply.
-const maxNodes = 20000
-
 // tree is one root and all below it, as they go into the model.
 type tree struct {
 	lib      *Library
 	executed bool
 	nodes    []*node
+	repeats  int // nodes whose command is in another place too
 }
 
 // node is a command at one place in a tree.
@@ -72,6 +70,7 @@ func (t *tree) place(c *command, parent *node) {
 	n.describe()
 	n.addFlags()
 	n.addPositionals()
+	n.describeContract()
 	n.reserve()
 	n.call(c.field("Before"))
 
@@ -91,11 +90,14 @@ func (t *tree) place(c *command, parent *node) {
 		if (!l.v2 || l.before("v2.27.1")) && slices.ContainsFunc(seen, again) {
 			return
 		}
-		if seen = append(seen, listed{child.ptr, l.Guard}); len(t.nodes) < maxNodes {
-			t.place(child, n)
-		} else {
-			n.opens(&n.ChildrenOpen, "the tree is too large")
+		seen = append(seen, listed{child.ptr, l.Guard})
+		if child.node != nil {
+			if t.repeats++; t.repeats > model.MaxRepeats {
+				n.opens(&n.ChildrenOpen, model.TooManyRepeats)
+				return
+			}
 		}
+		t.place(child, n)
 	})
 	if open {
 		n.opens(&n.ChildrenOpen, "some of them are not known")
@@ -179,6 +181,7 @@ func (n *node) addFlags() {
 // addPositionals lists the Arguments of v3, which have the fields of its flags.
 func (n *node) addPositionals() {
 	l := n.source.lib
+	guard, taken := l.Guard, 0
 	l.Items(n.source.field("Arguments"), func(v eval.Value) {
 		box, ok := v.(*eval.Box)
 		if !ok || box.Type.Base().PkgPath() != l.path {
@@ -190,7 +193,15 @@ func (n *node) addPositionals() {
 			field := func(name string) eval.Value { return l.Field(l.Load(box.Value), name, nil) }
 			least, _ := eval.Integer(field("Min"))
 			most, _ := eval.Integer(field("Max"))
-			f.Required = f.Required || least > 0
+			if f.Required {
+				least = max(least, 1)
+			}
+			// Each takes as many words as it may. The library hands those that are left over to the action.
+			if f.Required = least > 0; f.Required {
+				n.Args.Min = taken + least
+			}
+			taken += max(most, 1)
+			n.Args.Partial = n.Args.Partial || l.Guard != guard
 			n.Positionals = append(n.Positionals, model.Positional{Flag: f.Flag, When: l.Guard, Repeated: most < 0 || most > 1})
 		})
 	})
@@ -201,11 +212,7 @@ func (t *tree) run() {
 	l := t.lib
 	for _, n := range t.nodes {
 		l.Under(n.When, func() {
-			var validator eval.Value = eval.Nil{}
-			for above := n; above != nil && validator == (eval.Nil{}); above = above.parent {
-				validator = above.source.field("ArgValidator")
-			}
-			n.call(validator)
+			n.call(n.validator())
 			for _, f := range n.flags {
 				if len(n.Children) > 0 && !l.v2 && !f.Local {
 					l.Float(f.action) // it gets whichever command the flag is typed after

@@ -89,6 +89,9 @@ type ownFlag struct{ eval.Host }
 
 // Func implements eval.Library.
 func (l *Library) Func(name string) eval.Intrinsic {
+	if makes := l.sources(name); makes != nil {
+		return makes
+	}
 	receiver, method, isMethod := strings.Cut(name, ".")
 	switch {
 	case name == "NewApp":

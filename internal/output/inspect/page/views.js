@@ -144,7 +144,7 @@ function operationView(entry) {
   const o = entry.item;
   return [
     h("h1", nameOf(entry)),
-    row(o.surfaces.map((surface) => tag(surface.toUpperCase(), surface)), hints(o), tag(o.library), place(o)),
+    row(o.surfaces.map((surface) => tag(surface.toUpperCase(), surface)), hints(o), tag(o.library), tag(o.tokens + " tokens"), place(o)),
     h("p", typeof o.annotations?.title === "string" && h("b", o.annotations.title), prose(o.description)),
     notes(entry),
     section("Command line", projectionsOf(o).map((c) => projectionView(c.item, [link(c), aliases(c.item)]))),
@@ -159,9 +159,20 @@ function spellings(command, flag) {
   return [dashed(flag.name), ...(flag.aliases ?? []).map(dashed), ...(flag.short ? ["-" + flag.short] : [])].join(", ");
 }
 
+const standing = (item) => [item.hidden && tag("hidden"), item.deprecated && [tag("deprecated", "warning"), h("span.faint", item.deprecated)]];
+const groupWords = { exclusive: "at most one of", together: "all or none of", one_required: "at least one of" };
+
+function arity(args) {
+  const count = args.max === undefined ? `${args.min} or more` : args.max === 0 ? "none" : args.max === args.min ? String(args.min) : `${args.min} to ${args.max}`;
+  return row(h("span", count + (args.except ? ", but not " + args.except.join(", ") : "")),
+    args.choices && [h("span.faint", "one of"), args.choices.map(value)], args.partial && tag("checked further"));
+}
+
 const flagTable = (command, flags) => table(["Name", "Type", "Description"], flags.map((f) => [
   Object.assign(h("code.spelling", flags === command.arguments ? `<${f.name}>` : spellings(command, f)), { title: where(f) }), h("code.type", f.type ?? "?"),
-  [prose(f.usage), row(f.required && tag("required"), f.persistent && tag("persistent"), f.choices && [h("span.faint", "one of"), f.choices.map(value)], fallback(f.default))],
+  [prose(f.usage), row(f.required && tag("required"), f.persistent && tag("persistent"), f.builtin && tag("built in"), standing(f),
+    f.choices && [h("span.faint", "one of"), f.choices.map(value)], fallback(f.default), f.implied && [h("span.faint", "alone"), value(f.implied)],
+    f.env?.map((name) => h("code.value", "$" + name)))],
 ]));
 
 const commandTable = (list) => table(["Command", "Subcommands", "Flags", "Description"], list.map((entry) => {
@@ -177,12 +188,13 @@ function commandView(entry) {
   }
   return [
     h("h1", nameOf(entry)),
-    row(tag(c.library, "cli"), aliases(c), place(c)),
+    row(tag(c.library, "cli"), aliases(c), standing(c), place(c)),
     h("p", prose(c.description)),
+    c.usage && !c.projection && h("pre.usage", c.usage),
     notes(entry),
     section("Projects", c.projection && projectionView(c, operation ? link(operation) : h("code", c.projection.operation))),
-    section("Arguments", flagTable(c, c.arguments ?? [])),
-    section("Flags", flagTable(c, c.flags ?? [])),
+    section("Arguments", c.args && arity(c.args), flagTable(c, c.arguments ?? [])),
+    section("Flags", flagTable(c, c.flags ?? []), (c.groups ?? []).map((g) => row(h("span.faint", groupWords[g.rule]), g.flags.map((name) => h("code.spelling", spellings(c, { name })))))),
     section("Inherited flags", inherited),
     section("Commands", commandTable(entry.children)),
   ];
@@ -205,9 +217,15 @@ function overview(matches, searching) {
     h("div.counts", count(data.counts.operations, "operation"), count(data.counts.commands, "command"), count(data.counts.flags, "flag"),
       count(data.findings.length, "finding", "error"), count(data.counts.unresolved, "unresolved", "warning")),
     section("Findings", data.findings.map((f) => findingNote(f, true))),
-    section("Unresolved", data.unresolved.map((u) => unresolvedNote(u)),
+    section("Unresolved", [data, ...data.prompts, ...data.resources].map((item) => (item.unresolved ?? []).map((u) => unresolvedNote(u))),
       [...entries.values()].map((entry) => (entry.item.unresolved ?? []).map((u) => unresolvedNote(u, entry)))),
     section("Operations and their surfaces", table(["Operation", "MCP", "Command line", ""], matrix)),
+    !searching && section("Prompts", table(["Prompt", "Arguments", "Description"], data.prompts.map((p) => [
+      h("code.name", p.name || "(unknown name)"), row((p.arguments ?? []).map((a) => h("code.value", a.required ? a.name : `[${a.name}]`))), [prose(p.description), place(p)],
+    ]))),
+    !searching && section("Resources", table(["URI", "Name", "Description"], data.resources.map((r) => [
+      [h("code.name", r.uri || "(unknown URI)"), r.template && tag("template")], [r.name, r.mime_type && tag(r.mime_type)], [prose(r.description), place(r)],
+    ]))),
     // Without a search, the top two levels are enough to find one's way.
     section("Commands", commandTable([...entries.values()].filter((entry) => entry.children && matches(entry) && (searching || !entry.parent?.parent)))),
   ];
