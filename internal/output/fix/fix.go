@@ -3,7 +3,6 @@ package fix
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/format"
@@ -14,9 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
-	"github.com/natefinch/atomic"
 
 	"github.com/opvet/opvet/internal/finding"
 )
@@ -40,7 +36,7 @@ func Plan(findings []finding.Finding) (changes []Change, err error) {
 		spans, ok := map[*file][]span{}, true
 		for _, edit := range f.Fix.Edits {
 			if files[edit.File] == nil {
-				if files[edit.File], err = read(edit.File); err != nil {
+				if files[edit.File], err = open(edit.File, files); err != nil {
 					return nil, err
 				}
 			}
@@ -56,7 +52,7 @@ func Plan(findings []finding.Finding) (changes []Change, err error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if f := files[name]; len(f.spans) > 0 {
+		if f := files[name]; f.name == name && len(f.spans) > 0 {
 			after, err := f.edited()
 			if err != nil {
 				return nil, fmt.Errorf("the fixes would break %s, so nothing was changed: %w", name, err)
@@ -69,34 +65,15 @@ func Plan(findings []finding.Finding) (changes []Change, err error) {
 	return changes, nil
 }
 
-// Write replaces the file atomically and keeps its mode, unless it no longer holds Before.
-func (c Change) Write() error {
-	name, err := filepath.EvalSymlinks(c.File) // renaming over a link would replace the link
-	if err != nil {
-		return err
-	}
-	now, err := os.ReadFile(name)
-	if err != nil {
-		return err
-	}
-	if string(now) != c.Before {
-		return errors.New(c.File + " changed while it was being fixed")
-	}
-	return atomic.WriteFile(name, strings.NewReader(c.After))
-}
-
 // Inverse returns the change that undoes c.
 func (c Change) Inverse() Change { return Change{File: c.File, Before: c.After, After: c.Before} }
-
-// Diff returns c as a unified diff of the file called name, for git apply or patch -p1.
-func (c Change) Diff(name string) string {
-	return udiff.Unified("a/"+name, "b/"+name, c.Before, c.After)
-}
 
 const bom = "\ufeff"
 
 // A file is edited with LF line ends, which moves no line or column, and gets its own form back afterwards.
 type file struct {
+	name      string // the first of its names that a fix used
+	info      os.FileInfo
 	original  string
 	text      string
 	starts    []int // the offset in text of each line
@@ -118,12 +95,22 @@ func (s span) conflicts(t span) bool {
 
 func toLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
-func read(name string) (*file, error) {
+// open reads a file, unless it is among the known ones under another name, through a symbolic or a hard link.
+func open(name string, known map[string]*file) (*file, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range known {
+		if os.SameFile(f.info, info) {
+			return f, nil
+		}
+	}
 	data, err := os.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}
-	f := &file{original: string(data), text: toLF(string(data)), starts: []int{0}, isGo: filepath.Ext(name) == ".go"}
+	f := &file{name: name, info: info, original: string(data), text: toLF(string(data)), starts: []int{0}, isGo: filepath.Ext(name) == ".go"}
 	for line := range strings.Lines(f.text) {
 		f.starts = append(f.starts, f.starts[len(f.starts)-1]+len(line))
 	}
