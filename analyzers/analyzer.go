@@ -7,14 +7,14 @@ package analyzers
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/opvet/opvet/internal/baseline"
 	"github.com/opvet/opvet/internal/finding"
-	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/internal/settings"
 	"github.com/opvet/opvet/model"
 	"github.com/opvet/opvet/passes/lower"
 	"github.com/opvet/opvet/passes/manifest"
@@ -31,8 +31,14 @@ var Analyzer = &analysis.Analyzer{
 	Run:       run,
 }
 
+// baselineText is the value of the flag -baseline.
+var baselineText string
+
 func init() {
 	Analyzer.Flags.BoolVar(&lower.Tests, "tests", false, "analyse _test.go files too")
+	// These two are for hosts such as Bazel's nogo, under which an analyzer must not read the disk.
+	Analyzer.Flags.StringVar(&lower.SettingsText, "settings", "", "the `text` of the settings, in place of "+settings.FileName)
+	Analyzer.Flags.StringVar(&baselineText, "baseline", "", "the `text` of the baseline, in place of "+settings.BaselineName)
 }
 
 func run(pass *analysis.Pass) (any, error) {
@@ -50,34 +56,42 @@ func run(pass *analysis.Pass) (any, error) {
 	if fact != nil {
 		pass.ExportPackageFact(fact)
 	}
+	root := lowered.Settings.Root
+	findings, baselineErr := withoutBaseline(root, result.Findings)
 	at := newPositions(pass)
 	// Some hosts swallow an error, so one in the settings is a diagnostic.
-	if err := cmp.Or(lowered.SettingsError, lowered.Settings.Validate(Rules())); err != nil && lowered.Program.Clause.Valid() {
+	if err := cmp.Or(lowered.SettingsError, lowered.Settings.Validate(Rules()), baselineErr); err != nil && lowered.Program.Clause.Valid() {
 		pass.Report(analysis.Diagnostic{Pos: at.pos(lowered.Program.Clause.Position()), Category: "settings", Message: err.Error()})
 	}
-	for _, f := range result.Findings {
-		pass.Report(at.diagnostic(f))
+	for _, f := range findings {
+		pass.Report(at.diagnostic(root, f))
 	}
 	return nil, nil
 }
 
-func (p *positions) diagnostic(f finding.Finding) analysis.Diagnostic {
-	if f.Anchor.File != "" { // a pass can report only in its own package
-		related := slices.DeleteFunc(slices.Clone(f.Related), func(r finding.Related) bool { return r.Position == f.Anchor })
-		f.Related = slices.Insert(related, 0, finding.Related{Message: "the line to change", Position: f.Position})
-		f.Message += fmt.Sprintf(" (%s:%d)", filepath.Base(f.File), f.Line)
-		f.Position, f.Fix = f.Anchor, nil
+// withoutBaseline returns the findings that the baseline of the module that they lie in does not
+// cover. root is the folder of the package's own module, or "" if the disk must not be read.
+func withoutBaseline(root string, findings []finding.Finding) (fresh []finding.Finding, err error) {
+	byModule := map[string][]finding.Finding{}
+	for _, f := range findings {
+		module := root
+		if root != "" {
+			module = cmp.Or(settings.ModuleRoot(filepath.Dir(f.File)), root)
+		}
+		byModule[module] = append(byModule[module], f)
 	}
-	d := analysis.Diagnostic{
-		Pos: p.pos(f.Position), Category: f.Code, Message: f.Code + " " + f.Message,
-		URL: rule.Info{Code: f.Code, Name: f.Rule}.URL(),
+	for module, findings := range byModule {
+		var entries []baseline.Entry
+		var readErr error
+		if baselineText != "" {
+			entries, readErr = baseline.Parse([]byte(baselineText))
+		} else if module != "" {
+			entries, readErr = baseline.Read(module)
+		}
+		baseline.Fingerprint(module, findings)
+		findings, _ = baseline.Filter(module, findings, entries)
+		fresh, err = append(fresh, findings...), cmp.Or(err, readErr)
 	}
-	d.End = p.end(d.Pos)
-	for _, related := range f.Related {
-		d.Related = append(d.Related, analysis.RelatedInformation{Pos: p.pos(related.Position), Message: related.Message})
-	}
-	if f.Fix != nil {
-		d.SuggestedFixes = p.fixes(f.Fix)
-	}
-	return d
+	slices.SortStableFunc(fresh, finding.Compare)
+	return fresh, err
 }

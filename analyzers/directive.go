@@ -15,8 +15,8 @@ var directiveInvalid = &check.Rule{Info: rule.Info{
 	Code: "OP901", Name: "directive-invalid", Severity: finding.Warning,
 	Summary: "an `//opvet:` comment is malformed, lacks a reason, or silences nothing",
 	Doc: "`//opvet:ignore RULE reason` silences a rule, given by code or name, on its own line, or on the next line of code when it stands alone. " +
-		"That may be a finding's line or one of its related lines. Several rules are parted by commas.\n\n" +
-		"Only `opvet` itself, run on the whole module, can tell that a directive silences nothing.",
+		"That may be a finding's line or one of its related lines. Several rules are separated by commas.\n\n" +
+		"It takes the whole module to tell that a directive silences nothing, so `go vet` does not report that.",
 	Bad: `func main() {
 	//opvet:ignore OP305
 	flag.Bool("-legacy", false, "")
@@ -46,8 +46,8 @@ type Directive struct {
 }
 
 func directiveFinding(at ir.Loc, format string, args ...any) finding.Finding {
-	r := directiveInvalid
-	return finding.Finding{Code: r.Code, Rule: r.Name, Severity: r.Severity, Message: fmt.Sprintf(format, args...), Position: at.Position()}
+	r, message := directiveInvalid, fmt.Sprintf(format, args...)
+	return finding.Finding{Code: r.Code, Rule: r.Name, Severity: r.Severity, Message: message, Subject: message, Position: at.Position()}
 }
 
 // readDirectives returns a unit's valid directives, and findings for the others.

@@ -3,10 +3,13 @@ package analyzers
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/analyzers/orphan"
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/internal/settings"
@@ -62,15 +65,16 @@ func Judge(m *model.Model, program *manifest.Result, imported []*Fact, s *settin
 	fact.OtherBuild = fact.OtherBuild || s.Root != "" && !manifest.SameBuild(unit, s.Build)
 	provenBelow := slices.Clone(fact.Proven)
 
-	shown := func(f finding.Finding) bool {
-		return s.Enabled(rule.Info{Code: f.Code, Name: f.Rule}) && !s.Excluded(f.File)
-	}
 	result := &Result{Mounted: orphan.Mounted(m)}
 	directives, invalid := readDirectives(unit)
-	result.Findings = slices.DeleteFunc(invalid, func(f finding.Finding) bool { return !shown(f) })
+	for _, f := range invalid {
+		if f.Local = true; configure(&f, s) {
+			result.Findings = append(result.Findings, f)
+		}
+	}
 	for _, d := range directives {
 		fact.Ignores = append(fact.Ignores, d.Ignore)
-		if d.Unused.Code != "" && shown(d.Unused) {
+		if d.Unused.Code != "" && configure(&d.Unused, s) {
 			result.Directives = append(result.Directives, d)
 		}
 	}
@@ -87,9 +91,11 @@ func Judge(m *model.Model, program *manifest.Result, imported []*Fact, s *settin
 		if _, reported := slices.BinarySearch(provenBelow, proof.ID); reported {
 			continue
 		}
-		silenced := fact.silencers(proof)
+		proof.Declaration = declarationAt(proof.Places[0])
+		proof.Local = proof.Anchor.File == "" && len(proof.UnlessUsed) == 0
+		silenced, shown := fact.silencers(proof), configure(&proof.Finding, s)
 		if len(proof.UnlessUsed) > 0 {
-			candidate := Candidate{Finding: proof.Finding, Silenced: silenced, Disabled: !shown(proof.Finding)}
+			candidate := Candidate{Finding: proof.Finding, Silenced: silenced, Disabled: !shown}
 			for _, d := range proof.UnlessUsed {
 				candidate.Holders = append(candidate.Holders, d.Sym)
 			}
@@ -97,7 +103,7 @@ func Judge(m *model.Model, program *manifest.Result, imported []*Fact, s *settin
 			continue
 		}
 		fact.Proven, result.Silenced = append(fact.Proven, proof.ID), append(result.Silenced, silenced...)
-		if len(silenced) > 0 || !shown(proof.Finding) {
+		if len(silenced) > 0 || !shown {
 			continue
 		}
 		if proof.BlocksManifest {
@@ -113,6 +119,24 @@ func Judge(m *model.Model, program *manifest.Result, imported []*Fact, s *settin
 		fact = nil
 	}
 	return fact, result
+}
+
+// configure gives a finding the severity that the settings ask for, and reports whether they let it show.
+func configure(f *finding.Finding, s *settings.Settings) bool {
+	info := rule.Info{Code: f.Code, Name: f.Rule, Severity: f.Severity}
+	info.Off = slices.ContainsFunc(rules, func(r *check.Rule) bool { return r.Code == f.Code && r.Off })
+	f.Severity = s.Severity(info)
+	return s.Enabled(info) && !s.Excluded(f.File)
+}
+
+// declarationAt names the declaration around a place. It leaves out the suffix that makes the symbol
+// of an init function, a blank variable or a local type unique, which changes when code moves.
+func declarationAt(at ir.Loc) string {
+	name := at.Decl.Name()
+	if end := strings.IndexFunc(name, func(c rune) bool { return c != '.' && !token.IsIdentifier("_"+string(c)) }); end >= 0 {
+		return name[:end]
+	}
+	return name
 }
 
 // inherit returns the union of facts, in which only Proven is sorted.

@@ -2,12 +2,16 @@ package analyzers
 
 import (
 	"bytes"
+	"fmt"
 	"go/ast"
 	"go/token"
+	"path/filepath"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/rule"
 )
 
 // positions turns the positions of findings into those of a pass's file set.
@@ -23,6 +27,31 @@ func newPositions(pass *analysis.Pass) *positions {
 		p.files[tokens.Name()] = tokens
 	}
 	return p
+}
+
+// diagnostic returns a finding as the pass can report it, which is only in its own package. If the
+// line to change is in another, the message leads with that line, named from root.
+func (p *positions) diagnostic(root string, f finding.Finding) analysis.Diagnostic {
+	message := f.Code + " " + f.Message
+	if f.Anchor.File != "" {
+		file := f.File
+		if rel, err := filepath.Rel(root, file); err == nil {
+			file = filepath.ToSlash(rel)
+		}
+		message = fmt.Sprintf("%s:%d:%d: %s", file, f.Line, f.Column, message)
+		related := slices.DeleteFunc(slices.Clone(f.Related), func(r finding.Related) bool { return r.Position == f.Anchor })
+		f.Related = slices.Insert(related, 0, finding.Related{Message: "the line to change", Position: f.Position})
+		f.Position, f.Fix = f.Anchor, nil
+	}
+	d := analysis.Diagnostic{Pos: p.pos(f.Position), Category: f.Code, Message: message, URL: rule.Info{Code: f.Code, Name: f.Rule}.URL()}
+	d.End = p.end(d.Pos)
+	for _, related := range f.Related {
+		d.Related = append(d.Related, analysis.RelatedInformation{Pos: p.pos(related.Position), Message: related.Message})
+	}
+	if f.Fix != nil && p.pass.ReadFile != nil {
+		d.SuggestedFixes = p.fixes(f.Fix)
+	}
+	return d
 }
 
 func (p *positions) pos(at finding.Position) token.Pos {

@@ -35,7 +35,7 @@ from a set that unknown code may add to, and definitions on paths that exclude e
 func TestDiagnosticsPage(t *testing.T) {
 	var table, pages strings.Builder
 	for _, r := range analyzers.Rules() {
-		fmt.Fprintf(&table, "| [%s](#%s) | %s | %s | %s |\n", r.Code, r.Anchor(), r.Name, r.Severity, r.Summary)
+		fmt.Fprintf(&table, "| [%s](#%s) | %s | %s | %s |\n", r.Code, r.Anchor(), r.Name, r.Default(), r.Summary)
 		pages.WriteString("\n" + r.Page())
 	}
 	const file = "../diagnostics.md"

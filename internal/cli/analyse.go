@@ -14,16 +14,11 @@ import (
 	"github.com/opvet/opvet/internal/settings"
 )
 
-// analyse loads and analyses the packages of q, with progress on a terminal.
+// analyseFor analyses the packages of q, with progress on a terminal, and returns a view of the report. While
+// nothing changes, the view is all that is read from the cache, so each type of view must go with one value of o.
 //
-// If only some of them could be analysed, it returns both their report and an error. A command
-// may show that report, but must end with the error.
-func analyse(cmd *cobra.Command, q golist.Query) (*driver.Report, error) {
-	return analyseFor(cmd, q, driver.Options{}, func(report *driver.Report) *driver.Report { return report })
-}
-
-// analyseFor is analyse for a command that needs only a view of the report. While nothing changes,
-// the view is all that is read from the cache, so each type of view must go with one value of o.
+// If only some of the packages could be analysed, it returns both their view and an error. A command
+// may show that view, but must end with the error.
 func analyseFor[View any](cmd *cobra.Command, q golist.Query, o driver.Options, view func(*driver.Report) *View) (*View, error) {
 	dir, _ := cache.Dir() // without one, there is no cache
 	workspace, err := driver.Open(cmd.Context(), q, dir)

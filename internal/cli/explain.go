@@ -22,7 +22,7 @@ func newExplainCommand() *cobra.Command {
 			if len(args) == 0 {
 				table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 				for _, r := range rules {
-					fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", r.Code, r.Name, r.Severity, r.Summary)
+					fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", r.Code, r.Name, r.Default(), r.Summary)
 				}
 				return table.Flush()
 			}

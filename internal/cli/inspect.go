@@ -41,9 +41,10 @@ func newInspectCommand() *cobra.Command {
 				page.Incomplete = describe(incomplete)
 			}
 			err = write(cmd.OutOrStdout(), page)
-			if format == "text" {
-				fmt.Fprintln(cmd.ErrOrStderr(), result.Surface.Summary())
+			for _, note := range result.Untested {
+				fmt.Fprintln(cmd.ErrOrStderr(), note)
 			}
+			summarise(result).print(cmd.ErrOrStderr(), q.Dir)
 			return errors.Join(incomplete, err)
 		},
 	}

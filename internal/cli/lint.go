@@ -44,10 +44,10 @@ The exit status is 0 when clean, 1 with findings, and 2 when any package could n
 // linted is what linting shows of a report.
 type linted struct {
 	Findings []finding.Finding
-	Summary  string
+	Summary  summary
 }
 
-func lintView(r *driver.Report) *linted { return &linted{r.Findings, r.Surface.Summary()} }
+func lintView(r *driver.Report) *linted { return &linted{r.Findings, summarise(r)} }
 
 func (f *lintFlags) lint(cmd *cobra.Command, patterns []string) error {
 	write, err := f.writer(cmd)
@@ -66,20 +66,15 @@ func (f *lintFlags) lint(cmd *cobra.Command, patterns []string) error {
 	out := cmd.OutOrStdout()
 	switch {
 	case f.diff:
-		err = printDiff(out, q.Dir, result.Findings)
+		err = printDiff(cmd, q.Dir, result.Findings)
 		out = cmd.ErrOrStderr() // the standard output stays a patch
 	case f.fix && incomplete != nil:
 		err = errors.New("nothing was fixed, because the result could not be checked")
 	case f.fix:
-		var fixed *driver.Report
-		if fixed, err = applyFixes(cmd, q, &driver.Report{Findings: result.Findings}); fixed.Surface != nil {
-			result = lintView(fixed)
-		}
+		result, err = applyFixes(cmd, q, result)
 	}
 	writeErr := write(out, newReport(out, q, result, incomplete))
-	if f.format == "text" {
-		fmt.Fprintln(cmd.ErrOrStderr(), result.Summary)
-	}
+	result.Summary.print(cmd.ErrOrStderr(), q.Dir)
 	if err = errors.Join(incomplete, err, writeErr); err == nil && len(result.Findings) > 0 {
 		return errFindings
 	}

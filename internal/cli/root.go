@@ -62,6 +62,7 @@ func newRoot() *cobra.Command {
 	})
 	addLint(root)
 	root.AddCommand(
+		newBaselineCommand(),
 		newCacheCommand(),
 		newExplainCommand(),
 		newInspectCommand(),

@@ -27,6 +27,8 @@ import (
 type Options struct {
 	// Drafts asks for the manifest of each main package, and not only of those that have one checked in.
 	Drafts bool
+	// Rebaseline takes a baseline that cannot be read for an empty one, as it is about to be replaced.
+	Rebaseline bool
 	// Progress, if set, is told of each package that is done. Calls may overlap.
 	Progress func(done, total int)
 	// Lowering, if set, is told of each package that the cache lacked. Calls may overlap.
@@ -44,7 +46,7 @@ func Run(ctx context.Context, w *Workspace, o Options) (*Report, error) {
 	}
 	r := &run{loader: newLoader(w, graph), Options: o, workspace: w}
 	r.total = plan(r.nodes)
-	if r.settings, err = findSettings(r.nodes); err != nil {
+	if err := r.readSettings(ctx); err != nil {
 		return nil, err
 	}
 	r.packages = make([]packageState, len(r.nodes))
@@ -60,7 +62,7 @@ func Run(ctx context.Context, w *Workspace, o Options) (*Report, error) {
 	r.finish()
 	checks.Wait()
 
-	incomplete := failures(graph, w.toolchain, r.nodes)
+	incomplete := w.failures(graph, r.nodes)
 	// The files of a cached graph are missing if the module cache has been emptied; go list fetches them.
 	if r.badExportData.Load() || cached && errors.Is(incomplete, fs.ErrNotExist) {
 		return Run(ctx, w.withoutCache(), o)
@@ -68,6 +70,9 @@ func Run(ctx context.Context, w *Workspace, o Options) (*Report, error) {
 	report := r.merge(graph.WholeModule && incomplete == nil, graph.Others)
 	if incomplete != nil && len(report.Packages) == 0 {
 		return nil, incomplete
+	}
+	if err := r.applyBaselines(report, report.WholeModule && len(graph.Others) == 0); err != nil {
+		return nil, err
 	}
 	return report, incomplete
 }
@@ -78,6 +83,7 @@ type run struct {
 	Options
 	workspace *Workspace
 	settings  []*settings.Settings
+	modules   map[string]*settings.Settings // those of the main modules, by folder
 	packages  []packageState
 	done      atomic.Int64
 	total     int

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"go/version"
+	"os"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -14,7 +16,7 @@ import (
 const maxErrors = 10
 
 // failures says why requested code was not analysed, or returns nil if all of it was.
-func failures(graph *golist.Graph, toolchain *golist.Toolchain, nodes []*node) error {
+func (w *Workspace) failures(graph *golist.Graph, nodes []*node) error {
 	var errs []error
 	said := map[string]bool{} // a package and its test variants fail alike
 	say := func(err error) {
@@ -23,13 +25,14 @@ func failures(graph *golist.Graph, toolchain *golist.Toolchain, nodes []*node) e
 			errs = append(errs, err)
 		}
 	}
-	for _, pattern := range graph.Unmatched {
-		say(fmt.Errorf("%s matched no packages", pattern))
-	}
 	var skipped []string
 	for _, n := range nodes {
 		if n.Error != nil {
-			say(n.Error)
+			if name := experimentOf(n.Package); name != "" {
+				say(fmt.Errorf("%s exists only with GOEXPERIMENT=%s; set that, as the project's build does", n.Path(), name))
+			} else {
+				say(n.Error)
+			}
 		}
 		if n.Requested && !n.analysed && n.Name != "" {
 			skipped = append(skipped, n.Path())
@@ -38,7 +41,7 @@ func failures(graph *golist.Graph, toolchain *golist.Toolchain, nodes []*node) e
 			say(err)
 		}
 		if len(n.errs) > 0 {
-			if err := outdated(runtime.Version(), toolchain.GOVERSION, n.Package); err != nil {
+			if err := outdated(runtime.Version(), w.toolchain.GOVERSION, n.Package); err != nil {
 				say(err)
 				continue
 			}
@@ -51,10 +54,31 @@ func failures(graph *golist.Graph, toolchain *golist.Toolchain, nodes []*node) e
 			say(err)
 		}
 	}
+	for _, pattern := range graph.Unmatched {
+		say(fmt.Errorf("%s matched no packages", pattern))
+	}
+	if nested := w.nestedPrograms(); len(graph.Packages) == 0 && len(nested) > 0 {
+		say(fmt.Errorf("%s is a module of its own; run opvet in that folder", nested[0].Dir))
+	}
 	if len(skipped) > 0 {
-		say(fmt.Errorf("not analysed: %s", abridge(skipped)))
+		say(fmt.Errorf("not analysed: %s", Abridge(skipped)))
 	}
 	return errors.Join(errs...)
+}
+
+// experimentOf returns the experiment without which a standard package has no files, or "".
+func experimentOf(p *golist.Package) string {
+	if !p.Standard || len(p.GoFiles) > 0 {
+		return ""
+	}
+	constraint := regexp.MustCompile(`(?m)^//go:build goexperiment\.(\w+)`)
+	for _, name := range p.Abs(p.IgnoredGoFiles) {
+		text, _ := os.ReadFile(name) // without it, there is only the go command's message
+		if m := constraint.FindSubmatch(text); m != nil {
+			return string(m[1])
+		}
+	}
+	return ""
 }
 
 // outdated explains the errors of a package that is written in a newer Go than this binary's type checker knows.
@@ -73,10 +97,11 @@ func outdated(built, toolchain string, p *golist.Package) error {
 		"\tGOTOOLCHAIN=%s go install github.com/opvet/opvet/cmd/opvet@latest", built, what, version.Lang(needs), toolchain)
 }
 
-func abridge(paths []string) string {
+// Abridge joins a list of names, and gives only the first few of a long one.
+func Abridge(paths []string) string {
 	const shown = 3
 	if len(paths) <= shown+1 {
 		return strings.Join(paths, ", ")
 	}
-	return fmt.Sprintf("%s and %d more packages", strings.Join(paths[:shown], ", "), len(paths)-shown)
+	return fmt.Sprintf("%s and %d more", strings.Join(paths[:shown], ", "), len(paths)-shown)
 }

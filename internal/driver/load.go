@@ -9,7 +9,6 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -18,6 +17,7 @@ import (
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/outline"
+	"github.com/opvet/opvet/internal/driver/overlay"
 	"github.com/opvet/opvet/passes/lower"
 )
 
@@ -26,6 +26,7 @@ type loader struct {
 	nodes    []*node
 	universe *universe
 	sizes    types.Sizes
+	overlay  overlay.Files
 	workers  chan struct{} // bounds the goroutines that compute, and so the syntax trees in memory
 	running  sync.WaitGroup
 
@@ -44,6 +45,7 @@ func newLoader(w *Workspace, graph *golist.Graph) *loader {
 		nodes:    nodes,
 		universe: &universe{fset: token.NewFileSet(), byID: byID, packages: map[string]*types.Package{}},
 		sizes:    types.SizesFor("gc", w.toolchain.GOARCH),
+		overlay:  w.query.Overlay,
 		workers:  make(chan struct{}, runtime.GOMAXPROCS(0)),
 		store:    w.store,
 		platform: cache.KeyOf(w.store, platformKey{w.toolchain.GOVERSION, w.toolchain.GOOS, w.toolchain.GOARCH, w.toolchain.GOROOT, w.query.Tests}),
@@ -183,7 +185,7 @@ func (l *loader) loadWhole(n *node, use func(lower.Source)) {
 			use(lower.Source{
 				Fset: l.universe.fset, Files: files, Pkg: pkg, Info: info, Module: n.Module, IgnoredFiles: n.Abs(n.IgnoredGoFiles),
 				ReadFile: func(name string) ([]byte, error) {
-					text, err := os.ReadFile(name)
+					text, err := l.overlay.ReadFile(name)
 					l.verify(n, name, text)
 					return text, err
 				},
@@ -273,7 +275,7 @@ func (l *loader) parse(n *node, mode parser.Mode, filter func([]byte) []byte) (f
 	defer buffers.Put(buffer)
 	names := slices.Concat(n.GoFiles, n.CgoFiles)
 	for _, name := range n.Abs(names) {
-		if err := readInto(buffer, name); err != nil {
+		if err := l.readInto(buffer, name); err != nil {
 			n.errs = append(n.errs, err)
 			continue
 		}
@@ -294,8 +296,8 @@ func (l *loader) parse(n *node, mode parser.Mode, filter func([]byte) []byte) (f
 	return files, size
 }
 
-func readInto(buffer *bytes.Buffer, name string) error {
-	f, err := os.Open(name)
+func (l *loader) readInto(buffer *bytes.Buffer, name string) error {
+	f, err := l.overlay.Open(name)
 	if err != nil {
 		return err
 	}

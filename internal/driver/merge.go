@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/opvet/opvet/analyzers"
@@ -12,7 +13,7 @@ import (
 
 // Report is what a run found.
 type Report struct {
-	Findings []finding.Finding // sorted
+	Findings []finding.Finding // sorted, and without those of the baselines
 	Surface  *inventory.Surface
 	Drafts   []*manifest.Draft
 	// Packages are the requested packages that could be analysed, imports before importers.
@@ -20,7 +21,15 @@ type Report struct {
 	// WholeModule is set if they are all the packages of their modules. Only then can a run tell an
 	// exported declaration that nothing uses, or a directive that silences nothing.
 	WholeModule bool
+	Modules     []Module
+	// Nested are the modules with programs that lie below the patterns, where the go command does not look.
+	Nested []Folder
+	// Untested has a sentence for each library that is newer than any release that opvet was tested with.
+	Untested []string
 }
+
+// Folder is an absolute folder.
+type Folder = golist.Folder
 
 // Package names an analysed package.
 type Package struct {
@@ -30,7 +39,7 @@ type Package struct {
 
 // merge joins the outcomes of the requested packages. others are the modules of the workspace that were left out.
 func (r *run) merge(wholeModule bool, others []golist.Folder) *Report {
-	report := &Report{WholeModule: wholeModule}
+	report := &Report{WholeModule: wholeModule, Nested: r.workspace.nestedPrograms(), Untested: untested(r.nodes, r.workspace.toolchain.GOVERSION)}
 	var analysed []*node
 	var surfaces []*inventory.Surface
 	var findings [][]finding.Finding
@@ -46,7 +55,21 @@ func (r *run) merge(wholeModule bool, others []golist.Folder) *Report {
 	if wholeModule {
 		findings = append(findings, r.moduleFindings(analysed, others))
 	}
-	report.Surface, report.Findings = inventory.Merge(surfaces), distinct(findings)
+	nested := new(inventory.Surface)
+	for _, module := range report.Nested {
+		nested.Unresolved = append(nested.Unresolved, inventory.Unresolved{
+			Why:      "the programs of this nested module were not analysed; run opvet in its folder",
+			Position: finding.Position{File: filepath.Join(module.Dir, "go.mod"), Line: 1, Column: 1},
+		})
+	}
+	report.Surface, report.Findings = inventory.Merge(append(surfaces, nested)), distinct(findings)
+	// A fix would be made to the file on disk, which is not the text that was analysed.
+	overlaid := func(edit finding.Edit) bool { return r.workspace.flagOverlay[edit.File] != nil }
+	for i, f := range report.Findings {
+		if f.Fix != nil && slices.ContainsFunc(f.Fix.Edits, overlaid) {
+			report.Findings[i].Fix = nil
+		}
+	}
 	return report
 }
 

@@ -8,12 +8,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/snapshot"
 	"github.com/opvet/opvet/internal/engine/library"
-	"github.com/opvet/opvet/internal/settings"
 	"github.com/opvet/opvet/passes/lower"
 )
 
@@ -103,32 +101,6 @@ func plan(nodes []*node) (count int) {
 		}
 	}
 	return count
-}
-
-// findSettings reads the settings of each wanted package's module, once per module.
-// A dependency's own settings are no concern of its users.
-func findSettings(nodes []*node) ([]*settings.Settings, error) {
-	all := make([]*settings.Settings, len(nodes))
-	byModule := map[string]*settings.Settings{}
-	for _, n := range nodes {
-		switch known := byModule[n.Module.Dir]; {
-		case !n.wanted:
-		case n.Module.Version != "":
-			all[n.index] = settings.Default(n.Module.Dir)
-		case known != nil:
-			all[n.index] = known
-		default:
-			s, err := settings.Find(n.Dir)
-			if err != nil {
-				return nil, err
-			}
-			if err := s.Validate(analyzers.Rules()); err != nil {
-				return nil, err
-			}
-			all[n.index], byModule[n.Module.Dir] = s, s
-		}
-	}
-	return all, nil
 }
 
 // recoverPanic, when deferred, turns a panic into an error of the package.

@@ -3,13 +3,14 @@ package driver
 import (
 	"context"
 	"crypto/sha256"
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
+	"github.com/opvet/opvet/internal/driver/overlay"
 	"github.com/opvet/opvet/internal/driver/snapshot"
 	"github.com/opvet/opvet/internal/settings"
 )
@@ -18,12 +19,14 @@ import (
 type Workspace struct {
 	query     golist.Query
 	toolchain *golist.Toolchain
+	// flagOverlay is the overlay that GOFLAGS names. query.Overlay includes it.
+	flagOverlay overlay.Files
 
 	// The rest is set only with a cache.
 	store *cache.Store
 	files *snapshot.Snapshot
 	state state
-	// covered is cleared when the answer turns out to depend on more than state.
+	// covered is cleared when the report turns out to depend on more than state. It is then not cached.
 	covered bool
 }
 
@@ -32,11 +35,12 @@ type state struct {
 	Listing  listing
 	Contents []snapshot.Sum
 	Settings []snapshot.Sum
+	Nested   []Folder
 }
 
 // listing is all that go list depends on.
 type listing struct {
-	Query     golist.Query
+	Query     golist.Query // without its overlay, which is in the trees
 	Toolchain golist.Toolchain
 	Work      []snapshot.Sum
 	Trees     []snapshot.Tree // without their contents
@@ -48,17 +52,25 @@ func Open(ctx context.Context, q golist.Query, cacheDir string) (*Workspace, err
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{query: q, toolchain: toolchain, store: cache.Open(cacheDir, toolchain.Top())}
-	if w.store != nil {
+	w := &Workspace{query: q, toolchain: toolchain}
+	if name := toolchain.Flag("overlay"); name != "" {
+		if w.flagOverlay, err = overlay.Load(q.Dir, name); err != nil {
+			return nil, err
+		}
+		w.query.Overlay = maps.Clone(w.flagOverlay)
+		maps.Copy(w.query.Overlay, q.Overlay)
+	}
+	if w.store = cache.Open(cacheDir, toolchain.Top()); w.store != nil {
 		w.files, w.state = w.look()
+		w.state.Nested = w.programsAmong(w.files.Nested)
 		// These flags bring in files from anywhere.
-		w.covered = !strings.Contains(toolchain.GOFLAGS, "-overlay") && !strings.Contains(toolchain.GOFLAGS, "-modfile")
+		w.covered = w.flagOverlay == nil && toolchain.Flag("modfile") == ""
 	}
 	return w, nil
 }
 
 func (w *Workspace) withoutCache() *Workspace {
-	return &Workspace{query: w.query, toolchain: w.toolchain}
+	return &Workspace{query: w.query, toolchain: w.toolchain, flagOverlay: w.flagOverlay}
 }
 
 // Close ends the use of the cache.
@@ -66,13 +78,14 @@ func (w *Workspace) Close() { w.store.Close() }
 
 func (w *Workspace) look() (*snapshot.Snapshot, state) {
 	s := state{Listing: listing{Query: w.query, Toolchain: *w.toolchain}, Settings: w.salts()}
+	s.Listing.Query.Overlay = nil
 	if w.toolchain.InWorkspace() {
 		for _, name := range []string{w.toolchain.GOWORK, w.toolchain.GOWORK + ".sum"} {
-			data, _ := os.ReadFile(name) // a missing one is as good as an empty one
+			data, _ := w.query.Overlay.ReadFile(name) // a missing one is as good as an empty one
 			s.Listing.Work = append(s.Listing.Work, sha256.Sum256(data))
 		}
 	}
-	files := snapshot.Take(w.toolchain.LocalFolders(), w.query.Tests)
+	files := snapshot.Take(w.toolchain.LocalFolders(), w.query.Tests, w.query.Overlay)
 	for _, tree := range files.Trees {
 		s.Contents = append(s.Contents, tree.Content)
 		s.Listing.Trees = append(s.Listing.Trees, snapshot.Tree{Dir: tree.Dir, Layout: tree.Layout})
@@ -127,5 +140,23 @@ func (w *Workspace) graph(ctx context.Context) (graph *golist.Graph, cached bool
 // mutable reports whether a package's files may change while its version does not.
 func (w *Workspace) mutable(p *golist.Package) bool {
 	fixed := p.Standard || p.Module != nil && p.Module.Version != "" && strings.HasPrefix(p.Dir, w.toolchain.GOMODCACHE+string(filepath.Separator))
-	return !fixed || w.files.Covers(p.Dir)
+	return !fixed || w.files.Covers(p.Dir) || w.query.Overlay.Touches(p.Dir)
+}
+
+// nestedPrograms returns the modules that have programs, lie below a pattern such as ./..., and are
+// not analysed because the go command does not look into another module.
+func (w *Workspace) nestedPrograms() []Folder {
+	if w.store != nil {
+		return w.state.Nested
+	}
+	return w.programsAmong(snapshot.Take(w.toolchain.Roots(), false, w.query.Overlay).Nested)
+}
+
+func (w *Workspace) programsAmong(nested []string) (found []Folder) {
+	for _, dir := range nested {
+		if w.toolchain.Skips(w.query, dir) && settings.HasProgram(dir) {
+			found = append(found, Folder{Dir: dir})
+		}
+	}
+	return found
 }

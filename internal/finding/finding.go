@@ -55,7 +55,13 @@ type Finding struct {
 	Anchor Position `json:"-"`
 	// Subject is the name that the fault is about. It tells apart a rule's findings at one position, and
 	// unlike Message it is the same in every program that shares the fault.
-	Subject string    `json:"-"`
+	Subject string `json:"-"`
+	// Declaration names the function, variable or type that Position is in, without its package.
+	Declaration string `json:"-"`
+	// Fingerprint identifies the finding in a baseline and in SARIF.
+	Fingerprint string `json:"-"`
+	// Local is set if no Go code decides the finding but that of the package at Position and its imports.
+	Local   bool      `json:"-"`
 	Related []Related `json:"related"`
 	Fix     *Fix      `json:"-"`
 }

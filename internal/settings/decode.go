@@ -9,9 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/opvet/opvet/internal/spelling"
 )
 
 // decode fills s from the text of a settings file.
@@ -36,18 +37,18 @@ func (s *Settings) decode(data []byte) error {
 
 var yamlLine = regexp.MustCompile(`line (\d+): (.*)`)
 
-// slips are the causes of syntax errors that the library's messages do not name.
+// commonMistakes are causes of syntax errors that the library's messages do not name.
 // Their patterns are compiled only for a file that has such an error.
-var slips = []struct{ pattern, message string }{
+var commonMistakes = []struct{ pattern, message string }{
 	{`(?m)^ *\t`, "YAML cannot be indented with tabs; use spaces"},
 	{"(?m)^```", "a Markdown fence is not YAML; delete it"},
 	{`(?m)^[ -]*([^\s#]*:)?\x{a0}`, "YAML does not take a no-break space (U+00A0) for a space"},
 }
 
 func (s *Settings) syntaxError(err error, data []byte) error {
-	for _, slip := range slips {
-		if at := regexp.MustCompile(slip.pattern).FindIndex(data); at != nil {
-			return s.errorAt(1+strings.Count(string(data[:at[0]]), "\n"), "%s", slip.message)
+	for _, mistake := range commonMistakes {
+		if at := regexp.MustCompile(mistake.pattern).FindIndex(data); at != nil {
+			return s.errorAt(1+strings.Count(string(data[:at[0]]), "\n"), "%s", mistake.message)
 		}
 	}
 	advice := ""
@@ -75,7 +76,9 @@ func (s *Settings) check(node *yaml.Node, t reflect.Type, key string) error {
 			return want(`a map such as "OP203: off"`)
 		}
 		for pair := range slices.Chunk(node.Content, 2) {
-			errs = append(errs, s.check(pair[1], reflect.TypeFor[bool](), pair[0].Value))
+			if _, ok := decodeSwitch(pair[0], pair[1]); !ok {
+				errs = append(errs, s.errorAt(pair[1].Line, "%s must be error, warning, on or off", pair[0].Value))
+			}
 		}
 	case t.Kind() == reflect.Struct:
 		if node.Kind != yaml.MappingNode && !isNull {
@@ -89,6 +92,10 @@ func (s *Settings) check(node *yaml.Node, t reflect.Type, key string) error {
 			return want("a list")
 		}
 		for _, item := range node.Content {
+			if s.lines == nil {
+				s.lines = map[string][]int{}
+			}
+			s.lines[key] = append(s.lines[key], item.Line)
 			errs = append(errs, s.checkEntry(item, t.Elem(), key))
 		}
 	case isNull || node.Decode(reflect.New(t).Interface()) != nil:
@@ -141,35 +148,17 @@ func (s *Settings) checkEntry(node *yaml.Node, t reflect.Type, key string) error
 func keysOf(t reflect.Type) []string {
 	var keys []string
 	for field := range t.Fields() {
-		if key := field.Tag.Get("yaml"); key != "-" {
+		if key := field.Tag.Get("yaml"); key != "-" && key != "" {
 			keys = append(keys, key)
 		}
 	}
 	return keys
 }
 
-// UnmarshalYAML keeps each switch's line, for Validate.
-func (sw *Switches) UnmarshalYAML(node *yaml.Node) error {
-	for pair := range slices.Chunk(node.Content, 2) {
-		entry := Switch{Rule: pair[0].Value, line: pair[0].Line}
-		if err := pair[1].Decode(&entry.On); err != nil {
-			return err
-		}
-		*sw = append(*sw, entry)
-	}
-	return nil
-}
-
 // hint suggests the candidate that word may be a misspelling of, as the tail of a message.
 func hint(word string, candidates []string) string {
-	best, limit := "", len(word)/2+1
-	for _, c := range candidates {
-		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(c)); d < limit {
-			best, limit = c, d
-		}
+	if near := spelling.Nearest(word, candidates); near != "" {
+		return fmt.Sprintf("; did you mean %q?", near)
 	}
-	if best == "" {
-		return ""
-	}
-	return fmt.Sprintf("; did you mean %q?", best)
+	return ""
 }

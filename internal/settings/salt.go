@@ -9,7 +9,7 @@ import (
 )
 
 // Salt hashes the files other than Go source that decide the findings in the module that holds
-// dir: its settings and its manifests. A host that caches results must add it to its keys.
+// dir: its settings, its baseline and its manifests. A host that caches results must add it to its keys.
 func Salt(dir string) [sha256.Size]byte {
 	s, err := Find(dir)
 	if err != nil {
@@ -19,7 +19,7 @@ func Salt(dir string) [sha256.Size]byte {
 		return [sha256.Size]byte{}
 	}
 	names, _ := fs.Glob(os.DirFS(s.Root), ManifestGlob) // the pattern is valid
-	names = append(names, FileName)
+	names = append(names, s.relative(s.File()), BaselineName)
 	for _, m := range s.Manifests {
 		names = append(names, m.File, m.OpenRPC)
 	}

@@ -1,7 +1,8 @@
-// Package settings reads a module's optional .opvet.yml.
+// Package settings reads the optional .opvet.yml of a module or a workspace.
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,34 +11,30 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/opvet/opvet/internal/rule"
 )
 
-// FileName is the name of the settings file, which sits beside go.mod.
-const FileName = ".opvet.yml"
+// The files that configure opvet. Both sit beside go.mod; the settings may also sit beside go.work.
+const (
+	FileName     = ".opvet.yml"
+	BaselineName = ".opvet-baseline.json"
+)
 
-// Settings are one module's settings. The zero value turns every rule on and excludes nothing.
+// Settings are one module's settings. The zero value leaves every rule at its default and excludes nothing.
 type Settings struct {
-	// Root is the module's folder, or "" outside a module.
+	// Root is the module's folder. Outside a module it is that of a go.work that has settings, or else "".
 	Root string `yaml:"-"`
+	// Dir is the folder of the settings file, if that is not Root because the file is the workspace's.
+	Dir string `yaml:"-"`
 
 	Rules       Switches      `yaml:"rules"`
 	Exclude     []string      `yaml:"exclude"`
 	Tests       bool          `yaml:"tests"`
 	Passthrough []Passthrough `yaml:"passthrough"`
 	Manifests   []Manifest    `yaml:"manifests"`
+	Helpers     []string      `yaml:"helpers"`
 	Build       Build         `yaml:"build"`
-}
 
-// Switches are the entries of the rules key, in the file's order.
-type Switches []Switch
-
-// Switch turns one rule, given by code or name, on or off.
-type Switch struct {
-	Rule string
-	On   bool
-	line int
+	lines map[string][]int // by the key of a list, the line of each of its entries
 }
 
 // Passthrough says that a function returns one of its arguments, as translation helpers do.
@@ -49,7 +46,7 @@ type Passthrough struct {
 }
 
 // Manifest names the manifest of a main package or of an OpenRPC document: exactly one of
-// Package and OpenRPC is set. The fields are as written; Settings.Path resolves a file's name.
+// Package and OpenRPC is set. Settings.Path resolves a file's name.
 type Manifest struct {
 	Package string `yaml:"package"`
 	OpenRPC string `yaml:"openrpc"`
@@ -68,36 +65,73 @@ func Default(root string) *Settings {
 	return &Settings{Root: root, Build: Build{GOOS: "linux", GOARCH: "amd64"}}
 }
 
-// Find returns the settings of the module that holds dir. It reads the file on every call,
-// so that a long-lived host never sees stale settings.
+// Find returns the settings of the module that holds dir: its own, or else those of its workspace.
+// It reads the file on every call, so that a long-lived host never sees stale settings.
 func Find(dir string) (*Settings, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
 	s := Default(ModuleRoot(dir))
-	if s.Root == "" {
-		return s, nil
-	}
-	data, err := os.ReadFile(s.File())
-	if errors.Is(err, fs.ErrNotExist) {
-		if misnamed := s.Path(".opvet.yaml"); isFile(misnamed) {
-			return nil, fmt.Errorf("%s: rename it to %s", misnamed, FileName)
+	data, found, err := read(s.Root)
+	if !found && err == nil {
+		// A file beside both go.work and go.mod is that module's alone.
+		if work := workspaceOf(cmp.Or(s.Root, dir), s.Root != ""); work != "" && !isFile(filepath.Join(work, "go.mod")) {
+			if data, found, err = read(work); found && s.Root == "" {
+				s.Root = work
+			} else if found {
+				s.Dir = work
+			}
 		}
-		return s, nil
 	}
 	if err != nil {
 		return nil, err
 	}
+	if !found {
+		return s, nil
+	}
 	if err := s.decode(data); err != nil {
+		return nil, err
+	}
+	if err := s.checkPaths(); err != nil {
+		return nil, err
+	}
+	if s.Dir != "" {
+		s.narrowToModule()
+	}
+	return s, nil
+}
+
+// Parse returns the settings in a text, for a host that must not read the disk. File names are
+// relative to the working folder, and there are no manifests.
+func Parse(text string) (*Settings, error) {
+	s := Default("")
+	if err := s.decode([]byte(text)); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
+// read returns the settings file of a folder, which may be "" for none.
+func read(dir string) (data []byte, found bool, err error) {
+	if dir == "" {
+		return nil, false, nil
+	}
+	data, err = os.ReadFile(filepath.Join(dir, FileName))
+	if !errors.Is(err, fs.ErrNotExist) {
+		return data, true, err
+	}
+	if misnamed := filepath.Join(dir, ".opvet.yaml"); isFile(misnamed) {
+		return nil, false, fmt.Errorf("%s: rename it to %s", misnamed, FileName)
+	}
+	return nil, false, nil
+}
+
 // ModuleRoot returns the nearest folder at or above the absolute dir that has a go.mod, or "".
-func ModuleRoot(dir string) string {
-	for !isFile(filepath.Join(dir, "go.mod")) {
+func ModuleRoot(dir string) string { return nearest(dir, "go.mod") }
+
+func nearest(dir, file string) string {
+	for !isFile(filepath.Join(dir, file)) {
 		parent := filepath.Dir(dir)
 		if parent == dir {
 			return ""
@@ -113,14 +147,19 @@ func isFile(name string) bool {
 }
 
 // File returns the path of the settings file, which need not exist.
-func (s *Settings) File() string { return s.Path(FileName) }
+func (s *Settings) File() string { return filepath.Join(s.base(), FileName) }
+
+// base is the folder that the names in the settings file are written from.
+func (s *Settings) base() string { return cmp.Or(s.Dir, s.Root) }
 
 // Path resolves a file name of the settings against the module's folder.
-func (s *Settings) Path(name string) string {
+func (s *Settings) Path(name string) string { return resolve(s.Root, name) }
+
+func resolve(dir, name string) string {
 	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
-		return name
+		return filepath.Clean(name)
 	}
-	return filepath.Join(s.Root, name)
+	return filepath.Join(dir, name)
 }
 
 // Excluded reports whether a glob of Exclude matches the absolute file or a folder above it.
@@ -128,13 +167,13 @@ func (s *Settings) Excluded(file string) bool {
 	if len(s.Exclude) == 0 {
 		return false
 	}
-	rel, err := filepath.Rel(s.Root, file)
+	rel, err := filepath.Rel(s.base(), file)
 	if err != nil || !filepath.IsLocal(rel) {
 		return false
 	}
 	rel = filepath.ToSlash(rel)
 	for _, glob := range s.Exclude {
-		glob = strings.Trim(strings.TrimPrefix(glob, "./"), "/")
+		glob = normalGlob(glob)
 		if doublestar.MatchUnvalidated(glob+"/**", rel) || doublestar.MatchUnvalidated(glob, rel) {
 			return true
 		}
@@ -142,39 +181,9 @@ func (s *Settings) Excluded(file string) bool {
 	return false
 }
 
-// Enabled reports whether a rule is on.
-func (s *Settings) Enabled(r rule.Info) bool {
-	for _, sw := range s.Rules {
-		if r.Is(sw.Rule) {
-			return sw.On
-		}
-	}
-	return true
-}
-
-// Validate rejects a switch that names none of the rules, or one that another switch names too.
-func (s *Settings) Validate(rules []rule.Info) error {
-	var errs []error
-	var words []string
-	for _, r := range rules {
-		words = append(words, r.Name, r.Code)
-	}
-	firstLine := map[string]int{}
-switches:
-	for _, sw := range s.Rules {
-		for _, r := range rules {
-			if !r.Is(sw.Rule) {
-				continue
-			}
-			if line, seen := firstLine[r.Code]; seen {
-				errs = append(errs, s.errorAt(sw.line, "%s %s is already set on line %d", r.Code, r.Name, line))
-			}
-			firstLine[r.Code] = sw.line
-			continue switches
-		}
-		errs = append(errs, s.errorAt(sw.line, "unknown rule %q%s (opvet explain lists the rules)", sw.Rule, hint(sw.Rule, words)))
-	}
-	return errors.Join(errs...)
+// normalGlob also accepts the go command's spelling of a tree, ./dir/...
+func normalGlob(glob string) string {
+	return strings.ReplaceAll(strings.Trim(strings.TrimPrefix(glob, "./"), "/"), "...", "**")
 }
 
 func (s *Settings) errorAt(line int, format string, args ...any) error {

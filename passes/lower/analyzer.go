@@ -24,6 +24,9 @@ var Analyzer = &analysis.Analyzer{
 // Tests makes Analyzer read _test.go files, whatever the settings say.
 var Tests bool
 
+// SettingsText holds the settings of every package, in place of any file, unless it is empty.
+var SettingsText string
+
 // Fact is a package's export.
 type Fact struct{ Code *ir.Export }
 
@@ -55,16 +58,19 @@ func run(pass *analysis.Pass) (any, error) {
 		return result, nil
 	}
 	if !thirdParty(pass.Module) {
-		dir := filepath.Dir(pass.Fset.Position(files[0].Package).Filename)
-		if s, err := settings.Find(dir); err != nil {
+		if s, err := findSettings(pass.Fset.Position(files[0].Package).Filename); err != nil {
 			result.SettingsError = err
 		} else {
 			result.Settings = s
 		}
 	}
+	ignored := pass.IgnoredFiles
+	if pass.ReadFile == nil {
+		ignored = nil
+	}
 	unit := Package(Source{
 		Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: pass.Module,
-		IgnoredFiles: pass.IgnoredFiles, ReadFile: pass.ReadFile, Tests: Tests || result.Settings.Tests,
+		IgnoredFiles: ignored, ReadFile: pass.ReadFile, Tests: Tests || result.Settings.Tests,
 		GOOS: build.Default.GOOS, GOARCH: build.Default.GOARCH,
 	}, imports)
 	result.Program = ir.Link(unit, imports)
@@ -72,4 +78,13 @@ func run(pass *analysis.Pass) (any, error) {
 		pass.ExportPackageFact(&Fact{code})
 	}
 	return result, nil
+}
+
+// findSettings returns the settings for a source file. A hermetic build system such as Bazel names
+// files from a sandbox, by relative paths, and then nothing is looked for on the disk.
+func findSettings(file string) (*settings.Settings, error) {
+	if SettingsText != "" || !filepath.IsAbs(file) {
+		return settings.Parse(SettingsText)
+	}
+	return settings.Find(filepath.Dir(file))
 }

@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/opvet/opvet/internal/driver/overlay"
 )
 
 // Query says which packages to list, and in which build context.
@@ -22,8 +24,9 @@ type Query struct {
 	Dir      string   // the absolute folder that patterns are relative to
 	Patterns []string // none means ./...
 	Tags     []string
-	Tests    bool     // also list the packages' tests
-	Env      []string // additions to the environment, such as GOOS=linux
+	Tests    bool          // also list the packages' tests
+	Env      []string      // additions to the environment, such as GOOS=linux
+	Overlay  overlay.Files // files to read in place of those on disk, such as unsaved buffers
 }
 
 // Graph is the answer to a Query. It is plain data.
@@ -104,12 +107,24 @@ var unmatched = regexp.MustCompile(`(?m)^go: warning: "(.*)" matched no packages
 // Load answers a query with one run of go list.
 func Load(ctx context.Context, q Query, t *Toolchain) (*Graph, error) {
 	g := &Graph{}
-	roots := t.roots()
+	roots := t.Roots()
 	patterns := t.expand(q, roots)
 
 	args := []string{"list", "-e", "-deps", "-json=" + fields, "-buildvcs=false", "-pgo=off", fmt.Sprint("-test=", q.Tests)}
 	if len(q.Tags) > 0 {
 		args = append(args, "-tags="+strings.Join(q.Tags, ","))
+	}
+	if len(q.Overlay) > 0 {
+		dir, err := os.MkdirTemp("", "opvet-overlay-")
+		if err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(dir) //nolint:errcheck // a temporary folder
+		name, err := q.Overlay.Save(dir)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, "-overlay="+name)
 	}
 	out, warnings, err := q.run(ctx, slices.Concat(args, []string{"--"}, patterns)...)
 	if err != nil {
@@ -124,16 +139,32 @@ func Load(ctx context.Context, q Query, t *Toolchain) (*Graph, error) {
 		g.Packages = append(g.Packages, p)
 	}
 	for _, m := range unmatched.FindAllSubmatch(warnings, -1) {
-		g.Unmatched = append(g.Unmatched, string(m[1]))
+		// A module of the workspace may well have no packages. Only the user's own patterns must match.
+		if pattern := string(m[1]); slices.Contains(q.patterns(), pattern) {
+			g.Unmatched = append(g.Unmatched, pattern)
+		}
 	}
 	if len(g.Packages) == 0 {
-		g.Unmatched = patterns
+		g.Unmatched = q.patterns()
 	}
 	g.markRequested()
 	if left, partly := g.uncovered(roots, q.Dir, patterns); !partly && len(left) < len(roots) {
 		g.WholeModule, g.Others = true, left
 	}
 	return g, nil
+}
+
+// Locate returns the folder of a package, or "" if the go command finds none.
+func Locate(ctx context.Context, q Query, importPath string) string {
+	out, _, _ := q.run(ctx, "list", "-e", "-find", "-f={{.Dir}}", "--", importPath) // it prints nothing if it fails
+	return strings.TrimSpace(string(out))
+}
+
+func (q Query) patterns() []string {
+	if len(q.Patterns) == 0 {
+		return []string{"./..."}
+	}
+	return q.Patterns
 }
 
 // essentials returns a module without the fields that would only spoil the keys of a cache.

@@ -11,7 +11,7 @@ import (
 
 // expand returns the patterns to give to go list, which refuses ./... above a workspace's modules.
 func (t *Toolchain) expand(q Query, roots []string) []string {
-	if len(q.Patterns) > 0 && !slices.Equal(q.Patterns, []string{"./..."}) {
+	if !slices.Equal(q.patterns(), []string{"./..."}) {
 		return q.Patterns
 	}
 	var patterns []string
@@ -26,7 +26,23 @@ func (t *Toolchain) expand(q Query, roots []string) []string {
 	return patterns
 }
 
-// uncovered returns those of the roots below which some package is not requested, and whether any other is.
+// Skips reports whether the module in dir lies below a pattern such as ./..., and yet is not matched by it.
+func (t *Toolchain) Skips(q Query, dir string) bool {
+	if slices.Contains(t.Roots(), dir) && !t.inModule() || slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), "vendor") {
+		return false
+	}
+	below := false
+	for _, pattern := range q.patterns() {
+		prefix, isTree := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
+		if isTree && resolve(q.Dir, prefix) == dir {
+			return false
+		}
+		below = below || isTree && within(resolve(q.Dir, prefix), dir)
+	}
+	return below
+}
+
+// uncovered returns the roots below which some package is not requested, and whether any of those has a requested package too.
 func (g *Graph) uncovered(roots []string, dir string, patterns []string) (left []Folder, partly bool) {
 	requested, modules := map[string]bool{}, map[string]string{}
 	for _, p := range g.Packages {
@@ -39,7 +55,7 @@ func (g *Graph) uncovered(roots []string, dir string, patterns []string) (left [
 		takesAll := func(pattern string) bool {
 			prefix, ok := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
 			path, seen := modules[root]
-			return seen && ok && (prefix == path || within(resolve(dir, prefix), root))
+			return pattern == "work" || seen && ok && (prefix == path || within(resolve(dir, prefix), root))
 		}
 		if !slices.ContainsFunc(patterns, takesAll) && hasOtherPackage(root, requested) {
 			left, partly = append(left, Folder{root}), partly || modules[root] != ""

@@ -8,7 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 )
@@ -66,14 +68,26 @@ func ModuleRoots(ctx context.Context, dir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.roots(), nil
+	return t.Roots(), nil
 }
 
-func (t *Toolchain) roots() (dirs []string) {
+// Roots returns the folders of the main modules.
+func (t *Toolchain) Roots() (dirs []string) {
 	for _, module := range t.Modules {
 		dirs = append(dirs, module.Dir)
 	}
 	return dirs
+}
+
+// Flag returns the value that GOFLAGS gives a flag of the go command, or "".
+func (t *Toolchain) Flag(name string) (value string) {
+	// A word of GOFLAGS may be quoted as a whole.
+	for _, word := range regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`).FindAllString(t.GOFLAGS, -1) {
+		if v, ok := strings.CutPrefix(strings.TrimLeft(strings.Trim(word, `"'`), "-"), name+"="); ok {
+			value = v
+		}
+	}
+	return value
 }
 
 func (t *Toolchain) inModule() bool { return t.GOMOD != "" && t.GOMOD != os.DevNull }
@@ -100,7 +114,7 @@ func (t *Toolchain) work() (*modfile.WorkFile, error) {
 // LocalFolders returns the folders of the main modules, of the modules that are replaced by a
 // folder, and of a workspace's vendored ones. It leaves a faulty go.mod for go list to report.
 func (t *Toolchain) LocalFolders() []string {
-	dirs := t.roots()
+	dirs := t.Roots()
 	add := func(base string, replacements []*modfile.Replace) {
 		for _, r := range replacements {
 			if r.New.Version == "" {

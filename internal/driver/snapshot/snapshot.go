@@ -9,12 +9,13 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/opvet/opvet/internal/driver/overlay"
 )
 
 // Sum is a hash.
@@ -29,7 +30,11 @@ type Tree struct {
 
 // Snapshot is the state of some modules.
 type Snapshot struct {
-	Trees   []Tree
+	Trees []Tree
+	// Nested holds the sorted folders of the modules that lie within those, and were not entered.
+	Nested []string
+
+	overlay overlay.Files
 	tests   bool
 	folders map[string]*folder
 }
@@ -41,10 +46,10 @@ type folder struct {
 
 // Take reads the modules in dirs. It skips the folders that the pattern ./... does, and, unless
 // tests is set, all of a test file but its imports.
-func Take(dirs []string, tests bool) *Snapshot {
-	s := &Snapshot{tests: tests, folders: map[string]*folder{}}
+func Take(dirs []string, tests bool, files overlay.Files) *Snapshot {
+	s := &Snapshot{overlay: files, tests: tests, folders: map[string]*folder{}}
 	for _, dir := range dirs {
-		folders := walk(dir, tests)
+		folders := s.walk(dir)
 		layout, content := sha256.New(), sha256.New()
 		for _, name := range slices.Sorted(maps.Keys(folders)) {
 			if f := folders[name]; len(f.layout) > 0 {
@@ -56,6 +61,7 @@ func Take(dirs []string, tests bool) *Snapshot {
 		s.Trees = append(s.Trees, Tree{dir, Sum(layout.Sum(nil)), Sum(content.Sum(nil))})
 		maps.Copy(s.folders, folders)
 	}
+	slices.Sort(s.Nested)
 	return s
 }
 
@@ -67,23 +73,26 @@ func (s *Snapshot) Files(dir string) map[string]Sum {
 	if f := s.folders[dir]; f != nil {
 		return f.files
 	}
-	entries, _ := os.ReadDir(dir) // whoever reads the files will report it
-	return (&reader{tests: s.tests}).folder(dir, entries).files
+	entries, _ := s.overlay.ReadDir(dir) // whoever reads the files will report it
+	return (&reader{Snapshot: s}).folder(dir, entries).files
 }
 
 // walk reads the folders of one module, on all cores.
-func walk(root string, tests bool) map[string]*folder {
+func (s *Snapshot) walk(root string) map[string]*folder {
 	var mu sync.Mutex
 	var running sync.WaitGroup
 	folders := map[string]*folder{}
 	readers := make(chan *reader, runtime.GOMAXPROCS(0))
 	for range cap(readers) {
-		readers <- &reader{tests: tests}
+		readers <- &reader{Snapshot: s}
 	}
 	var visit func(dir string, r *reader)
 	visit = func(dir string, r *reader) {
-		entries, err := os.ReadDir(dir)
-		if dir != root && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "go.mod" && !e.IsDir() }) {
+		entries, err := s.overlay.ReadDir(dir)
+		if dir != root && slices.ContainsFunc(entries, func(e overlay.Entry) bool { return e.Name == "go.mod" && !e.Type.IsDir() }) {
+			mu.Lock()
+			s.Nested = append(s.Nested, dir)
+			mu.Unlock()
 			return
 		}
 		f := r.folder(dir, entries)
@@ -94,7 +103,7 @@ func walk(root string, tests bool) map[string]*folder {
 		folders[dir] = f
 		mu.Unlock()
 		for _, entry := range entries {
-			if name := entry.Name(); entry.IsDir() && !hidden(name) && name != "testdata" {
+			if name := entry.Name; entry.Type.IsDir() && !hidden(name) && name != "testdata" {
 				select {
 				case idle := <-readers:
 					running.Go(func() {
@@ -129,16 +138,16 @@ func listed(name string) bool {
 
 // A reader reads file after file into one buffer.
 type reader struct {
-	tests  bool
+	*Snapshot
 	buffer bytes.Buffer
 }
 
-func (r *reader) folder(dir string, entries []fs.DirEntry) *folder {
+func (r *reader) folder(dir string, entries []overlay.Entry) *folder {
 	f := &folder{files: map[string]Sum{}}
 	for _, entry := range entries {
-		name := entry.Name()
+		name := entry.Name
 		isGo := strings.HasSuffix(name, ".go")
-		if hidden(name) || !isGo && !listed(name) || entry.Type()&^fs.ModeSymlink != 0 {
+		if hidden(name) || !isGo && !listed(name) || entry.Type&^fs.ModeSymlink != 0 {
 			continue
 		}
 		analysed := isGo && (r.tests || !strings.HasSuffix(name, "_test.go"))
@@ -158,7 +167,7 @@ func (r *reader) folder(dir string, entries []fs.DirEntry) *folder {
 
 // file returns the part of a file that go list reads, and, if asked, the whole.
 func (r *reader) file(name string, isGo, whole bool) (text, head []byte, err error) {
-	f, err := os.Open(name)
+	f, err := r.overlay.Open(name)
 	if err != nil {
 		return nil, nil, err
 	}

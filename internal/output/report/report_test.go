@@ -114,6 +114,12 @@ func TestSARIF(t *testing.T) {
 		t.Errorf("got %s", write(t, "sarif", r))
 	}
 
+	r.Findings = r.Findings[:1]
+	r.Findings[0].Message = "is {0} or {}"
+	if got := *read(r).Results[0].Message.Text; got != "is {{0}} or {{}}" {
+		t.Errorf("braces are written as %q", got)
+	}
+
 	r.Findings, r.Incomplete = nil, errors.New("broken")
 	if run := read(r); run.Results == nil || *run.Invocations[0].ExecutionSuccessful {
 		t.Errorf("got %s", write(t, "sarif", r))

@@ -31,6 +31,9 @@ func writeSARIF(w io.Writer, r *Report) error {
 			WithLevel(string(f.Severity)).
 			WithMessage(sarifMessage(f.Message)).
 			AddLocation(r.sarifLocation(f.Position))
+		if f.Fingerprint != "" {
+			result.WithPartialFingerprints(map[string]string{"opvet/v1": f.Fingerprint})
+		}
 		for i, related := range f.Related {
 			result.AddRelatedLocation(r.sarifLocation(related.Position).WithID(i + 1).WithMessage(sarifMessage(related.Message)))
 		}
@@ -47,21 +50,26 @@ func writeSARIF(w io.Writer, r *Report) error {
 }
 
 func sarifRule(info rule.Info) *sarif.ReportingDescriptor {
-	text := func(s string) *sarif.MultiformatMessageString { return sarif.NewMultiformatMessageString().WithText(s) }
+	text := func(s string) *sarif.MultiformatMessageString {
+		return sarif.NewMultiformatMessageString().WithText(braces.Replace(s))
+	}
 	lead, _, _ := strings.Cut(strings.TrimSpace(info.Doc), "\n\n")
 	return sarif.NewReportingDescriptor().WithID(info.Code).WithName(info.Name).WithHelpURI(info.URL()).
 		WithShortDescription(text(info.Summary)).
 		WithFullDescription(text(lead)).
-		WithHelp(text(info.Doc).WithMarkdown(info.Doc)).
-		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(string(info.Severity)))
+		WithHelp(text(info.Doc).WithMarkdown(braces.Replace(info.Doc))).
+		WithDefaultConfiguration(sarif.NewReportingConfiguration().WithLevel(string(info.Severity)).WithEnabled(!info.Off))
 }
 
-// sarifMessage keeps users' text from being read as one of SARIF's embedded links, [text](target).
+// braces keeps text from being read as a placeholder such as {0} (SARIF 2.1.0, section 3.11.5).
+var braces = strings.NewReplacer("{", "{{", "}", "}}")
+
+// sarifMessage keeps users' text from being read as a placeholder, or as an embedded link, [text](target).
 func sarifMessage(text string) *sarif.Message {
 	if strings.Contains(text, "](") {
 		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
 	}
-	return sarif.NewTextMessage(text)
+	return sarif.NewTextMessage(braces.Replace(text))
 }
 
 func (r *Report) sarifLocation(p finding.Position) *sarif.Location {

@@ -10,7 +10,7 @@ import (
 
 func main() {
 	root := &cobra.Command{Use: "app"}
-	root.PersistentFlags().StringP("level", "l", "", "") // want `OP303 -l of "app list", for --lane, is also the shorthand of --level, inherited from "app" \(jobs.go:\d+\)`
+	root.PersistentFlags().StringP("level", "l", "", "") // want `^op/library/jobs/jobs.go:\d+:\d+: OP303 -l of "app list", for --lane, is also the shorthand of --level, inherited from "app"`
 	opcobra.Mount(root, jobs.ListCLI, nil)
 	_ = root.Execute()
 }
