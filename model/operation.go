@@ -7,9 +7,11 @@ import (
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/opspec/binding"
+	"github.com/opvet/opvet/internal/opspec/opschema"
 )
 
-// Operation is an operation of package op. Its contract is in Model.Tools too.
+// Operation is an operation of package op. Its Tool is in Model.Tools too, unless the program serves it as a tool
+// of another library, which is then there in its place.
 type Operation struct {
 	Tool *Tool
 	// Claim says whether it is served, projected or called.
@@ -21,26 +23,18 @@ type Operation struct {
 	Public bool
 	// Served lists the calls of opmcp.Add that are given it.
 	Served []Place
-	// Defects say why its types have no schema. The schema that they concern is then unknown.
+	// Surfaces lists those on which the program calls it with Op.CallJSON, such as "cli".
+	Surfaces []string
+	// Defects are what is wrong with its types. Where the library refuses a type, that schema is unknown.
 	Defects []Defect
 }
 
-// Defect is a type or a tag from which package op can infer no schema.
+// Defect is something that package op finds wrong with a type, a tag or a default.
 type Defect struct {
-	Kind    DefectKind
+	Kind    opschema.DefectKind
 	Message string
 	Place
 }
-
-// DefectKind tells defects apart.
-type DefectKind uint8
-
-// The kinds of defect.
-const (
-	BadType DefectKind = iota
-	BadTag
-	SharedKey
-)
 
 // DomainError is an op.Error.
 type DomainError struct {
@@ -58,6 +52,9 @@ type Projection struct {
 	Claim
 	// Name is the projection's path, as messages spell it. Its place is the projection's.
 	Name Name
+	// Examples are the command lines in its help, each at its own place. MoreExamples is set when some are not known.
+	Examples     []Name
+	MoreExamples bool
 
 	// Nil is set when Mount is proven to be given nil, and NilOperation when op.CLI is.
 	Nil, NilOperation bool
@@ -92,7 +89,7 @@ type Mount struct {
 	MapInput, ExitCode bool
 	// Refused is set when opcobra.Mount panics.
 	Refused bool
-	// Flags has the flags that stand for Table's options and for the automatic ones.
+	// Flags has the flags that stand for Table's options, their --NAME-file flags, and the automatic flags, whose option is nil.
 	Flags map[*Flag]*binding.Option
 	Place // of the call
 	logic.Moment
@@ -131,13 +128,13 @@ func (m *Mount) Options() []*binding.Option {
 	return options
 }
 
-// Values returns the words that an option takes and the value that it falls back on. Either may be nil.
+// Values returns the words that an option takes and the value that it falls back on. Either may be nil, and for a secret both are.
 func Values(o *binding.Option) (choices, fallback *jsonv.Node) {
 	if len(o.Choices) > 0 && !o.Parse {
 		choices = jsonv.Of(o.Choices)
 	}
-	if value := o.Fallback(); value != nil {
-		fallback = jsonv.Of(value)
+	if o.Fallback != nil {
+		fallback = jsonv.Of(o.Fallback)
 	}
 	return choices, fallback
 }

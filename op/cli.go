@@ -21,9 +21,18 @@ type Command[In, Out any] struct {
 	// Positionals are the keys that are given by position. A slice must be the last: it takes every word
 	// from its first on, flags included.
 	Positionals []string
-	Description string          // defaults to the operation's
-	Flags       map[string]Flag // by canonical key, the property's name in the schema
-	Confirm     Confirm
+	Description string // defaults to the operation's
+	// Flags is keyed by the property's name in the schema. For a field of a nested struct, that has dots: subject.name.
+	Flags   map[string]Flag
+	Confirm Confirm
+	// Examples are whole command lines, from the program's name on, and comments that start with #. Help shows them.
+	Examples []string
+	// Hidden leaves the command out of help. Deprecated does too, and is printed whenever the command is used,
+	// so it should say what to use instead.
+	Hidden     bool
+	Deprecated string
+	// Group is the ID of the cobra.Group under which the parent lists the command. The parent must have that group.
+	Group string
 	// MapInput adjusts the input before it is validated. Only the fields that it changes are written back,
 	// so an absent key that it leaves at the zero value stays absent.
 	MapInput func(context.Context, *In) error
@@ -41,12 +50,16 @@ type Flag struct {
 	Default any
 	// Optional relaxes a required key, which MapInput must then fill.
 	Optional bool
-	// Split cuts each value of a slice's flag into items. "" never splits a value.
+	// Split cuts each value of a slice's flag into items, or of a map's into pairs. "" never splits a value.
 	Split string
 	// Parse turns a word into the key's value, or into one item of a slice: "90s" into 90000.
 	Parse func(string) (any, error)
 	// Inherit reads the persistent flag that an ancestor has under Name, and defines none.
 	Inherit bool
+	// Env names the environment variable that gives the value when the command line does not. An empty one counts as unset.
+	Env string
+	// File adds the flag --NAME-file, which reads the value from a file, or from standard input when it is "-".
+	File bool
 }
 
 // Projection is an operation together with its spelling as a command.

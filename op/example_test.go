@@ -11,7 +11,7 @@ import (
 func Example() {
 	type Input struct {
 		Word  string `json:"word" jsonschema:"What to say" minLength:"1"`
-		Times int    `json:"times,omitempty" maximum:"5" default:"2"`
+		Times int    `json:"times,omitempty" minimum:"1" maximum:"5" default:"2"`
 	}
 	type Result struct {
 		Text string `json:"text"`

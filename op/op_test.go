@@ -23,7 +23,7 @@ func callZero[T any]() error {
 
 func TestCallFillsAndValidates(t *testing.T) {
 	type row struct {
-		Size int `json:"size,omitempty" default:"3" maximum:"9"`
+		Size int `json:"size,omitempty" default:"3" minimum:"1" maximum:"9"`
 	}
 	type input struct {
 		Rows []row             `json:"rows"`
@@ -44,7 +44,7 @@ func TestUnusableTypes(t *testing.T) {
 	for want, err := range map[string]error{
 		"OP204 the input of operation \"echo\" is string": callZero[string](),
 		"OP204 the input of operation \"echo\" has no":    callZero[struct{ C chan int }](),
-		"OP205 the input of operation \"echo\" has no": callZero[struct {
+		"OP205 in the input of operation \"echo\", field A: its jsonschema": callZero[struct {
 			A int `jsonschema:"minimum=1"`
 		}](),
 		"OP205 in the input of operation \"echo\", field A: tag minimum": callZero[struct {
@@ -80,13 +80,14 @@ func TestCallHasNoSurface(t *testing.T) {
 // A program links only the surfaces that it imports, and the linter's share of op stays free of them all.
 func TestLinking(t *testing.T) {
 	const cobra, sdk, schemas = "github.com/spf13/", "github.com/modelcontextprotocol/", "jsonschema"
+	const slowToStart = "santhosh-tekuri" // the validator of the opvet command
 	for pkg, want := range map[string]map[string]bool{
-		".":                          {cobra: false, sdk: false},
-		"./opmcp":                    {cobra: false, sdk: true},
-		"./opcobra":                  {cobra: true, sdk: false},
-		"./testdata/mcponly":         {cobra: false, sdk: true},
-		"../internal/opspec/binding": {cobra: false, sdk: false, schemas: false},
-		"../internal/opspec/optag":   {cobra: false, sdk: false, schemas: false},
+		".":                           {cobra: false, sdk: false},
+		"./opmcp":                     {cobra: false, sdk: true, slowToStart: false},
+		"./opcobra":                   {cobra: true, sdk: false, slowToStart: false},
+		"./testdata/mcponly":          {cobra: false, sdk: true, slowToStart: false},
+		"../internal/opspec/binding":  {cobra: false, sdk: false, schemas: false},
+		"../internal/opspec/opschema": {cobra: false, sdk: false, schemas: false},
 	} {
 		deps, err := exec.Command("go", "list", "-deps", pkg).Output()
 		if err != nil {

@@ -4,12 +4,13 @@ import (
 	"fmt"
 
 	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/opspec/opschema"
 	"github.com/opvet/opvet/model"
 )
 
 // operationTypes is OP204 for the operations of package op.
 func operationTypes(p *check.Pass) {
-	reportDefects(p, model.BadType)
+	reportDefects(p, opschema.BadType)
 	for _, o := range p.Operations {
 		if t := o.Tool; t.Output.Known() && t.Output.Get("type").Str() != "object" {
 			for _, call := range o.Served {
@@ -23,12 +24,15 @@ func operationTypes(p *check.Pass) {
 }
 
 // operationTags is OP205 for the operations of package op.
-func operationTags(p *check.Pass) { reportDefects(p, model.BadTag) }
+func operationTags(p *check.Pass) { reportDefects(p, opschema.BadTag) }
 
 // operationKeys is OP206 for the operations of package op.
-func operationKeys(p *check.Pass) { reportDefects(p, model.SharedKey) }
+func operationKeys(p *check.Pass) { reportDefects(p, opschema.SharedKey) }
 
-func reportDefects(p *check.Pass, kind model.DefectKind) {
+// operationDefaults is OP207 for the operations of package op.
+func operationDefaults(p *check.Pass) { reportDefects(p, opschema.BadDefault) }
+
+func reportDefects(p *check.Pass, kind opschema.DefectKind) {
 	for _, o := range p.Operations {
 		for _, defect := range o.Defects {
 			if defect.Kind == kind {

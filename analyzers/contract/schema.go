@@ -34,6 +34,7 @@ var schemaInvalid = &check.Rule{
 	},
 	Run: func(p *check.Pass) {
 		reportObserved(p, schemaFault)
+		operationDefaults(p)
 		schemaFaults(schema.Invalid)(p)
 		schemaFaults(schema.BadPattern)(p)
 	},

@@ -16,7 +16,7 @@ var ErrTimeout = &op.Error{Code: "timeout", Message: "the job did not finish in 
 // AwaitInput names a job to wait for.
 type AwaitInput struct {
 	TicketInput
-	TimeoutMs int64 `json:"timeoutMs,omitempty" jsonschema:"Give up after this many milliseconds" minimum:"1" maximum:"1e12"`
+	Timeout time.Duration `json:"timeout,omitempty" jsonschema:"Give up after this long" minimum:"1ms"`
 }
 
 // Await waits for a job.
@@ -31,9 +31,9 @@ func await(ctx context.Context, q *queue.Queue, in AwaitInput) (JobResult, error
 	if _, err := find(q, in.Ticket); err != nil {
 		return JobResult{}, err
 	}
-	if in.TimeoutMs > 0 {
+	if in.Timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Duration(in.TimeoutMs)*time.Millisecond)
+		ctx, cancel = context.WithTimeout(ctx, in.Timeout)
 		defer cancel()
 	}
 	j, err := q.Wait(ctx, in.Ticket)

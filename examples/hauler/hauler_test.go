@@ -84,7 +84,7 @@ func TestSurfacesAgree(t *testing.T) {
 	}{
 		{[]string{"status"}, `{}`, `"jobs":[]`},
 		{[]string{"request", "-C", "/", "sh", "-c", "echo a; printf b >&2; exit 7"}, `{"cwd":"/","argv":["sh","-c","echo a; printf b >&2; exit 7"]}`, `"t1"`},
-		{[]string{"await", "--timeout", "90s", "t1"}, `{"ticket":"t1","timeoutMs":90000}`, `"exitCode":7`},
+		{[]string{"await", "--timeout", "90s", "t1"}, `{"ticket":"t1","timeout":"90s"}`, `"exitCode":7`},
 		{[]string{"result", "t1"}, `{"ticket":"t1"}`, `"status":"failed"`},
 		{[]string{"log", "t1"}, `{"ticket":"t1"}`, `"tail":["a","b"]`},
 		{[]string{"request", "-C", "/", "--lane", "slow", "sleep", "30"}, `{"cwd":"/","laneKey":"slow","argv":["sleep","30"]}`, `"t2"`},
@@ -140,7 +140,7 @@ func TestOrderAndStreaming(t *testing.T) {
 	s := state(t.TempDir())
 	s.expect(t, 0, "t1\n", "request", "sh", "-c", "echo started; sleep 30")
 	s.expect(t, 0, "t2\n", "request", "true")
-	s.expect(t, 0, "t3\n", "request", "--lane", "other", "--after", "t1", "true")
+	s.expect(t, 0, "t3\n", "request", "-C", "/", "--lane", "other", "--after", "t1", "true")
 
 	follower := s.command("log", "t1")
 	stream, err := follower.StdoutPipe()
@@ -160,6 +160,7 @@ func TestOrderAndStreaming(t *testing.T) {
 		t.Errorf("an interrupt gave %s", got)
 	}
 
+	s.expect(t, 0, "TICKET  LANE-KEY  ARGV  CWD  AFTER  STATUS\nt3      other     true  /    t1     queued\n", "status", "--lane", "other")
 	s.expect(t, 124, "Error: timeout: the job did not finish in time: t2 is queued\n", "await", "--timeout", "50ms", "t2")
 	s.expect(t, 4, "Error: unfinished: the job has not finished: t1 is running\n", "result", "t1")
 	s.expect(t, 0, "t1 killed: sh -c echo started; sleep 30\n", "kill", "--yes", "t1")

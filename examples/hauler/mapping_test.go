@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/opvet/opvet/examples/hauler/queue"
 	"github.com/opvet/opvet/op"
@@ -43,8 +44,8 @@ func TestMappings(t *testing.T) {
 		StatusInput{LaneKey: "ci", Statuses: []string{"queued", "running"}, Tickets: []string{"t1", "t2"}, Limit: 3})
 	refuses(t, StatusCLI, "--status lost", "--status must be one of")
 
-	maps(t, AwaitCLI, "--timeout 90s t1", AwaitInput{TicketInput{"t1"}, 90000})
-	refuses(t, AwaitCLI, "t1 --timeout 90", `--timeout cannot be "90"`)
+	maps(t, AwaitCLI, "--timeout 90s t1", AwaitInput{TicketInput{"t1"}, 90 * time.Second})
+	refuses(t, AwaitCLI, "t1 --timeout 90", "--timeout must be a duration")
 
 	maps(t, ResultCLI, "t1", TicketInput{"t1"})
 	maps(t, KillCLI, "t1 --yes", TicketInput{"t1"})

@@ -7,11 +7,12 @@ import (
 	"github.com/opvet/opvet/op"
 )
 
-// RequestCLI is: hauler request --after t1,t2 -- go vet ./...
+// RequestCLI takes the command to queue as its last words.
 var RequestCLI = op.CLI(Request, op.Command[RequestInput, RequestResult]{
 	Path:        []string{"request"},
 	Aliases:     []string{"run"},
 	Positionals: []string{"argv"},
+	Examples:    []string{"hauler request --after t1,t2 -- go vet ./..."},
 	Flags: map[string]op.Flag{
 		"argv":    {Name: "command"},
 		"cwd":     {Short: "C", Optional: true, Description: "The `folder` to run in (default the current one)"},

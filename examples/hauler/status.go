@@ -2,11 +2,7 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"slices"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/opvet/opvet/examples/hauler/queue"
 	"github.com/opvet/opvet/op"
@@ -20,19 +16,9 @@ type StatusInput struct {
 	Limit    int      `json:"limit,omitempty" jsonschema:"The most jobs to list, keeping the newest" minimum:"1" default:"20"`
 }
 
-// StatusResult lists jobs, oldest first.
+// StatusResult lists jobs, oldest first. Being only a list of records, it prints as a table.
 type StatusResult struct {
 	Jobs []queue.Job `json:"jobs"`
-}
-
-// Render writes a table.
-func (r StatusResult) Render(w io.Writer) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "TICKET\tLANE\tSTATUS\tCOMMAND")
-	for _, j := range r.Jobs {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", j.Ticket, j.LaneKey, outcome(j), strings.Join(j.Argv, " "))
-	}
-	return table.Flush()
 }
 
 // Status lists jobs.

@@ -5,24 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/opvet/opvet/internal/opspec/binding"
-	"github.com/opvet/opvet/internal/opspec/shape"
 	"github.com/opvet/opvet/op"
 	"github.com/opvet/opvet/op/internal/core"
-	"github.com/opvet/opvet/op/internal/failure"
 )
 
 // command is a bound projection with its cobra command.
 type command[D, In, Out any] struct {
 	*op.Projection[D, In, Out]
-	shape *shape.Shape // of the input
-	bound *binding.Command
-	cmd   *cobra.Command
-	line  *line
+	*line
 }
 
 // bind builds a projection's command, not yet attached, for the site that locate describes.
@@ -31,7 +25,7 @@ func bind[D, In, Out any](p *op.Projection[D, In, Out], locate func(string, bind
 		return nil, errors.New("OP101 the projection has a nil operation")
 	}
 	spec, declared := p.Op().Spec(), p.Command()
-	input, err := p.Op().Core().InputShape()
+	input, err := p.Op().Core().Input()
 	if err != nil {
 		return nil, err
 	}
@@ -40,23 +34,25 @@ func bind[D, In, Out any](p *op.Projection[D, In, Out], locate func(string, bind
 		return nil, err
 	}
 	site := locate(spec.Name, data)
-	bound, faults := binding.Bind(binding.Contract{Operation: spec.Name, ReadOnly: spec.MCP.ReadOnly, Input: input}, data, site)
-	if faults != nil {
-		return nil, faults
+	bound, refusals := binding.Bind(binding.Contract{Operation: spec.Name, ReadOnly: spec.MCP.ReadOnly, Input: input}, data, site)
+	if refusals != nil {
+		return nil, refusals
 	}
-	description := strings.TrimSpace(cmp.Or(declared.Description, spec.Description, spec.MCP.Title))
-	summary, _, _ := strings.Cut(description, "\n")
+	description, summary := binding.Describe(declared.Description, spec.Description, spec.MCP.Title)
 	cmd := &cobra.Command{
-		Use:     useLine(bound),
-		Aliases: declared.Aliases,
-		Short:   summary,
-		Long:    longHelp(description, bound, spec.Errors),
+		Use:        bound.UseLine(),
+		Aliases:    declared.Aliases,
+		Short:      summary,
+		Long:       longHelp(description, bound, spec.Errors),
+		Example:    binding.Example(declared.Examples),
+		Hidden:     declared.Hidden,
+		Deprecated: declared.Deprecated,
+		GroupID:    declared.Group,
 	}
-	c := &command[D, In, Out]{p, input, bound, cmd, newLine(cmd, bound, !site.Open)}
-	cmd.Args = c.args
-	cmd.ValidArgsFunction = c.line.complete
-	cmd.SetFlagErrorFunc(c.flagError)
-	return c, nil
+	l := newLine(cmd, bound, input, !site.Open)
+	cmd.Args, cmd.ValidArgsFunction = l.args, l.complete
+	cmd.SetFlagErrorFunc(l.flagError)
+	return &command[D, In, Out]{p, l}, nil
 }
 
 func dataOf[In, Out any](operation string, c op.Command[In, Out]) (binding.Projection, error) {
@@ -71,79 +67,66 @@ func dataOf[In, Out any](operation string, c op.Command[In, Out]) (binding.Proje
 		}
 		p.Flags = append(p.Flags, binding.Flag{
 			Key: key, Name: f.Name, Short: f.Short, Description: f.Description, Aliases: f.Aliases, Default: value,
-			Optional: f.Optional, Split: f.Split, Parse: f.Parse != nil, Inherit: f.Inherit,
+			Optional: f.Optional, Split: f.Split, Parse: f.Parse != nil, Inherit: f.Inherit, Env: f.Env, File: f.File,
 		})
 	}
 	return p, nil
 }
 
-// args finishes reading the line before the program's PersistentPreRun hooks look at its flags.
-func (c *command[D, In, Out]) args(_ *cobra.Command, args []string) error {
-	err := c.line.read(args)
-	if err != nil {
-		c.line.reset()
-	}
-	return err
-}
-
-// flagError leaves the last word to the program's own handler, if it has one.
-func (c *command[D, In, Out]) flagError(cmd *cobra.Command, err error) error {
-	c.line.reset()
-	c.line.unsilence()
-	err = reword(err, len(c.bound.Positionals) > 0)
-	if c.cmd.HasParent() {
-		if err = c.cmd.Parent().FlagErrorFunc()(cmd, err); err != nil && !isUsage(err) {
-			return usageError{err}
-		}
-	}
-	return err
-}
-
-func (c *command[D, In, Out]) begin(ctx context.Context, send func(string) error) (context.Context, func()) {
-	return core.Begin(ctx, "cli", c.Op().Spec().Name, send)
-}
-
+// run is the command's RunE.
 func (c *command[D, In, Out]) run(args []string, open func(*cobra.Command) (D, func(), error)) error {
-	defer c.line.reset()
-	if !c.line.done { // the program has replaced Args
-		if err := c.line.read(args); err != nil {
+	defer c.reset()
+	if !c.done { // the program has replaced Args
+		if err := c.read(args); err != nil {
 			return err
 		}
 	}
-	out := printer{c.cmd.OutOrStdout(), c.cmd.ErrOrStderr(), c.line.isSet("json"), c.line.isSet("ndjson")}
+	out := printer{c.cmd.OutOrStdout(), c.cmd.ErrOrStderr(), c.isSet("json"), c.isSet("ndjson")}
 	if out.json && out.ndjson {
 		return usagef("--json and --ndjson cannot be used together")
 	}
-	result, err := c.execute(out, open)
-	if err == nil {
-		err = printResult(out, &result)
-	}
-	if err != nil {
-		out.failure(err)
-		return failure.Coded(err)
-	}
-	if exit := c.Command().ExitCode; exit != nil {
-		if status := exit(result.Value); status != 0 {
-			c.line.silence(&c.cmd.SilenceErrors)
-			return ExitStatus(status)
+	var text []byte
+	var status int
+	surface := &core.Surface{Name: "cli", Send: out.line, Stderr: out.stderr}
+	err := c.Op().Core().Invoke(cmp.Or(c.cmd.Context(), context.Background()), surface, func(ctx context.Context) error {
+		result, err := c.execute(ctx, open)
+		if err != nil {
+			return err
 		}
+		if exitCode := c.Command().ExitCode; exitCode != nil {
+			status = exitCode(result.Value)
+		}
+		text, err = format(out, &result)
+		return err
+	})
+	if err == nil {
+		_, err = out.stdout.Write(text)
+	}
+	switch {
+	case err != nil:
+		if !isUsage(err) { // as after a panic in MapInput
+			c.silence(&c.cmd.SilenceUsage)
+		}
+		out.failure(err)
+		return core.Coded(err, op.ErrorOf(err).Code)
+	case status != 0:
+		c.silence(&c.cmd.SilenceErrors)
+		return ExitStatus(status)
 	}
 	return nil
 }
 
-func (c *command[D, In, Out]) execute(out printer, open func(*cobra.Command) (D, func(), error)) (result core.Result[Out], err error) {
-	ctx, end := c.begin(cmp.Or(c.cmd.Context(), context.Background()), out.line)
-	defer end()
-	in, err := c.input(ctx, c.bound.Confirm && !c.line.isSet("yes"))
+func (c *command[D, In, Out]) execute(ctx context.Context, open func(*cobra.Command) (D, func(), error)) (result core.Result[Out], err error) {
+	in, err := c.input(ctx, c.bound.Confirm && !c.isSet("yes"))
 	if err != nil {
 		return result, err
 	}
-	c.line.silence(&c.cmd.SilenceUsage) // from here on, a failure is not about how the command was typed
+	c.silence(&c.cmd.SilenceUsage) // from here on, a failure is not about how the command was typed
 	var deps D
 	if open != nil {
 		var done func()
 		if deps, done, err = open(c.cmd); err != nil {
-			return result, err
+			return result, core.Checked(err)
 		}
 		if done != nil {
 			defer done()

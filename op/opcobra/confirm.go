@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/opvet/opvet/op/internal/core"
 )
 
 // interactive reports whether there is a person who would see a question and could answer it.
@@ -28,7 +30,9 @@ func ask(ctx context.Context, l *line) error {
 	subject := []string{l.cmd.CommandPath()}
 	for _, o := range l.bound.Positionals {
 		for _, word := range l.slot(o.Key).words {
-			if quoted := strconv.Quote(word); word == "" || strings.Contains(word, " ") || len(quoted) != len(word)+2 {
+			if quoted := strconv.Quote(word); o.Secret {
+				word = core.Redacted
+			} else if word == "" || strings.Contains(word, " ") || len(quoted) != len(word)+2 {
 				word = quoted
 			}
 			subject = append(subject, word)
@@ -36,24 +40,16 @@ func ask(ctx context.Context, l *line) error {
 	}
 	fmt.Fprintf(l.cmd.ErrOrStderr(), "Run %s? [y/N] ", strings.Join(subject, " "))
 
-	// The read cannot be cancelled, and a program that catches the interrupt must still be able to stop here.
-	answers := make(chan string, 1)
 	in := l.cmd.InOrStdin()
-	go func() {
-		answer, _ := bufio.NewReader(in).ReadString('\n') // the end of input is a no
-		answers <- answer
-	}()
-	select {
-	case <-ctx.Done():
+	answer, err := interruptible(ctx, func() (string, error) { return bufio.NewReader(in).ReadString('\n') })
+	if err != nil { // the user has not ended the line; the end of input is a no
 		fmt.Fprintln(l.cmd.ErrOrStderr())
-		return ctx.Err()
-	case answer := <-answers:
-		if !strings.HasSuffix(answer, "\n") {
-			fmt.Fprintln(l.cmd.ErrOrStderr())
-		}
-		if answer = strings.ToLower(strings.TrimSpace(answer)); answer == "y" || answer == "yes" {
-			return nil
-		}
-		return errors.New("not confirmed")
 	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if answer = strings.ToLower(strings.TrimSpace(answer)); answer == "y" || answer == "yes" {
+		return nil
+	}
+	return errors.New("not confirmed")
 }

@@ -2,38 +2,13 @@ package opcobra
 
 import (
 	"encoding/json"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/opvet/opvet/internal/opspec/binding"
-	"github.com/opvet/opvet/internal/opspec/shape"
+	"github.com/opvet/opvet/internal/opspec/opschema"
 	"github.com/opvet/opvet/op"
 )
-
-var automaticHelp = map[string]string{
-	"json":   "Print the result as JSON",
-	"ndjson": "Print progress and the result as JSON, one event on each line",
-	"yes":    "Do not ask for confirmation",
-}
-
-func useLine(c *binding.Command) string {
-	use := []string{c.Path[len(c.Path)-1], "[flags]"}
-	for _, o := range c.Positionals {
-		word := o.String()
-		if o.Repeated {
-			use = append(use, "[--]")
-			word += "..."
-		}
-		if !o.Required {
-			word = "[" + word + "]"
-		}
-		use = append(use, word)
-	}
-	return strings.Join(use, " ")
-}
 
 // longHelp adds what cobra's template has no place for: the positionals and the domain errors.
 func longHelp(description string, c *binding.Command, errs []*op.Error) string {
@@ -44,7 +19,9 @@ func longHelp(description string, c *binding.Command, errs []*op.Error) string {
 		}
 	}
 	for _, e := range errs {
-		failures = append(failures, [2]string{e.Code, e.Message + " (exit status " + strconv.Itoa(failing(e.Exit)) + ")"})
+		if e != nil {
+			failures = append(failures, [2]string{e.Code, e.Message + " (exit status " + strconv.Itoa(failing(e.Exit)) + ")"})
+		}
 	}
 	return strings.TrimSpace(description + section("Arguments", arguments) + section("Errors", failures))
 }
@@ -66,9 +43,19 @@ func section(title string, rows [][2]string) string {
 }
 
 func optionHelp(o *binding.Option) string {
-	notes := make([]string, 0, 6)
-	if o.Required && !o.Positional {
+	notes := make([]string, 0, 8)
+	if o.Required && !o.Positional && !o.HasFields {
 		notes = append(notes, "required")
+	}
+	switch {
+	case o.HasFields:
+		notes = append(notes, "all the --"+o.Name+".* at once")
+	case o.Pairs && (o.Positional || strings.Contains(o.Description, "`")):
+		notes = append(notes, "key=value, or JSON")
+	case o.Pairs: // pflag takes the words in backquotes for the name of the value
+		notes = append(notes, "`key=value`, or JSON")
+	case o.Type == "time" && !o.Parse:
+		notes = append(notes, "a date, or a time in RFC 3339")
 	}
 	if words := choices(o); len(words) > 0 {
 		notes = append(notes, "one of: "+strings.Join(words, ", "))
@@ -76,30 +63,39 @@ func optionHelp(o *binding.Option) string {
 	switch {
 	case o.Split != "":
 		notes = append(notes, "separated by "+strconv.Quote(o.Split))
-	case o.Repeated && !o.Positional:
+	case (o.Repeated || o.Pairs) && !o.Positional:
 		notes = append(notes, "repeatable")
 	}
 	if len(o.Aliases) > 0 {
 		notes = append(notes, "also --"+strings.Join(o.Aliases, ", --"))
 	}
-	if value := o.Fallback(); value != nil && !o.Parse { // the value after Parse is not what a user would type
-		notes = append(notes, "default "+text(value, strconv.Quote))
+	if o.Env != "" {
+		notes = append(notes, "or $"+o.Env)
 	}
-	if len(notes) == 0 {
+	if o.Fallback != nil && !o.Parse { // the value after Parse is not what a user would type
+		notes = append(notes, "default "+text(o.Fallback, o.Type != "duration"))
+	}
+	switch {
+	case len(notes) == 0:
 		return o.Description
+	case o.Description == "":
+		return "(" + strings.Join(notes, "; ") + ")"
 	}
-	return strings.TrimSpace(o.Description + " (" + strings.Join(notes, "; ") + ")")
+	return o.Description + " (" + strings.Join(notes, "; ") + ")"
 }
 
-// text writes a JSON value, passing a string through quote.
-func text(value any, quote func(string) string) string {
+// text writes a JSON value, with or without the quotes of a string.
+func text(value any, quoted bool) string {
 	switch v := value.(type) {
 	case string:
-		return quote(v)
+		if quoted {
+			return strconv.Quote(v)
+		}
+		return v
 	case json.Number:
 		return string(v)
 	}
-	return shape.Text(value)
+	return string(opschema.Marshal(value))
 }
 
 // choices are the words that an option takes, when they are known.
@@ -109,44 +105,7 @@ func choices(o *binding.Option) []string {
 	}
 	words := make([]string, len(o.Choices))
 	for i, choice := range o.Choices {
-		words[i] = text(choice, func(s string) string { return s })
+		words[i] = text(choice, false)
 	}
 	return words
-}
-
-func completions(o *binding.Option, typed string) ([]string, cobra.ShellCompDirective) {
-	words := choices(o)
-	switch {
-	case len(words) > 0:
-	case o.Type == "string":
-		return nil, cobra.ShellCompDirectiveDefault // it may well be a file's name
-	case o.Type == "boolean" && !o.Parse:
-		words = []string{"true", "false"}
-	}
-	var earlier []string
-	prefix := ""
-	if i := strings.LastIndex(typed, o.Split); o.Split != "" && i >= 0 {
-		earlier, prefix = strings.Split(typed[:i], o.Split), typed[:i+len(o.Split)]
-	}
-	var matches []string
-	for _, word := range words {
-		if strings.HasPrefix(prefix+word, typed) && !slices.Contains(earlier, word) {
-			matches = append(matches, prefix+word)
-		}
-	}
-	return matches, cobra.ShellCompDirectiveNoFileComp
-}
-
-// complete offers words for the next positional.
-func (l *line) complete(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
-	l.reset() // cobra's own probing parse has left a "--" behind
-	words, err := l.positionals(args)
-	next := len(words)
-	if l.variadic() {
-		next = min(next, len(l.bound.Positionals)-1)
-	}
-	if err != nil || next >= len(l.bound.Positionals) {
-		return nil, cobra.ShellCompDirectiveNoFileComp
-	}
-	return completions(l.bound.Positionals[next], typed)
 }

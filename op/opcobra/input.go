@@ -3,11 +3,12 @@ package opcobra
 import (
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
-	"strconv"
+	"slices"
+	"strings"
 
-	"github.com/opvet/opvet/internal/json/validate"
+	"github.com/opvet/opvet/internal/json/payload"
+	"github.com/opvet/opvet/internal/opspec/opschema"
 	"github.com/opvet/opvet/op/internal/core"
 )
 
@@ -17,25 +18,14 @@ func (c *command[D, In, Out]) input(ctx context.Context, confirm bool) (in In, e
 	if err := operation.Compile(); err != nil {
 		return in, usageError{err}
 	}
-	args, err := c.arguments()
+	args, err := c.arguments(ctx)
 	if err != nil {
 		return in, err
 	}
 	if confirm && !interactive(c.cmd) {
 		return in, usagef("%q needs confirmation and there is no terminal to ask on; pass --yes", c.cmd.CommandPath())
 	}
-	var missing validate.Faults
-	for _, o := range c.bound.Options {
-		switch _, given := args[o.Key]; {
-		case given:
-		case o.Default != nil:
-			args[o.Key] = core.Clone(o.Default)
-		case o.Required:
-			missing = append(missing, validate.Fault{Path: []string{o.Key}, Message: "is required"})
-		}
-	}
-	core.Fill(c.shape, args)
-	if missing != nil {
+	if missing := c.fill(args); missing != nil {
 		return in, c.invalid(missing)
 	}
 	if confirm {
@@ -44,107 +34,150 @@ func (c *command[D, In, Out]) input(ctx context.Context, confirm bool) (in In, e
 		}
 	}
 	if c.Command().MapInput != nil {
+		operation.Conceal(ctx, args)
 		if err := c.mapInput(ctx, args); err != nil {
 			return in, err
 		}
 	}
-	in, faults := operation.Decode(args)
+	in, faults := operation.Decode(ctx, args)
 	if faults != nil {
 		return in, c.invalid(faults)
 	}
 	return in, nil
 }
 
-// arguments turns the line's words into JSON values under their canonical keys.
-func (c *command[D, In, Out]) arguments() (map[string]any, error) {
+// arguments turns each option's words into a JSON value under its key. A struct's JSON comes before the flags
+// of its fields, which therefore override it.
+func (c *command[D, In, Out]) arguments(ctx context.Context) (map[string]any, error) {
+	if err := c.checkSources(); err != nil {
+		return nil, err
+	}
 	args := map[string]any{}
-	for i := range c.line.slots {
-		s := &c.line.slots[i]
-		words := c.line.given(s)
-		if words == nil || len(words) == 0 && !s.inherited {
+	for i := range c.slots {
+		s := &c.slots[i]
+		words, err := c.explicit(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		if words == nil && !c.inParentsJSON(args, s) {
+			words = c.ambient(s)
+		}
+		if s.used = words; words == nil {
 			continue
 		}
-		value, err := convert(s.option, c.Command().Flags[s.option.Key].Parse, words)
+		if s.option.Secret {
+			core.InvocationOf(ctx).Conceal(words...)
+		}
+		value, err := converter{s.option, c.Command().Flags[s.option.Key].Parse}.value(words)
 		if err != nil {
 			return nil, usagef("%s %w", s.spelling(), err)
 		}
-		args[s.option.Key] = value
+		c.put(args, s.option.KeyPath(), value)
 	}
 	return args, nil
+}
+
+// inParentsJSON reports whether the user has given a nested key in the JSON of a struct around it.
+func (l *line) inParentsJSON(args map[string]any, s *slot) bool {
+	path := s.option.Path
+	for depth := 1; depth < len(path); depth++ {
+		if l.slot(strings.Join(path[:depth], ".")).used != nil {
+			return given(args, path)
+		}
+	}
+	return false
+}
+
+// given reports whether the arguments say anything about a key: it has a value, or a struct around it is null or no object.
+func given(args map[string]any, path []string) bool {
+	value, present := args[path[0]]
+	if object, ok := value.(map[string]any); ok && len(path) > 1 {
+		return given(object, path[1:])
+	}
+	return present
+}
+
+// put stores a key's value. A struct on the way that is absent starts as its default, so that one flag changes only one field.
+func (l *line) put(object map[string]any, path []string, value any) {
+	for depth, name := range path[:len(path)-1] {
+		if object[name] == nil {
+			o := l.slot(strings.Join(path[:depth+1], ".")).option
+			for _, start := range []any{map[string]any{}, o.Schema.Default, o.Default} {
+				if start != nil {
+					object[name] = opschema.Clone(start)
+				}
+			}
+		}
+		inner, ok := object[name].(map[string]any)
+		if !ok {
+			return // validation will refuse what was given for the struct
+		}
+		object = inner
+	}
+	object[path[len(path)-1]] = value
+}
+
+// fill gives absent keys the projection's defaults and then the schema's, and returns the required ones that are still missing.
+func (l *line) fill(args map[string]any) (missing payload.Faults) {
+	for i := range l.bound.Options {
+		switch o := &l.bound.Options[i]; {
+		case given(args, o.KeyPath()):
+		case o.Default != nil:
+			l.put(args, o.KeyPath(), opschema.Clone(o.Default))
+		case o.Required && o.HasFields: // its fields say what is missing
+			l.put(args, o.KeyPath(), map[string]any{})
+		case o.Required:
+			missing = append(missing, payload.Fault{Path: o.KeyPath(), Keyword: "required", Message: "is required"})
+		}
+	}
+	l.schema.Fill(args)
+	return missing
 }
 
 // mapInput calls MapInput, and writes the keys that it changed back to args. Writing all of them would
 // turn an absent key into a zero value, and an explicit zero into an absent key.
 func (c *command[D, In, Out]) mapInput(ctx context.Context, args map[string]any) error {
-	in, faults := core.Unmarshal[In](args)
+	in, faults := core.Unmarshal[In](c.schema, args)
 	if faults != nil {
+		// Validation has not run yet, and words a malformed duration or time better than the decoder does.
+		elsewhere := func(f payload.Fault) bool { return !slices.Equal(f.Path, faults[0].Path) }
+		if better := slices.DeleteFunc(c.schema.Check(args), elsewhere); len(better) > 0 {
+			faults = better
+		}
 		return c.invalid(faults)
 	}
-	before, err := c.object(&in)
+	before, err := c.argumentsOf(&in)
 	if err != nil {
 		return err
 	}
-	if err := c.Command().MapInput(ctx, &in); err != nil {
+	if err := core.Checked(c.Command().MapInput(ctx, &in)); err != nil {
 		return usageError{err}
 	}
-	after, err := c.object(&in)
+	after, err := c.argumentsOf(&in)
 	if err != nil {
 		return err
 	}
 	for key, value := range after {
 		if old, had := before[key]; !had || !reflect.DeepEqual(old, value) {
-			args[key], _ = core.Denull(c.shape.Member(key), value)
+			args[key] = value
 		}
 	}
 	for key := range before {
-		if _, kept := after[key]; kept {
-			continue
-		}
-		delete(args, key)
-		// An operation never sees a key with a default absent, so a cleared one is validated as the zero that it is.
-		if p := c.shape.Property(key); p != nil && p.Default != nil {
-			if zero, ok := core.FieldValue(&in, key); ok {
-				args[key], _ = core.Denull(p.Shape, zero)
-			}
+		if _, kept := after[key]; !kept {
+			delete(args, key)
 		}
 	}
 	return nil
 }
 
-func (c *command[D, In, Out]) object(in *In) (map[string]any, error) {
-	value, err := core.ValueOf(in)
-	if faults, ok := errors.AsType[validate.Faults](err); ok {
+// argumentsOf keeps every zero of a key with a default. MapInput saw the default, so it has cleared that key on purpose.
+func (c *command[D, In, Out]) argumentsOf(in *In) (map[string]any, error) {
+	value, err := core.Arguments(c.schema, in, true)
+	if faults, ok := errors.AsType[payload.Faults](err); ok {
 		return nil, c.invalid(faults)
 	} else if err != nil {
 		return nil, usagef("the input has no JSON form: %w", err)
 	}
 	object, _ := value.(map[string]any)
 	return object, nil
-}
-
-// invalid words faults in the command's spellings: --lane, not /laneKey.
-func (c *command[D, In, Out]) invalid(faults validate.Faults) error {
-	return usageError{errors.New(faults.Join(func(f validate.Fault) string {
-		if len(f.Path) == 0 {
-			return "the input " + f.Message
-		}
-		s, rest := c.line.slot(f.Path[0]), f.Path[1:]
-		if s == nil {
-			return f.String()
-		}
-		if other := c.line.slot(f.Because); other != nil && len(rest) == 0 {
-			return s.spelling() + " is required with " + other.spelling()
-		}
-		if words := c.line.given(s); s.option.Parse && !s.option.Repeated && len(words) > 0 {
-			// The message speaks of the parsed value, which the user has never seen.
-			return fmt.Sprintf("%s cannot be %q: its value %s", s.spelling(), words[len(words)-1], f.Message)
-		}
-		if len(rest) == 0 {
-			return s.spelling() + " " + f.Message
-		}
-		if _, err := strconv.Atoi(rest[0]); err == nil && s.option.Type != "json" {
-			return s.spelling() + " " + f.Message // an item of a repeated flag, whose index the user never typed
-		}
-		return fmt.Sprintf("%s at %s %s", s.spelling(), validate.Pointer(rest...), f.Message)
-	}))}
 }

@@ -2,38 +2,35 @@ package opcobra
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/opvet/opvet/internal/opspec/binding"
+	"github.com/opvet/opvet/internal/opspec/opschema"
 )
 
 // line collects the words of one command line, by option. It does not interpret them.
 type line struct {
 	cmd      *cobra.Command
 	bound    *binding.Command
-	slots    []slot // one for each option
-	done     bool   // read has run
+	schema   *opschema.Schema // of the input
+	slots    []slot           // one for each option
+	done     bool             // read has run
 	silenced []*bool
 }
 
-// slot holds the words given for one option. It is the value of the option's flag.
-type slot struct {
-	option    *binding.Option
-	words     []string
-	alias     string // the one that was typed last, if any
-	inherited bool
-}
-
 // newLine defines the command's flags. A command with no ancestors defines those that it would inherit too.
-func newLine(cmd *cobra.Command, bound *binding.Command, ancestors bool) *line {
-	l := &line{cmd: cmd, bound: bound, slots: make([]slot, len(bound.Options))}
+func newLine(cmd *cobra.Command, bound *binding.Command, input *opschema.Schema, ancestors bool) *line {
+	l := &line{cmd: cmd, bound: bound, schema: input, slots: make([]slot, len(bound.Options))}
 	flags := cmd.Flags()
 	for i := range l.slots {
 		s, o := &l.slots[i], &bound.Options[i]
 		s.option, s.inherited = o, o.Inherit && ancestors
+		if o.File {
+			s.file = &fileFlag{}
+			flags.Var(s.file, o.FileFlag(), o.FileUsage())
+		}
 		if o.Positional || s.inherited {
 			continue
 		}
@@ -47,7 +44,7 @@ func newLine(cmd *cobra.Command, bound *binding.Command, ancestors bool) *line {
 		}
 	}
 	for _, name := range bound.Automatic {
-		flags.Bool(name, false, automaticHelp[name])
+		flags.Bool(name, false, binding.AutomaticUsage(name))
 	}
 	flags.SetInterspersed(!l.variadic())
 	return l
@@ -55,7 +52,7 @@ func newLine(cmd *cobra.Command, bound *binding.Command, ancestors bool) *line {
 
 func (l *line) define(f *pflag.Flag, o *binding.Option) {
 	l.cmd.Flags().AddFlag(f)
-	if len(o.Choices) > 0 || o.Type != "string" && f.NoOptDefVal == "" {
+	if len(o.Choices) > 0 || (o.Type != "string" || o.Pairs || o.Secret) && f.NoOptDefVal == "" {
 		// This fails only for a flag that is missing or already has a function.
 		_ = l.cmd.RegisterFlagCompletionFunc(f.Name, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 			return completions(o, typed)
@@ -63,36 +60,16 @@ func (l *line) define(f *pflag.Flag, o *binding.Option) {
 	}
 }
 
-func (s *slot) Set(word string) error {
-	if word == "--" {
-		return errTerminator
+func (l *line) hasSecret() bool {
+	return slices.ContainsFunc(l.slots, func(s slot) bool { return s.option.Secret })
+}
+
+// args finishes reading the line before the program's PersistentPreRun hooks look at its flags.
+func (l *line) args(_ *cobra.Command, args []string) error {
+	err := l.read(args)
+	if err != nil {
+		l.reset()
 	}
-	s.words, s.alias = append(s.words, word), ""
-	return nil
-}
-
-func (s *slot) String() string { return strings.Join(s.words, ",") }
-
-func (s *slot) Type() string { return s.option.FlagType() }
-
-// spelling is the option as the user typed it.
-func (s *slot) spelling() string {
-	if s.alias != "" {
-		return "--" + s.alias
-	}
-	return s.option.String()
-}
-
-// alias is the value of a flag that is another name for a slot's.
-type alias struct {
-	*slot
-	name string
-	flag *pflag.Flag // the slot's own
-}
-
-func (a alias) Set(word string) error {
-	err := a.slot.Set(word)
-	a.alias, a.flag.Changed = a.name, true
 	return err
 }
 
@@ -143,7 +120,12 @@ func (l *line) read(args []string) error {
 		if o.Repeated {
 			n = len(words)
 		}
-		l.slot(o.Key).words, words = words[:n], words[n:]
+		if n > 0 {
+			l.slot(o.Key).words, words = words[:n], words[n:]
+		}
+	}
+	if len(words) > 0 && l.hasSecret() {
+		return usagef("unexpected argument, which is not shown as it may be part of a secret")
 	}
 	if len(words) > 0 {
 		return usagef("unexpected argument %q", words[0])
@@ -162,7 +144,10 @@ func (l *line) reset() {
 	flags := l.cmd.Flags()
 	for i := range l.slots {
 		s := &l.slots[i]
-		s.words, s.alias = nil, ""
+		s.words, s.used, s.source = nil, nil, ""
+		if s.file != nil {
+			*s.file, flags.Lookup(s.option.FileFlag()).Changed = fileFlag{}, false
+		}
 		if f := flags.Lookup(s.option.Name); f != nil && f.Value == s {
 			f.Changed = false
 		}
@@ -188,29 +173,4 @@ func (l *line) unsilence() {
 		*setting = false
 	}
 	l.silenced = nil
-}
-
-// given returns the words for an option, or nil when it is absent.
-//
-// An inherited flag that was not typed still counts when it has a value, from its default or from a hook of the
-// program, unless the projection has a default of its own.
-func (l *line) given(s *slot) []string {
-	if !s.inherited {
-		return s.words
-	}
-	f := l.cmd.Flag(s.option.Name)
-	if !f.Changed && (s.option.Default != nil || isZero(f.Value)) {
-		return nil
-	}
-	if list, ok := f.Value.(pflag.SliceValue); ok {
-		return append([]string{}, list.GetSlice()...)
-	}
-	return []string{f.Value.String()}
-}
-
-func isZero(v pflag.Value) bool {
-	if v.Type() == "string" {
-		return v.String() == ""
-	}
-	return slices.Contains([]string{"", "0", "0s", "false", "[]", "<nil>"}, v.String())
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -130,11 +130,10 @@ func describedRoot() *cobra.Command {
 	return root
 }
 
-// expectHelp leaves out what differs between versions of pflag: the mark on a bool, and so the width of a column.
+// expectHelp leaves the spacing to pflag.
 func expectHelp(t *testing.T, root *cobra.Command, line, want string) {
 	t.Helper()
-	layout := regexp.MustCompile(`(\[=true\|false\])? +`)
-	if got := execute(root, line); layout.ReplaceAllString(got, " ") != layout.ReplaceAllString(want, " ") {
+	if got := execute(root, line); !slices.Equal(strings.Fields(got), strings.Fields(want)) {
 		t.Errorf("%s:\n got %s\nwant %s", line, got, want)
 	}
 }

@@ -2,14 +2,14 @@
 //
 // A command runs these steps in order:
 //
-//  1. Read flags and positionals into canonical keys.
+//  1. Read flags, positionals, files and environment variables into the keys of the input.
 //  2. If it confirms and there is no terminal to ask on, demand --yes.
 //  3. Fill absent keys with the projection's defaults, then the schema's.
 //  4. Check the required keys, except relaxed ones. If it confirms on a terminal, ask now.
 //  5. Call MapInput.
 //  6. Validate against the operation's schema.
 //  7. Open the dependencies and run.
-//  8. Print the rendered document; with --json, the MCP tool's structured result; with --ndjson, events.
+//  8. Print the rendered document, or else a table or JSON; with --json, the MCP tool's structured result; with --ndjson, events.
 //
 // A fault before step 7 names the option as the user spells it, and its [ExitCode] is 2.
 // Commands return their errors and print none: that is left to cobra or the program, as for any other command.
@@ -24,6 +24,7 @@ import (
 
 	"github.com/opvet/opvet/internal/opspec/binding"
 	"github.com/opvet/opvet/op"
+	"github.com/opvet/opvet/op/internal/core"
 )
 
 // Mount adds a projection's command below parent and returns it. The leading words of its path go
@@ -51,7 +52,8 @@ func Mount[D, In, Out any](parent *cobra.Command, p *op.Projection[D, In, Out], 
 
 // Parse returns the input that the projection's command would run with, given the words after its path.
 // It opens and runs nothing, so it tests a mapping alone. It accepts --yes but never asks for it, and reads
-// a flag that is to be inherited as if it were the command's own.
+// a flag that is to be inherited as if it were the command's own. Like the command, it reads the files
+// and the environment variables that the projection names.
 func Parse[D, In, Out any](ctx context.Context, p *op.Projection[D, In, Out], argv ...string) (in In, err error) {
 	c, err := bind(p, func(string, binding.Projection) binding.Site { return binding.Site{Open: true} })
 	if err != nil {
@@ -62,12 +64,14 @@ func Parse[D, In, Out any](ctx context.Context, p *op.Projection[D, In, Out], ar
 	if err := c.cmd.ParseFlags(argv); err != nil {
 		return in, c.flagError(c.cmd, err)
 	}
-	if err := c.line.read(c.cmd.Flags().Args()); err != nil {
+	if err := c.read(c.cmd.Flags().Args()); err != nil {
 		return in, err
 	}
-	ctx, end := c.begin(ctx, func(string) error { return nil })
-	defer end()
-	return c.input(ctx, false)
+	err = p.Op().Core().Invoke(ctx, &core.Surface{Name: "cli"}, func(ctx context.Context) (err error) {
+		in, err = c.input(ctx, false)
+		return err
+	})
+	return in, err
 }
 
 // ExitCode returns the exit status for the error of cobra's Execute:
@@ -76,7 +80,7 @@ func Parse[D, In, Out any](ctx context.Context, p *op.Projection[D, In, Out], ar
 //   - 2 for a fault before the dependencies were opened, and for an unknown command or a bad flag anywhere in the tree;
 //   - the status that the projection's ExitCode gave, or the Exit of a domain error;
 //   - 130 for a cancelled context, as after an interrupt;
-//   - otherwise 1.
+//   - otherwise 1, as after a panic.
 func ExitCode(err error) int {
 	if err == nil {
 		return 0
@@ -84,16 +88,13 @@ func ExitCode(err error) int {
 	if status, ok := errors.AsType[ExitStatus](err); ok {
 		return failing(int(status))
 	}
-	domain, isDomain := errors.AsType[*op.Error](err)
 	switch {
-	case !isDomain && errors.Is(err, context.Canceled):
+	case !is[*op.Error](err) && errors.Is(err, context.Canceled):
 		return 130
 	case isUsage(err):
 		return 2
-	case isDomain:
-		return failing(domain.Exit)
 	}
-	return 1
+	return op.ErrorOf(err).Exit
 }
 
 // failing keeps a status within a byte, where 256 would read as success.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/opvet/opvet/op"
 	"github.com/opvet/opvet/op/internal/core"
-	"github.com/opvet/opvet/op/internal/failure"
 )
 
 // printer writes what a run produces, in the form that was asked for.
@@ -18,10 +18,15 @@ type printer struct {
 
 // event is one line of --ndjson. The last one is a result or an error.
 type event struct {
-	Type   string           `json:"type"`
-	Line   *string          `json:"line,omitempty"`
-	Result json.RawMessage  `json:"result,omitempty"`
-	Error  *failure.Failure `json:"error,omitempty"`
+	Type   string          `json:"type"`
+	Line   *string         `json:"line,omitempty"`
+	Result json.RawMessage `json:"result,omitempty"`
+	Error  *failure        `json:"error,omitempty"`
+}
+
+type failure struct {
+	Code    string `json:"code,omitempty"`
+	Message string `json:"message"`
 }
 
 func (p printer) event(e event) error {
@@ -47,32 +52,22 @@ func (p printer) failure(err error) {
 	if !p.ndjson {
 		return
 	}
-	f := failure.Of(err)
-	if f.Code == "" && is[usageError](err) {
-		f.Code = failure.InvalidInput
+	described := op.ErrorOf(err)
+	if described.Code == "" && is[usageError](err) {
+		described.Code = op.CodeInvalidInput
 	}
-	_ = p.event(event{Type: "error", Error: &f}) // err is returned whether or not this can be written
+	_ = p.event(event{Type: "error", Error: &failure{described.Code, described.Message}}) // err is returned whether or not this can be written
 }
 
-func printResult[Out any](p printer, result *core.Result[Out]) error {
-	if p.ndjson {
-		return p.event(event{Type: "result", Result: result.JSON})
+// format returns what to print for a result.
+func format[Out any](p printer, result *core.Result[Out]) ([]byte, error) {
+	switch {
+	case p.ndjson:
+		var b bytes.Buffer
+		err := printer{stdout: &b}.event(event{Type: "result", Result: result.JSON})
+		return b.Bytes(), err
+	case p.json:
+		return result.Indented(), nil
 	}
-	if !p.json {
-		document, rendered, err := result.Render()
-		if err != nil || result.Absent() || rendered && len(document) == 0 {
-			return err
-		}
-		if rendered {
-			_, err := fmt.Fprintf(p.stdout, "%s\n", bytes.TrimSuffix(document, []byte("\n")))
-			return err
-		}
-	}
-	var b bytes.Buffer
-	if err := json.Indent(&b, result.JSON, "", "  "); err != nil {
-		return err
-	}
-	b.WriteByte('\n')
-	_, err := b.WriteTo(p.stdout)
-	return err
+	return result.Printed()
 }

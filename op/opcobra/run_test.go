@@ -198,3 +198,47 @@ func TestHooksSeeFlagsAfterAPositional(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+type fragile struct {
+	Where string `json:"where"`
+}
+
+func (f fragile) breakAt(where string) {
+	if f.Where == where {
+		panic("broken in " + where)
+	}
+}
+
+func (f fragile) Render(io.Writer) error {
+	f.breakAt("render")
+	return nil
+}
+
+func TestPanics(t *testing.T) {
+	closed := 0
+	o := op.New(op.Spec{Name: "work", MCP: op.MCP{ReadOnly: true}}, func(_ context.Context, _ none, in fragile) (fragile, error) {
+		if in.breakAt("run"); in.Where == "nil" {
+			var err *op.Error
+			return in, err
+		}
+		return in, nil
+	})
+	root := &cobra.Command{Use: "app"}
+	opcobra.Mount(root, op.CLI(o, op.Command[fragile, fragile]{
+		Positionals: words{"where"},
+		MapInput:    func(_ context.Context, in *fragile) error { in.breakAt("map"); return nil },
+		ExitCode:    func(out fragile) int { out.breakAt("exit"); return 0 },
+	}), func(*cobra.Command) (none, func(), error) { return none{}, func() { closed++ }, nil })
+	for where, want := range map[string]string{
+		"map": "broken in map", "run": "broken in run", "render": "broken in render", "exit": "broken in exit", "nil": "a nil *op.Error was returned",
+	} {
+		got := execute(root, "work "+where)
+		if !strings.HasPrefix(got, `1||panic in operation "work": `+want) || !strings.Contains(got, "goroutine ") ||
+			!strings.HasSuffix(got, "Error: internal: operation \"work\" panicked\n") {
+			t.Errorf("%s: got %s", where, got)
+		}
+	}
+	if got := execute(root, "work run --ndjson"); !strings.HasPrefix(got, `1|{"type":"error","error":{"code":"internal",`) || closed != 5 {
+		t.Errorf("got %s, and %d closes", got, closed)
+	}
+}

@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/build"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -196,5 +199,58 @@ func TestProjectionsLeaveTheToolListAlone(t *testing.T) {
 		if !strings.Contains(plain, want) {
 			t.Errorf("%s lacks %s", plain, want)
 		}
+	}
+}
+
+func TestAPanicFailsOneCall(t *testing.T) {
+	stderr, err := os.Create(filepath.Join(t.TempDir(), "stderr"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func(was *os.File) { os.Stderr, _ = was, stderr.Close() }(os.Stderr)
+	os.Stderr = stderr
+	session := serve(t, func(_ context.Context, _ none, in input) (summary, error) {
+		var failure *op.Error
+		switch in.Mode {
+		case "fast":
+			panic("out of luck")
+		case "slow":
+			return summary{}, failure
+		}
+		return summary{"alive"}, nil
+	}, nil)
+	const internal = `error internal: operation "tool" panicked | map[code:internal message:operation "tool" panicked] <nil>`
+	expect(t, call(t, session, `{"mode":"fast"}`), internal)
+	expect(t, call(t, session, `{"mode":"slow"}`), internal)
+	expect(t, call(t, session, `{}`), "rendered alive | map[text:alive]")
+	if logged, _ := os.ReadFile(stderr.Name()); !strings.Contains(string(logged), "out of luck\n\ngoroutine ") {
+		t.Errorf("stderr has %q", logged)
+	}
+}
+
+func TestSecrets(t *testing.T) {
+	type login struct {
+		Password string `json:"password,omitempty" format:"password" pattern:"^[a-z0-9]+$" default:"hunter1"`
+	}
+	session := serve(t, func(_ context.Context, _ none, in login) (summary, error) {
+		return summary{fmt.Sprint(in.Password == "hunter1")}, nil
+	}, nil)
+	const why = "/password must match ^[a-z0-9]+$"
+	expect(t, call(t, session, `{"password":"hunter2!"}`), "error invalid_input: "+why+" | map[code:invalid_input message:"+why+"] <nil>")
+	expect(t, call(t, session, `{}`), "rendered true | map[text:true]")
+	if tools, err := session.ListTools(t.Context(), nil); err != nil || strings.Contains(fmt.Sprint(tools.Tools[0].InputSchema), "hunter") {
+		t.Errorf("got %v, %v", tools.Tools[0].InputSchema, err)
+	}
+}
+
+// The public API is enough for a surface, if this one needs nothing else.
+func TestImportsNothingInternal(t *testing.T) {
+	pkg, err := build.ImportDir(".", 0)
+	source, readErr := os.ReadFile("opmcp.go")
+	if err != nil || readErr != nil || len(pkg.GoFiles) != 1 {
+		t.Fatal(pkg.GoFiles, err, readErr)
+	}
+	if imports := strings.Join(pkg.Imports, " "); strings.Contains(imports, "/internal/") || strings.Contains(string(source), ".Core()") {
+		t.Errorf("opmcp imports %s", imports)
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"go/token"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/json/jsontag"
 )
 
 // Field is a field of a struct, or of one that it embeds.
@@ -44,14 +44,10 @@ func (e *Env) Fields(t *ir.Type, within *ir.Decl, descend func(Field) bool) (fie
 			if !sf.Embedded && !token.IsExported(sf.Name) {
 				continue
 			}
-			name, options, hasOptions := strings.Cut(sf.Tag.Get("json"), ",")
-			has := func(option string) bool { return slices.Contains(strings.Split(options, ","), option) }
-			kind := sf.Type.Base().Kind
+			tag := jsontag.Read(sf.Name, sf.Tag, sf.Type.Base().Kind)
 			f := Field{
 				StructField: sf, At: ir.Loc{Decl: decl, Pos: sf.Pos}, Path: append(slices.Clip(path), sf.Name), Under: under,
-				Key: cmp.Or(name, sf.Name), Named: name != "", Skipped: name == "-" && !hasOptions,
-				Optional: has("omitempty") || has("omitzero"),
-				Quoted:   has("string") && (kind >= reflect.Bool && kind <= reflect.Float64 || kind == reflect.String),
+				Key: tag.Key, Named: tag.Named, Skipped: tag.Skipped, Optional: tag.Optional, Quoted: tag.Quoted,
 			}
 			fields = append(fields, f)
 			again := slices.ContainsFunc(under, func(u Field) bool { return u.Type.Base().Identical(sf.Type.Base()) })

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/opvet/opvet/internal/opspec/shape"
 )
 
 type binder struct {
@@ -91,24 +89,6 @@ func (b *binder) word(word string, segment int, at Part) {
 	}
 }
 
-func (b *binder) options() {
-	keys := b.contract.Input.Properties
-	b.command.Options = make([]Option, len(keys))
-	for i, key := range keys {
-		b.command.Options[i] = b.option(key)
-	}
-	var unknown []string
-	for _, f := range b.projection.Flags {
-		if b.command.Option(f.Key) == nil {
-			unknown = append(unknown, f.Key)
-		}
-	}
-	slices.Sort(unknown)
-	for _, key := range unknown {
-		b.unknown(key, flagPart(key, ""))
-	}
-}
-
 func (b *binder) unknown(key string, at Part) {
 	hint := "it takes no input"
 	var keys []string
@@ -123,57 +103,6 @@ func (b *binder) unknown(key string, at Part) {
 		hint = "its keys are " + strings.Join(keys, ", ")
 	}
 	b.refuse(Unspellable, at, "%s of %q names %q, which is not a key of operation %q; %s", at.Field, b.name(), key, b.contract.Operation, hint)
-}
-
-func (b *binder) option(key shape.Property) Option {
-	f := Flag{Key: key.Name}
-	if i := slices.IndexFunc(b.projection.Flags, func(f Flag) bool { return f.Key == key.Name }); i >= 0 {
-		f = b.projection.Flags[i]
-	}
-	o := Option{Flag: f, Shape: key.Shape, Positional: slices.Contains(b.projection.Positionals, key.Name)}
-	if o.Name == "" {
-		o.Name = Kebab(key.Name)
-	}
-	if o.Description == "" {
-		// pflag takes a word in backquotes for the name of the value, which text written for a schema does not mean.
-		o.Description = strings.ReplaceAll(key.Description, "`", "'")
-	}
-	o.Relaxed = key.Required && (f.Optional || f.Default != nil)
-	o.Required = key.Required && !o.Relaxed && key.Default == nil
-
-	word := key.Shape
-	if item := key.Items.Type(); key.Type() == "array" && item != "" && item != "array" {
-		o.Repeated, word = true, key.Items
-	}
-	switch o.Type = word.Type(); o.Type {
-	case "string", "integer", "number", "boolean":
-		o.Choices = word.Enum
-		if slices.Contains(o.Choices, nil) {
-			o.Choices = slices.DeleteFunc(slices.Clone(o.Choices), func(v any) bool { return v == nil })
-		}
-	default:
-		o.Type = "json"
-	}
-
-	var misfit string
-	if f.Default != nil {
-		misfit = key.Misfit(f.Default)
-	}
-	switch {
-	case misfit != "":
-		b.refuse(ContractBroken, flagPart(o.Key, "Default"), "the default of %s of %q does not fit key %q: %s", o.String(), b.name(), o.Key, misfit)
-	case o.Relaxed && !b.projection.MapInput:
-		field, verb := "Default", "gives it a default"
-		if f.Optional {
-			field, verb = "Optional", "makes it optional"
-		}
-		b.refuse(ContractBroken, flagPart(o.Key, field), "operation %q requires key %q, but %q %s and has no MapInput; add MapInput, or make the key optional in the operation",
-			b.contract.Operation, o.Key, b.name(), verb)
-	}
-	if f.Split != "" && !o.Repeated {
-		b.refuse(Unspellable, flagPart(o.Key, "Split"), "%s of %q has Split, but key %q is not a list of words", o.String(), b.name(), o.Key)
-	}
-	return o
 }
 
 func (b *binder) positionals() {

@@ -4,15 +4,13 @@
 // holds and the linter with what it read in the source, so both refuse the same declarations in the same words.
 package binding
 
-import (
-	"github.com/opvet/opvet/internal/opspec/shape"
-)
+import "github.com/opvet/opvet/internal/opspec/opschema"
 
 // Contract is what a projection needs to know of its operation.
 type Contract struct {
 	Operation string
 	ReadOnly  bool
-	Input     *shape.Shape // its properties are the keys
+	Input     *opschema.Schema // its properties are the keys
 }
 
 // Confirm says when a command asks before it runs. The values are those of op.Confirm.
@@ -35,13 +33,12 @@ type Projection struct {
 
 // Flag is the data of an op.Flag, with its key in Flags.
 type Flag struct {
-	Key                      string
-	Name, Short, Description string
-	Aliases                  []string
-	Default                  any // a JSON value, as package shape defines it; nil is none
-	Optional                 bool
-	Split                    string
-	Parse, Inherit           bool
+	Key                            string
+	Name, Short, Description       string
+	Aliases                        []string
+	Default                        any // a JSON value, as package opschema defines it; nil is none
+	Split, Env                     string
+	Optional, Parse, Inherit, File bool
 }
 
 // Site is the place in a command tree where a projection is mounted.
@@ -78,56 +75,6 @@ type Command struct {
 	Positionals []*Option
 	Confirm     bool
 	Automatic   []string // which of json, ndjson and yes the command defines; it inherits those that an ancestor has
-}
-
-// Option says how one key is spelled and read. Name and Description are final; Default is the projection's own.
-type Option struct {
-	Flag
-	Shape      *shape.Shape // of the key
-	Type       string       // of one word: string, integer, number, boolean or json
-	Choices    []any        // of one word
-	Repeated   bool         // each word adds to an array
-	Positional bool
-	Required   bool // the user must give it
-	Relaxed    bool // the contract requires it, but the projection does not
-}
-
-// String is the option as messages and help spell it: --lane or <ticket>.
-func (o *Option) String() string {
-	if o.Positional {
-		return "<" + o.Name + ">"
-	}
-	return "--" + o.Name
-}
-
-// FlagType follows pflag's names, which decide how help shows a flag and whether completion offers it twice.
-func (o *Option) FlagType() string {
-	name := o.Type
-	switch {
-	case o.Parse:
-		name = "string"
-	case name == "integer":
-		name = "int"
-	case name == "number":
-		name = "float64"
-	case name == "boolean":
-		name = "bool"
-	}
-	switch {
-	case !o.Repeated:
-		return name
-	case o.Split == "" && (name == "string" || name == "json"):
-		return name + "Array"
-	}
-	return name + "Slice"
-}
-
-// Fallback is the value that the key gets when the option is left out, or nil.
-func (o *Option) Fallback() any {
-	if o.Default != nil {
-		return o.Default
-	}
-	return o.Shape.Default
 }
 
 // Option returns the option of a key, or nil.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/opvet/opvet/internal/json/validate"
+	"github.com/opvet/opvet/internal/json/payload"
 	"github.com/opvet/opvet/internal/opspec/binding"
-	"github.com/opvet/opvet/internal/opspec/shape"
+	"github.com/opvet/opvet/internal/opspec/opschema"
 )
 
 type (
@@ -20,16 +20,19 @@ type (
 
 func bind(t *testing.T, p projection) (*binding.Command, binding.Refusals) {
 	t.Helper()
-	schema, refusals := validate.Decode([]byte(`{"required": ["ticket"], "properties": {
+	schema, faults := payload.Decode([]byte(`{"required": ["ticket"], "properties": {
 		"ticket": {"type": "string"},
 		"laneKey": {"type": ["null", "string"], "enum": ["a", null]},
 		"limit": {"type": "integer", "minimum": 1},
 		"argv": {"type": "array", "items": {"type": "string"}},
-		"grid": {"type": "array", "items": {"type": "array"}}}}`))
-	if refusals != nil {
-		t.Fatal(refusals)
+		"grid": {"type": "array", "items": {"type": "array"}},
+		"labels": {"type": "object", "additionalProperties": {"type": "integer"}},
+		"subject": {"type": "object", "properties": {"commonName": {"type": "string"}, "größe": {"type": "integer"}}}}}`))
+	if faults != nil {
+		t.Fatal(faults)
 	}
-	contract := binding.Contract{Operation: "job_run", Input: shape.Of(schema, "ticket", "laneKey", "limit")}
+	order := &opschema.Schema{Properties: []opschema.Property{{Name: "ticket"}, {Name: "laneKey"}, {Name: "limit"}}}
+	contract := binding.Contract{Operation: "job_run", Input: opschema.ReadPatch(schema, order).Schema}
 	return binding.Bind(contract, p, binding.Site{
 		Parent: "app",
 		Inherited: []binding.InheritedFlag{
@@ -52,7 +55,8 @@ func TestTable(t *testing.T) {
 	}
 	want := words{
 		"ticket <ticket> string[] true false", "laneKey --lane-key string[a] false false", "limit --limit integer[] false false",
-		"argv <argv> string[] false true", "grid --grid json[] false false",
+		"argv <argv> string[] false true", "grid --grid json[] false false", "labels --labels integer[] false false",
+		"subject --subject json[] false false", "subject.commonName --subject.common-name string[] false false",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -71,8 +75,8 @@ func TestRefusals(t *testing.T) {
 		{projection{Flags: flags{{Key: "ticket", Optional: true}}}, "OP201 {Flags ticket Optional 0}", "has no MapInput"},
 		{projection{Flags: flags{{Key: "ticket", Default: "t1"}}}, "OP201 {Flags ticket Default 0}", "gives it a default"},
 		{projection{Flags: flags{{Key: "ticket", Optional: true}}, MapInput: true}, "", ""},
-		{projection{Flags: flags{{Key: "limit", Default: "1"}}}, "OP201 {Flags limit Default 0}", `"1" is not of type integer`},
-		{projection{Flags: flags{{Key: "limit", Default: json.Number("0")}}}, "OP201 {Flags limit Default 0}", "less than the minimum 1"},
+		{projection{Flags: flags{{Key: "limit", Default: "1"}}}, "OP201 {Flags limit Default 0}", "it must be of type integer, not string"},
+		{projection{Flags: flags{{Key: "limit", Default: json.Number("0")}}}, "OP201 {Flags limit Default 0}", "it must be at least 1, not 0"},
 		{projection{Flags: flags{{Key: "lane_key"}}}, "OP202 {Flags lane_key  0}", `write "laneKey"`},
 		{projection{Positionals: words{"nope"}}, "OP202 {Positionals   0}", "its keys are ticket, laneKey"},
 		{projection{Positionals: words{"ticket", "ticket"}}, "OP202 {Positionals   1}", "twice"},
@@ -82,6 +86,11 @@ func TestRefusals(t *testing.T) {
 		{projection{Flags: flags{{Key: "limit", Name: "maxRows"}}}, "OP202 {Flags limit Name 0}", `write "max-rows"`},
 		{projection{Flags: flags{{Key: "limit", Aliases: words{"n", "--max"}}}}, "OP202 {Flags limit Aliases 1}", `write "max"`},
 		{projection{Flags: flags{{Key: "limit", Split: ","}}}, "OP202 {Flags limit Split 0}", "not a list"},
+		{projection{Flags: flags{{Key: "labels", Split: ","}, {Key: "subject.commonName", Name: "cn", Env: "CN", File: true}}}, "", ""},
+		{projection{Flags: flags{{Key: "subject.common-name"}}}, "OP202 {Flags subject.common-name  0}", `write "subject.commonName"`},
+		{projection{Flags: flags{{Key: "subject.größe", Short: "g"}}}, "OP202 {Flags subject.größe Name 0}", "not kebab-case"},
+		{projection{Flags: flags{{Key: "limit", Env: "$LIMIT"}}}, "OP202 {Flags limit Env 0}", "letters, digits and underscores"},
+		{projection{Flags: flags{{Key: "limit", File: true}, {Key: "laneKey", Name: "limit-file"}}}, "OP301 {Flags limit File 0}", `already spells key "laneKey"`},
 		{projection{Path: words{"job", "a b"}}, "OP202 {Path   1}", "one word"},
 		{projection{Aliases: words{"-x"}}, "OP202 {Aliases   0}", "one word"},
 		{projection{Confirm: 7}, "OP202 {Confirm   0}", "is 7"},
@@ -120,7 +129,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestRefusalsOfTheSite(t *testing.T) {
-	contract := binding.Contract{Operation: "run", Input: shape.Of(true)}
+	contract := binding.Contract{Operation: "run", Input: &opschema.Schema{}}
 	site := binding.Site{Parent: "app", Projected: "app go", Inherited: []binding.InheritedFlag{{Name: "json", Type: "stringSlice", Owner: "app"}}}
 	_, refusals := binding.Bind(contract, projection{}, site)
 	if len(refusals) != 2 || refusals[0].Reason != "OP201" || refusals[1].Reason != "OP304" || refusals[1].Inherited != &site.Inherited[0] {

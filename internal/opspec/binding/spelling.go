@@ -13,14 +13,12 @@ var automatic = []string{"json", "ndjson", "yes"}
 type spelled struct {
 	name   string
 	option *Option
-	alias  int // -1 for the option's own name
+	field  string // of the op.Flag that gives the name
+	index  int    // in Aliases
 }
 
 func (s spelled) part() Part {
-	if s.alias < 0 {
-		return flagPart(s.option.Key, "Name")
-	}
-	return Part{Field: "Flags", Key: s.option.Key, FlagField: "Aliases", Index: s.alias}
+	return Part{Field: "Flags", Key: s.option.Key, FlagField: s.field, Index: s.index}
 }
 
 func (b *binder) automatic() []string {
@@ -52,7 +50,12 @@ func (b *binder) spellings() {
 	taken := make([]spelled, 0, 16)
 	for i := range b.command.Options {
 		o := &b.command.Options[i]
-		own := spelled{o.Name, o, -1}
+		own := spelled{o.Name, o, "Name", 0}
+		if file := (spelled{option: o, field: "File"}); o.File && isKebab(o.Name) {
+			file.name = o.FileFlag()
+			b.long(file, taken)
+			taken = append(taken, file)
+		}
 		if o.Positional {
 			b.kebab(own)
 			b.positional(o)
@@ -67,8 +70,8 @@ func (b *binder) spellings() {
 			continue
 		}
 		for j, alias := range o.Aliases {
-			b.long(spelled{alias, o, j}, taken)
-			taken = append(taken, spelled{alias, o, j})
+			b.long(spelled{alias, o, "Aliases", j}, taken)
+			taken = append(taken, spelled{alias, o, "Aliases", j})
 		}
 		if o.Short != "" {
 			b.short(o, b.command.Options[:i])
@@ -102,7 +105,7 @@ func (b *binder) long(s spelled, taken []spelled) bool {
 		b.refuse(NameTaken, s.part(), "--%s of %q spells key %q, and already spells key %q", s.name, b.name(), key, taken[i].option.Key).Other = new(taken[i].part())
 		return false
 	}
-	if f := b.inherited(s.name); f != nil && !s.option.Inherit {
+	if f := b.inherited(s.name); f != nil && (!s.option.Inherit || s.field != "Name") {
 		b.refuse(NameTaken, s.part(), "--%s of %q, for key %q, shadows the persistent flag of %q; set Inherit to read that flag, or use another spelling",
 			s.name, b.name(), key, f.Owner).Inherited = f
 		return false
@@ -164,9 +167,13 @@ func (b *binder) inherit(o *Option, earlier []Option) {
 func fills(flagType string, o *Option) bool {
 	switch {
 	case strings.HasSuffix(flagType, "Slice") || strings.HasSuffix(flagType, "Array"):
-		return o.Repeated
-	case o.Parse || o.Type == "string":
+		return o.Repeated || o.Pairs
+	case strings.HasPrefix(flagType, "stringTo"):
+		return o.Pairs || o.Parse || o.Type == "string"
+	case o.Parse || o.Type == "string" && !o.Pairs:
 		return true
+	case o.Type == "duration" && flagType == "duration":
+		return !o.Pairs
 	case flagType == "bool":
 		return o.Type == "boolean" || o.Type == "json"
 	}
@@ -178,59 +185,4 @@ func when(condition bool, s string) string {
 		return s
 	}
 	return ""
-}
-
-func lower(c byte) bool        { return 'a' <= c && c <= 'z' }
-func upper(c byte) bool        { return 'A' <= c && c <= 'Z' }
-func digit(c byte) bool        { return '0' <= c && c <= '9' }
-func alphanumeric(c byte) bool { return lower(c) || upper(c) || digit(c) }
-
-func safe(word string) bool {
-	for i := range len(word) {
-		if !alphanumeric(word[i]) && (i == 0 || strings.IndexByte("._:-", word[i]) < 0) {
-			return false
-		}
-	}
-	return word != ""
-}
-
-func isKebab(name string) bool {
-	for i := range len(name) {
-		if c := name[i]; !lower(c) && !digit(c) && (c != '-' || i == 0 || i == len(name)-1 || name[i-1] == '-') {
-			return false
-		}
-	}
-	return name != ""
-}
-
-// Kebab is the default spelling of a key: laneKey and lane_key give lane-key, HTTPPort http-port, userIDs user-ids.
-func Kebab(key string) string {
-	if isKebab(key) {
-		return key
-	}
-	at := func(i int) byte {
-		if i < 0 || i >= len(key) {
-			return 0
-		}
-		return key[i]
-	}
-	out := make([]byte, 0, 64)
-	gap := false
-	for i := range len(key) {
-		c := key[i]
-		if c < 0x80 && !alphanumeric(c) {
-			gap = true
-			continue
-		}
-		if upper(c) {
-			plural := at(i+1) == 's' && !lower(at(i+2))
-			gap = gap || !upper(at(i-1)) || lower(at(i+1)) && !plural
-			c += 'a' - 'A'
-		}
-		if gap && len(out) > 0 {
-			out = append(out, '-')
-		}
-		out, gap = append(out, c), false
-	}
-	return string(out)
 }

@@ -29,7 +29,7 @@ func main() {
 	root := &cobra.Command{Use: "app"}
 	opcobra.Mount(root, op.CLI(declare("a"), command{Flags: flags{
 		"ticket": {Optional: true}, // want `OP201 operation "a" requires key "ticket", but "app a" makes it optional and has no MapInput`
-		"limit":  {Default: 0},     // want `OP201 the default of --limit of "app a" does not fit key "limit": 0 is less than the minimum 1`
+		"limit":  {Default: 0},     // want `OP201 the default of --limit of "app a" does not fit key "limit": it must be at least 1, not 0`
 	}}), nil)
 	opcobra.Mount(root, op.CLI(declare("b"), command{Flags: flags{
 		"ticket": {Default: "t1"}, // want `OP201 operation "b" requires key "ticket", but "app b" gives it a default`

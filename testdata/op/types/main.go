@@ -16,11 +16,11 @@ type badTag struct {
 }
 
 type badDefault struct {
-	Limit int `json:"limit,omitempty" minimum:"1" default:"0"` // want `OP207 input schema of tool "b"`
+	Limit int `json:"limit,omitempty" minimum:"1" default:"0"` // want `OP207 the default of /limit in the input of operation "b" does not fit: it must be at least 1, not 0`
 }
 
 type badField struct {
-	Done chan bool `json:"done"` // want `OP204 field Done has the type chan`
+	Done chan bool `json:"done"` // want `OP204 the input of operation "c" has no schema: field Done has the type chan`
 }
 
 func run[In, Out any](context.Context, any, In) (out Out, err error) { return out, nil }

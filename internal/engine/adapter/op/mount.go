@@ -1,9 +1,6 @@
 package op
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/opvet/opvet/internal/engine/adapter/cobra"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/logic"
@@ -67,75 +64,4 @@ func (p *projection) mountOn(parent *cobra.Command, open eval.Value) *cobra.Comm
 	at.route.Attach(tree{p}, table.Path, command.Command)
 	l.mounts[p.op.label()] = append(l.mounts[p.op.label()], mount)
 	return command
-}
-
-func (p *projection) text(text string, at binding.Part) *eval.Const {
-	return &eval.Const{Text: text, At: p.declared.locate(at)}
-}
-
-func (p *projection) newCommand(table *binding.Command, open eval.Value) *cobra.Command {
-	l, last := p.lib, len(table.Path)-1
-	var aliases []eval.Value
-	for i, alias := range p.declared.Aliases {
-		aliases = append(aliases, p.text(alias, binding.Part{Field: "Aliases", Index: i}))
-	}
-	run := &eval.Native{Run: func(c *eval.Call) eval.Value {
-		c.Do(open, func(open eval.Value) {
-			if open != (eval.Nil{}) {
-				c.Escape(c.Call(open, 3, c.Args[0]))
-			}
-		})
-		return c.Free()
-	}}
-	return l.cobra.New(p.At,
-		eval.Field{Name: "Use", Value: p.text(table.Path[last], binding.Part{Field: "Path", Index: last})},
-		eval.Field{Name: "Aliases", Value: l.NewSlice(aliases...)},
-		eval.Field{Name: "Short", Value: p.summary()},
-		eval.Field{Name: "RunE", Value: run},
-	)
-}
-
-// summary is the first line of the first description that there is.
-func (p *projection) summary() eval.Value {
-	l := p.lib
-	text := p.declared.description
-	for _, fallback := range []model.Name{p.op.Tool.Description, l.Name(l.Field(l.Field(p.op.spec, "MCP", nil), "Title", nil))} {
-		if text == "" && !fallback.Known {
-			return eval.Lost()
-		}
-		text = cmp.Or(text, fallback.Text)
-	}
-	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return eval.String(line)
-}
-
-// defineFlags puts the final spellings in the command's set, where they meet whatever the program adds later.
-func (p *projection) defineFlags(mount *model.Mount) {
-	l, set := p.lib, mount.Command.Local
-	name := func(text string, at binding.Part) model.Name { return l.Name(p.text(text, at)) }
-	define := func(flag *model.Flag, o *binding.Option) {
-		mount.Flags[flag] = o
-		set.Entries = append(set.Entries, model.Entry{Flag: flag, Moment: l.Now(), Given: l.Guard, Key: flag.Name.Text})
-	}
-	for i := range mount.Table.Options {
-		o := &mount.Table.Options[i]
-		if o.Positional || o.Inherit {
-			continue
-		}
-		part := func(field string, index int) binding.Part {
-			return binding.Part{Field: "Flags", Key: o.Key, FlagField: field, Index: index}
-		}
-		flag := &model.Flag{
-			Name: name(o.Name, part("Name", 0)), Short: name(o.Short, part("Short", 0)), Usage: name(o.Description, part("Description", 0)),
-			Type: o.FlagType(), Required: o.Required,
-		}
-		for j, alias := range o.Aliases {
-			flag.Aliases = append(flag.Aliases, name(alias, part("Aliases", j)))
-		}
-		define(flag, o)
-	}
-	for _, automatic := range mount.Table.Automatic {
-		none := name("", binding.Part{})
-		define(&model.Flag{Name: name(automatic, binding.Part{}), Short: none, Usage: none, Type: "bool"}, nil)
-	}
 }

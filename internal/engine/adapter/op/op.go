@@ -29,27 +29,32 @@ func Install(tools *tool.Tracker, commands *cobra.Library) {
 	l := &lib{tools, commands, map[*model.Command]bool{}, map[string][]*model.Mount{}}
 	free := (*eval.Call).Free
 	l.Libraries[library.Op] = adapter.Funcs{
-		"New":     l.newOperation,
-		"CLI":     eval.Split(l.newProjection, 0),
-		"Op.Spec": method(func(o *operation) eval.Value { return o.spec }),
-		"Op.Call": method(func(o *operation) eval.Value {
+		"New": l.newOperation,
+		"CLI": eval.Split(l.newProjection, 0),
+
+		"Op.Spec":     method(func(o *operation, _ *eval.Call) eval.Value { return o.spec }),
+		"Op.Schemas":  method((*operation).schemas),
+		"Op.CallJSON": method((*operation).callJSON),
+		"Op.Call": method(func(o *operation, _ *eval.Call) eval.Value {
 			o.Claimed = true
 			return nil
 		}),
-		"Projection.Op":      method(func(p *projection) eval.Value { return p.of }),
-		"Projection.Command": method(func(p *projection) eval.Value { return p.command }),
-		"Emit":               free, "InvocationOf": free, "Error.Error": free, "Error.Is": free,
+		"Op.Defaults":        (*eval.Call).Lost,
+		"Projection.Op":      method(func(p *projection, _ *eval.Call) eval.Value { return p.of }),
+		"Projection.Command": method(func(p *projection, _ *eval.Call) eval.Value { return p.command }),
+
+		"Emit": free, "InvocationOf": free, "ErrorOf": free, "Error.Error": free, "Error.Is": free,
 	}
 	l.Libraries[library.OpMCP] = adapter.Funcs{"Add": eval.Split(l.serve, 1)}
 	l.Libraries[library.OpCobra] = adapter.Funcs{"Mount": eval.Split(l.mount, 1), "ExitCode": free}
 }
 
 // method models a method whose receiver is a T. Its arguments reach code that is not followed.
-func method[T eval.Value](f func(T) eval.Value) eval.Intrinsic {
+func method[T eval.Value](f func(T, *eval.Call) eval.Value) eval.Intrinsic {
 	return eval.Split(func(c *eval.Call) eval.Value {
 		c.Escape(c.Args[1:]...)
 		if receiver, ok := c.Args[0].(T); ok {
-			return f(receiver)
+			return f(receiver, c)
 		}
 		return c.Lost()
 	}, 0)

@@ -2,15 +2,12 @@ package op
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
 
-	"github.com/opvet/opvet/internal/engine/adapter"
-	"github.com/opvet/opvet/internal/engine/adapter/gosdk"
-	"github.com/opvet/opvet/internal/engine/adapter/tool"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/opspec/opschema"
 	"github.com/opvet/opvet/model"
 )
 
@@ -24,9 +21,13 @@ type operation struct {
 	readOnly *jsonv.Node
 
 	inferred bool
-	unusable bool // its input has no schema, for a reason that has been reported
+	// input is the schema that projections bind to. It stays nil if the input has none, for a reason that is among the Defects.
+	input *opschema.Schema
+	// dynamicEnums point to the enums in Tool.Input whose types list values that are not known.
+	dynamicEnums []string
 }
 
+// newOperation models op.New.
 func (l *lib) newOperation(c *eval.Call) eval.Value {
 	if len(c.Types) != 3 {
 		c.Escape(c.Args...)
@@ -36,7 +37,7 @@ func (l *lib) newOperation(c *eval.Call) eval.Value {
 	t := &model.Tool{
 		Library: "op", Place: model.Place{At: l.Trace.At, Trace: l.Trace}, Reached: l.InProgram, Complete: true, Defaults: true,
 		Name: l.Name(l.Field(spec, "Name", nil)), Description: l.Name(l.Field(spec, "Description", nil)),
-		Input: new(jsonv.Node), Claim: &model.Claim{Claimed: true}, // it need not be a tool; the operation has the claim that counts
+		Input: new(jsonv.Node), Claim: &model.Claim{Claimed: true}, // an operation need not be a tool, so only its own claim can fail
 	}
 	o := &operation{Operation: &model.Operation{Tool: t}, lib: l, spec: spec, in: c.Types[1], out: c.Types[2]}
 	t.Operation = o.Operation
@@ -83,54 +84,6 @@ func (o *operation) readErrors(list eval.Value) {
 			o.MoreErrors = true
 		}
 	}
-}
-
-// serve models opmcp.Add.
-func (l *lib) serve(c *eval.Call) eval.Value {
-	c.Escape(c.Args[2])
-	o, ok := c.Args[1].(*operation)
-	if !ok {
-		if c.Escape(c.Args[1]); l.InProgram {
-			l.Model.Unseen = append(l.Model.Unseen, l.Here())
-		}
-		return nil
-	}
-	o.infer()
-	t := o.Tool
-	o.Claimed, o.Public, t.Registered, t.Resolves = true, o.Public || l.InProgram, true, true
-	o.Served = append(o.Served, l.Here())
-	l.Servers(c.Args[0], gosdk.ServerType, func(s *tool.Server) {
-		s.Changes = append(s.Changes, model.Change{Tool: t, Name: t.Name, Moment: l.Now(), Place: l.Here()})
-	})
-	return nil
-}
-
-// infer works out the schemas. Like the run time, it waits for the first use: a patch may read
-// variables that are filled after the operation is declared.
-func (o *operation) infer() {
-	if o.inferred {
-		return
-	}
-	o.inferred = true
-	l, t := o.lib, o.Tool
-	input, ok := o.schema("input", o.in)
-	if o.in.Base().IsAny() {
-		input = jsonv.NewObject(jsonv.Member{Key: "type", Value: jsonv.NewString("object")})
-	}
-	if ok {
-		input = o.patch(input)
-	}
-	if kind := input.Get("type"); input.Kind != jsonv.Unknown && kind.Str() != "object" && (kind.Known() || kind == nil && !input.Open) {
-		ok, input = false, new(jsonv.Node)
-		o.Defects = append(o.Defects, model.Defect{Kind: model.BadType, Place: t.Place, Message: fmt.Sprintf("the input of operation %q is %s, which is not a JSON object; use a struct", t.Name.Text, o.in)})
-	}
-	t.Input, o.unusable = input, !ok
-	if !o.out.IsAny() {
-		t.Output, _ = o.schema("result", o.out)
-		t.Result = o.out
-	}
-	l.ReportFlaws(t.Input, adapter.AsInput, t.Trace)
-	l.ReportFlaws(t.Output, adapter.AsOutput, t.Trace)
 }
 
 // label names the operation in a message about its projection.

@@ -8,7 +8,6 @@ import (
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/opspec/binding"
-	"github.com/opvet/opvet/internal/opspec/shape"
 	"github.com/opvet/opvet/model"
 )
 
@@ -29,6 +28,7 @@ func (l *lib) newProjection(c *eval.Call) eval.Value {
 	p := &projection{Projection: &model.Projection{Place: l.Here()}, lib: l, of: c.Args[0], command: c.Args[1], closed: l.closed()}
 	p.At = l.declaredAt(p.command)
 	p.declared = l.read(p.command, p.At)
+	p.Examples, p.MoreExamples = p.declared.examples, p.declared.moreExamples
 	l.Float(p.declared.functions...)
 	l.Model.Projections = append(l.Model.Projections, p.Projection)
 	switch o := p.of.(type) {
@@ -73,7 +73,7 @@ func (p *projection) Expose(how eval.Exposure) {
 // bind does what opcobra.Mount does at a site, and records the refusals. The projection must be known.
 func (p *projection) bind(at *site) (table *binding.Command, refused bool) {
 	t := p.op.Tool
-	contract := binding.Contract{Operation: t.Name.Text, ReadOnly: p.op.readOnly.IsTrue(), Input: shape.Of(t.Input.Value(), keysOf(t.Input)...)}
+	contract := binding.Contract{Operation: t.Name.Text, ReadOnly: p.op.readOnly.IsTrue(), Input: p.op.input}
 	table, refusals := binding.Bind(contract, p.declared.Projection, at.Site)
 	for _, refusal := range refusals {
 		p.Refusals = append(p.Refusals, p.locate(refusal, at))
@@ -99,10 +99,10 @@ func (p *projection) known() bool {
 	case p.op == nil:
 		return dynamic(p.Place, "the operation of this projection")
 	}
-	if p.op.infer(); p.op.unusable {
+	if p.op.infer(); p.op.input == nil {
 		return false
 	}
-	if part := p.op.unknownPart(); part != "" {
+	if part := p.op.dynamicPart(); part != "" {
 		return dynamic(p.Place, "the %s of operation %q, which %q projects,", part, p.op.label(), p.Name.Text)
 	}
 	for _, part := range p.declared.unknown {

@@ -6,16 +6,18 @@ import (
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/opspec/binding"
+	"github.com/opvet/opvet/model"
 )
 
 // declaration is what an op.Command says, and where.
 type declaration struct {
 	binding.Projection
-	description string
-	exitCode    bool
-	functions   []eval.Value
-	unknown     []binding.Part
-	places      map[binding.Part]ir.Loc
+	exitCode     bool
+	examples     []model.Name
+	moreExamples bool // there may be some that are not known
+	functions    []eval.Value
+	unknown      []binding.Part // the parts that binding needs, and that are not known
+	places       map[binding.Part]ir.Loc
 }
 
 // noIndex is the Index of a list as a whole.
@@ -41,6 +43,7 @@ type reader struct {
 	key  *string
 }
 
+// read reads an op.Command that is written at at.
 func (l *lib) read(command eval.Value, at ir.Loc) *declaration {
 	d := &declaration{places: map[binding.Part]ir.Loc{{}: at}}
 	r := reader{l, d, l.Narrow(command), nil}
@@ -49,7 +52,16 @@ func (l *lib) read(command eval.Value, at ir.Loc) *declaration {
 		return d
 	}
 	d.Path, d.Aliases, d.Positionals = r.texts("Path"), r.texts("Aliases"), r.texts("Positionals")
-	d.description, d.MapInput, d.exitCode = r.text("Description"), r.function("MapInput"), r.function("ExitCode")
+	r.text("Description") // only to demand that it is known
+	d.MapInput, d.exitCode = r.function("MapInput"), r.function("ExitCode")
+	examples, exact := l.Exact(l.Field(r.from, "Examples", nil))
+	for _, item := range examples {
+		example := l.Name(item)
+		if exact = exact && example.Known; example.Known {
+			d.examples = append(d.examples, example)
+		}
+	}
+	d.moreExamples = !exact
 	confirm, place := r.field("Confirm", ir.Basic(reflect.Int))
 	n, ok := eval.Integer(confirm)
 	d.Confirm = binding.Confirm(n)
@@ -72,20 +84,23 @@ func (r reader) flag() binding.Flag {
 		return binding.Flag{Key: *r.key}
 	}
 	value, place := r.field("Default", nil)
-	def := r.JSON(value)
+	def := r.encode(value, nil)
 	r.demand(def.Known(), place)
 	return binding.Flag{
 		Key: *r.key, Name: r.text("Name"), Short: r.text("Short"), Description: r.text("Description"), Aliases: r.texts("Aliases"),
 		Default: def.Value(), Optional: r.truth("Optional"), Split: r.text("Split"), Parse: r.function("Parse"), Inherit: r.truth("Inherit"),
+		Env: r.text("Env"), File: r.truth("File"),
 	}
 }
 
+// demand records a part as unknown, unless it is known.
 func (r reader) demand(known bool, at binding.Part) {
 	if !known {
 		r.unknown = append(r.unknown, at)
 	}
 }
 
+// field returns the value of a field and the part that it is, and notes where it is written.
 func (r reader) field(name string, t *ir.Type) (eval.Value, binding.Part) {
 	place := binding.Part{Field: name, Index: noIndex}
 	if r.key != nil {
@@ -97,7 +112,7 @@ func (r reader) field(name string, t *ir.Type) (eval.Value, binding.Part) {
 	return r.Field(r.from, name, t), place
 }
 
-// near returns where a text is written, unless that is a constant or a table far from its use.
+// near returns where a text is written. For one that comes from another declaration, such as a constant, it returns where it is used.
 func near(text, use ir.Loc) ir.Loc {
 	if use.Valid() && text.Decl != use.Decl {
 		return use

@@ -1,112 +1,141 @@
 package op
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/engine/adapter"
-	"github.com/opvet/opvet/internal/engine/adapter/reflector"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/json/jsonv"
-	"github.com/opvet/opvet/internal/json/schema"
-	"github.com/opvet/opvet/internal/opspec/optag"
-	"github.com/opvet/opvet/internal/opspec/shape"
+	"github.com/opvet/opvet/internal/opspec/opschema"
 	"github.com/opvet/opvet/model"
 )
 
 var schemaPointer = ir.PointerTo(adapter.StructType(library.JSONSchema, "Schema"))
 
-// schema follows the first two steps that the documentation of package op states.
-// After a fault it returns an unknown schema and false.
-func (o *operation) schema(role string, t *ir.Type) (*jsonv.Node, bool) {
-	l, tagsFit := o.lib, true
-	n, ok := reflector.Google(l.Env, t.Base(), reflector.GoogleOptions{
-		Place: o.Tool.Place, Failure: "the operation cannot be served or run",
-		Field: func(f adapter.Field, property *jsonv.Node, required bool) bool {
-			if fault := l.applyTags(f, property); fault != nil {
-				tagsFit = false
-				o.Defects = append(o.Defects, model.Defect{
-					Kind: model.BadTag, Place: model.Place{At: f.At, Trace: o.Tool.Trace},
-					Message: fmt.Sprintf("in the %s of operation %q, field %s: %s", role, o.label(), f.Name, fault.Message),
-				})
-			}
-			return required
-		},
-	})
-	if !ok || !tagsFit {
-		return new(jsonv.Node), false
+// infer works out the schemas. Like the library, it waits for the first use, because a patch may read
+// variables that are filled after the operation is declared.
+func (o *operation) infer() {
+	if o.inferred {
+		return
 	}
-	return n, true
+	o.inferred = true
+	o.inferInput()
+	if o.out.IsAny() {
+		return
+	}
+	o.Tool.Output, o.Tool.Result = new(jsonv.Node), o.out
+	if result, ok := o.schema(o.out, opschema.Result); ok {
+		o.Tool.Output = o.node(result.Published())
+	}
 }
 
-func (l *lib) applyTags(f adapter.Field, property *jsonv.Node) *optag.Fault {
-	if property.Is(jsonv.Unknown) || property.Get("items").Is(jsonv.Unknown) {
-		*property = jsonv.Node{}
-		return nil
-	}
-	keywords, fault := optag.Read(string(f.Tag), tagType(property))
-	for _, k := range keywords {
-		target := property
-		if k.Items {
-			target = property.Get("items")
-		}
-		target.Set(k.Name, l.Locate(jsonv.Of(k.Value), f.At))
-	}
-	return fault
-}
-
-func tagType(s *jsonv.Node) optag.Type {
-	var t optag.Type
-	for _, name := range schema.Types(s) {
-		if name == "null" {
-			t.Nullable = true
-		} else {
-			t.Name = name
-		}
-	}
-	if items := s.Get("items"); items != nil {
-		t.Items = new(tagType(items))
-	}
-	return t
-}
-
-// patch runs Spec.InputSchema. The struct's fields keep their order, and new properties follow by name.
-func (o *operation) patch(input *jsonv.Node) *jsonv.Node {
-	l := o.lib
-	patch := l.Field(o.spec, "InputSchema", nil)
-	if patch == (eval.Nil{}) || input.Is(jsonv.Unknown) {
+// inferInput leaves the input unknown, and o.input nil, if it has a defect that makes the library refuse it.
+func (o *operation) inferInput() {
+	l, patch := o.lib, o.lib.Field(o.spec, "InputSchema", nil)
+	input, ok := o.schema(o.in, opschema.Input)
+	if !ok || input.Unknown {
 		l.Float(patch)
-		return input
 	}
-	ptr := l.Decode(input, schemaPointer)
-	l.Call(patch, 0, ptr)
-	patched := l.Locate(l.JSON(ptr), o.Tool.At)
-	if properties := patched.Get("properties"); properties.Is(jsonv.Object) {
-		members := map[string]jsonv.Member{}
-		for _, m := range properties.Members {
-			members[m.Key] = m
+	if !ok {
+		return
+	}
+	published := o.node(input.Published())
+	o.dynamicEnums = slices.DeleteFunc(published.Unresolved(), func(pointer string) bool { return !strings.HasSuffix(pointer, "/enum") })
+	if patch != (eval.Nil{}) && !input.Unknown {
+		pointer := l.Decode(o.node(input.Unpublished()), schemaPointer)
+		l.Call(patch, 0, pointer)
+		patched := l.Locate(l.JSON(pointer), o.Tool.At)
+		if kind := patched.Get("type"); kind.Known() && kind.Str() != "object" || kind == nil && patched.Kind != jsonv.Unknown && !patched.Open {
+			o.record(opschema.NoObject(o.label()))
+			return
 		}
-		for i, key := range shape.Order(members, keysOf(input)) {
-			properties.Members[i] = members[key]
+		input = opschema.ReadPatch(patched.Value(), input).Schema
+		published = publish(patched, o.node(input.Published()))
+	}
+	if o.record(input.BadDefaults(o.label())) {
+		o.input, o.Tool.Input = input, published
+	}
+}
+
+// schema infers one schema and records its defects. It reports whether the library would accept it.
+func (o *operation) schema(t *ir.Type, role opschema.Role) (*opschema.Schema, bool) {
+	s, defects := opschema.Infer(sourceTypes{o.lib}, sourceType{t, o.Tool.At.Decl}, role, o.label())
+	return s, o.record(defects)
+}
+
+// record adds defects to the model, and reports whether the schema is usable in spite of them.
+func (o *operation) record(defects opschema.Defects) bool {
+	for _, d := range defects {
+		place := o.Tool.Place
+		if at, _ := d.Origin.(ir.Loc); at.Valid() {
+			place.At = at
 		}
-		properties.Unordered = false
+		o.Defects = append(o.Defects, model.Defect{Kind: d.Kind, Message: d.Message, Place: place})
+	}
+	return defects.Err() == nil
+}
+
+// node turns a schema's document into the model's JSON, and notes which field each part comes from.
+func (o *operation) node(document any) *jsonv.Node {
+	var convert func(value any, at ir.Loc) *jsonv.Node
+	convert = func(value any, at ir.Loc) *jsonv.Node {
+		members, ok := value.(opschema.Document)
+		if !ok {
+			return o.lib.Locate(jsonv.Of(value), at) // which is unknown for opschema.Unknown
+		}
+		object := jsonv.NewObject()
+		for _, m := range members {
+			inner := at
+			if field, _ := m.Origin.(ir.Loc); field.Valid() {
+				inner = field
+			}
+			object.Members = append(object.Members, jsonv.Member{Key: m.Key, Value: convert(m.Value, inner)})
+		}
+		return o.lib.Locate(object, at)
+	}
+	return convert(document, o.Tool.At)
+}
+
+// publish gives a patched schema the form in which the library publishes it. That is already in published,
+// but only patched says where its parts are written and which of them are unknown.
+func publish(patched, published *jsonv.Node) *jsonv.Node {
+	switch {
+	case published == nil:
+	case patched.Is(jsonv.Bool):
+		return published
+	case patched.Is(jsonv.Array) && len(patched.Items) == len(published.Items):
+		for i, item := range patched.Items {
+			patched.Items[i] = publish(item, published.Items[i])
+		}
+	case patched.Is(jsonv.Object):
+		if patched.Get("default").Known() && published.Get("default") == nil { // it is a secret
+			patched.Delete("default")
+		}
+		if properties := published.Get("properties"); properties != nil && patched.Get("properties") == nil && !patched.Open {
+			patched.Set("properties", properties)
+		}
+		for i, m := range patched.Members {
+			patched.Members[i].Value = publish(m.Value, published.Get(m.Key))
+		}
+		position := map[string]int{}
+		for i, m := range published.Members {
+			position[m.Key] = i - len(published.Members) // before the members that are unknown
+		}
+		slices.SortStableFunc(patched.Members, func(a, b jsonv.Member) int { return position[a.Key] - position[b.Key] })
+		patched.Unordered = false
 	}
 	return patched
 }
 
-func keysOf(input *jsonv.Node) (keys []string) {
-	for _, m := range input.Get("properties").Fields() {
-		keys = append(keys, m.Key)
-	}
-	return keys
-}
-
-// unknownPart names what a projection needs to know of the operation and cannot, or returns "".
-func (o *operation) unknownPart() string {
-	// Prose decides nothing about a flag.
-	pointers := slices.DeleteFunc(o.Tool.Input.Unresolved(), model.Prose)
+// dynamicPart names what a projection needs to know of the operation and cannot, or returns "".
+func (o *operation) dynamicPart() string {
+	// Prose decides nothing about a flag, and a type is free to work out its enum at run time.
+	pointers := slices.DeleteFunc(o.Tool.Input.Unresolved(), func(pointer string) bool {
+		return model.Prose(pointer) || slices.Contains(o.dynamicEnums, pointer)
+	})
 	switch {
 	case !o.Tool.Name.Known:
 		return "name"
