@@ -1,65 +1,94 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"maps"
-	"os/exec"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/opvet/opvet/internal/manifest/diff"
+	"github.com/opvet/opvet/internal/manifest"
+	"github.com/opvet/opvet/internal/revision"
+	"github.com/opvet/opvet/internal/settings"
 )
 
 func newManifestDiffCommand() *cobra.Command {
-	var format string
-	formats := strings.Join(slices.Sorted(maps.Keys(diff.Formats)), ", ")
+	g := &gate{unnamed: true}
 	cmd := &cobra.Command{
-		Use:     "diff OLD NEW",
-		Short:   "Call each change between two manifests breaking or compatible",
-		Long:    "Call each change between two manifests breaking or compatible. Either may be REV:path in git.\nA breaking change exits 1.",
+		Use:   "diff OLD NEW",
+		Short: "Call each change between two manifests breaking or compatible",
+		Long: "Call each change between two manifests breaking or compatible. Either may be REV:path in git.\n" +
+			"A change that breaks, or that cannot be told, exits 1 until it is accepted.",
 		Example: "  opvet manifest diff main:contracts/app.manifest.json contracts/app.manifest.json",
 		Args:    operands(2),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			render := diff.Formats[format]
-			if render == nil {
-				return fmt.Errorf("unknown format %q; the formats are %s", format, formats)
-			}
-			before, beforeErr := loadManifest(cmd, args[0], readFileOrRevision)
-			after, afterErr := loadManifest(cmd, args[1], readFileOrRevision)
-			if err := gravest(beforeErr, afterErr); err != nil {
-				return err
-			}
-			changes := diff.Compare(before, after)
-			if _, err := io.WriteString(cmd.OutOrStdout(), render(changes)); err != nil {
-				return err
-			}
-			if format == "text" {
-				fmt.Fprintln(cmd.ErrOrStderr(), diff.Summary(changes))
-			}
-			if slices.ContainsFunc(changes, func(c diff.Change) bool { return c.Verdict == diff.Breaking }) {
-				return errFindings
-			}
-			return nil
-		},
+		RunE:    g.compareManifests,
 	}
-	cmd.Flags().StringVar(&format, "format", "text", "one of "+formats)
+	g.register(cmd)
 	return cmd
 }
 
-// readFileOrRevision reads a file, or REV:path in git if no file has that name.
-func readFileOrRevision(cmd *cobra.Command, name string) ([]byte, error) {
-	data, err := readInput(cmd, name)
-	if _, unopened := errors.AsType[*fs.PathError](err); !unopened || !strings.Contains(name, ":") {
-		return data, err
+// manifestOperand is a file, in the working tree or in a revision.
+type manifestOperand struct {
+	name string // as it was written
+	file string
+	rev  *revision.Revision
+}
+
+// findOperand takes a name for REV:path in git if it has a colon and no file has that name.
+func findOperand(cmd *cobra.Command, name string) (manifestOperand, error) {
+	revName, path, hasColon := strings.Cut(name, ":")
+	if name == stdinName {
+		return manifestOperand{name, name, nil}, nil
 	}
-	data, err = exec.CommandContext(cmd.Context(), "git", "cat-file", "blob", "--end-of-options", name).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return nil, fmt.Errorf("%s is no file, and git says: %s", name, strings.TrimSpace(string(exit.Stderr)))
+	if _, err := os.Stat(name); err == nil || !hasColon || filepath.IsAbs(name) {
+		file, err := filepath.Abs(name)
+		return manifestOperand{name, file, nil}, err
 	}
-	return data, err
+	dir, err := os.Getwd()
+	if err != nil {
+		return manifestOperand{}, err
+	}
+	rev, err := revision.Find(cmd.Context(), dir, revName)
+	if err != nil {
+		return manifestOperand{}, fmt.Errorf("%s is no file, and %w", name, err)
+	}
+	return manifestOperand{name, rev.Locate(path), rev}, nil
+}
+
+func (o manifestOperand) load(cmd *cobra.Command) (*manifest.Document, error) {
+	return loadManifest(cmd, o.name, func(cmd *cobra.Command, _ string) ([]byte, error) { return readVersion(cmd, o.rev, o.file) })
+}
+
+func (g *gate) compareManifests(cmd *cobra.Command, args []string) error {
+	s, err := g.start(cmd)
+	if err != nil {
+		return err
+	}
+	before, beforeErr := findOperand(cmd, args[0])
+	after, afterErr := findOperand(cmd, args[1])
+	if err := cmp.Or(beforeErr, afterErr); err != nil {
+		return err
+	}
+	var p versions
+	p.old, beforeErr = before.load(cmd)
+	p.cur, afterErr = after.load(cmd)
+	// A file that only one of its two versions has belongs to a program that is new, or gone.
+	absent := errors.Is(beforeErr, fs.ErrNotExist) && afterErr == nil || errors.Is(afterErr, fs.ErrNotExist) && beforeErr == nil
+	if err := gravest(beforeErr, afterErr); err != nil && (!absent || before.file != after.file) {
+		return err
+	}
+	known := func(file string) bool {
+		matched, _ := filepath.Match(filepath.FromSlash(settings.ManifestGlob), nearbyFrom(g.root, file)) // the pattern is valid
+		return matched || slices.ContainsFunc(s.Manifests, func(m settings.Manifest) bool { return s.Path(m.File) == file })
+	}
+	if p.program = programName(g.root, after.file); !known(after.file) && known(before.file) {
+		p.program = programName(g.root, before.file)
+	}
+	g.base, g.head, g.anyProgram = before.rev, after.rev, !known(before.file) && !known(after.file)
+	return g.judge(cmd, []versions{p})
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,96 +18,173 @@ import (
 	drafts "github.com/opvet/opvet/passes/manifest"
 )
 
+// draft is the manifest of a main package, and where that package is.
+type draft struct {
+	*drafts.Draft
+	PackageDir string
+	Helper     bool // the settings say that it has no contract to keep
+}
+
+// analyseDrafts returns the drafts of the main packages of q, which it analyses in the manifests' own build context.
+func analyseDrafts(cmd *cobra.Command, s *settings.Settings, q golist.Query) ([]draft, error) {
+	if q.Tags, q.Env = s.Build.Tags, slices.Concat(q.Env, drafts.Env(s.Build)); len(q.Tags) == 0 {
+		q.Tags = []string{""} // which overrides those of GOFLAGS
+	}
+	type mainPackage struct {
+		Draft *drafts.Draft
+		Dir   string
+	}
+	type view struct{ Mains []mainPackage }
+	result, err := analyseFor(cmd, q, driver.Options{Drafts: true}, func(r *driver.Report) *view {
+		dirs, v := map[string]string{}, &view{}
+		for _, p := range r.Packages {
+			dirs[p.Path] = p.Dir
+		}
+		for _, d := range r.Drafts {
+			v.Mains = append(v.Mains, mainPackage{d, dirs[d.Package]})
+		}
+		return v
+	})
+	if err != nil {
+		return nil, err
+	}
+	var all []draft
+	for _, m := range result.Mains {
+		own, err := settings.Find(m.Draft.Dir)
+		if err != nil {
+			return nil, err
+		}
+		if fmt.Sprint(own.Build) != fmt.Sprint(s.Build) {
+			return nil, fmt.Errorf("%s has build settings of its own; run this in %s", m.Draft.Package, nearby(m.Draft.Dir))
+		}
+		all = append(all, draft{m.Draft, m.Dir, own.IsHelper(m.Draft.Package, m.Dir)})
+	}
+	return all, nil
+}
+
 // goManifestTargets builds the manifest of each main package that the patterns match, or of the
 // module's if there are none. out, if set, is the file of the only one. It prints what stands in
 // the way and returns errFindings, or returns a failure.
 func goManifestTargets(cmd *cobra.Command, s *settings.Settings, patterns []string, out string) ([]manifestTarget, error) {
-	all, err := draftsOf(cmd, s, patterns, out)
-	switch {
-	case err != nil:
-		return nil, err
-	case out != "" && len(all) > 1:
-		return nil, fmt.Errorf("--out takes one main package, and %s and %s are two", all[0].Package, all[1].Package)
-	}
-	var targets []manifestTarget
-	var found error
-	for i, d := range all {
-		if j := slices.IndexFunc(all[:i], func(other *drafts.Draft) bool { return other.File == d.File }); j >= 0 {
-			return nil, fmt.Errorf("%s and %s would share %s; give one a file of its own under manifests in %s", all[j].Package, d.Package, nearby(d.File), settings.FileName)
-		}
-		if len(d.Exhausted) > 0 {
-			at := d.Exhausted[0]
-			return nil, fmt.Errorf("the manifest of %s would be incomplete: the evaluation ran out of budget at %s:%d", d.Package, nearby(at.File), at.Line)
-		}
-		t := manifestTarget{file: nearby(d.File), fresh: d.Bytes, summary: d.Summary, rewrite: " " + d.Package}
-		if out != "" {
-			t.file, t.rewrite = out, t.rewrite+" --out "+out
-		}
-		targets, found = append(targets, t), gravest(found, printDraftFaults(cmd.OutOrStdout(), d))
-	}
-	return targets, found
-}
-
-// draftsOf analyses the packages in the manifests' own build context.
-func draftsOf(cmd *cobra.Command, s *settings.Settings, patterns []string, out string) ([]*drafts.Draft, error) {
 	dir, err := os.Getwd()
 	if err != nil {
 		return nil, err
 	}
 	// A module that lists documents may have no Go manifest, and no Go code, at all.
-	implicit := len(patterns) == 0 && out == ""
-	onlyKnown := implicit && slices.ContainsFunc(s.Manifests, func(m settings.Manifest) bool { return m.OpenRPC != "" })
-	if implicit && (s.Root == "" || onlyKnown && !hasGoManifests(s)) {
+	wholeModule := len(patterns) == 0 && out == ""
+	onlyKnown := wholeModule && slices.ContainsFunc(s.Manifests, func(m settings.Manifest) bool { return m.OpenRPC != "" })
+	if wholeModule && (s.Root == "" || onlyKnown && !hasGoManifests(s)) {
 		return nil, nil
 	}
-	if implicit {
+	if wholeModule {
 		dir = s.Root
 	}
-	tags := s.Build.Tags
-	if len(tags) == 0 {
-		tags = []string{""} // which overrides those of GOFLAGS
-	}
-	type view struct{ Drafts []*drafts.Draft }
-	result, err := analyseFor(cmd, golist.Query{Dir: dir, Patterns: patterns, Tags: tags, Env: drafts.Env(s.Build)},
-		driver.Options{Drafts: true}, func(r *driver.Report) *view { return &view{r.Drafts} })
+	all, err := analyseDrafts(cmd, s, golist.Query{Dir: dir, Patterns: patterns})
 	if err != nil {
 		return nil, err
 	}
-	for _, d := range result.Drafts {
-		if own, err := settings.Find(d.Dir); err == nil && fmt.Sprint(own.Build) != fmt.Sprint(s.Build) {
-			return nil, fmt.Errorf("%s has build settings of its own; run this in %s", d.Package, nearby(d.Dir))
+	var targets []manifestTarget
+	if wholeModule {
+		for _, file := range leftoverManifests(s, all) {
+			targets = append(targets, manifestTarget{file: nearby(file)})
 		}
 	}
-	// A script or a generator has nothing to promise, and needs no manifest unless it is named.
-	named := len(patterns) > 0 && len(result.Drafts) == len(patterns)
-	return slices.DeleteFunc(result.Drafts, func(d *drafts.Draft) bool {
+	named := len(patterns) > 0 && len(all) == len(patterns) && !slices.ContainsFunc(patterns, func(p string) bool { return strings.Contains(p, "...") })
+	var wanted []draft
+	var found error
+	for _, d := range all {
 		listed := slices.ContainsFunc(s.Manifests, func(m settings.Manifest) bool { return s.Path(m.File) == d.File })
-		return !named && !listed && !d.CheckedIn && (d.Empty || onlyKnown)
-	}), nil
+		expected := named || listed || d.CheckedIn
+		if d.Helper && !named || !expected && (d.Empty || onlyKnown) { // a script or a generator has nothing to promise
+			continue
+		}
+		doc, err := manifest.ReadFresh(d.Bytes)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", d.Package, err)
+		}
+		t := manifestTarget{file: nearby(d.File), fresh: d.Bytes, summary: d.Summary, rewrite: " " + d.Package, notes: notesOn(doc)}
+		if doc.Empty() {
+			t.refusal = fmt.Errorf("%s has no command or tool that opvet can see, so its manifest would pass every check%s", d.Package, because(doc.Unanalysed))
+		}
+		if t.refusal != nil && !expected {
+			fmt.Fprintln(cmd.ErrOrStderr(), report.Printable("left out: "+t.refusal.Error()))
+			continue
+		}
+		if !expected {
+			t.remedy = fmt.Sprintf("; or, if this program has no contract to keep, list it under helpers in %s", settings.FileName)
+		}
+		if out != "" {
+			t.file, t.rewrite = out, t.rewrite+" --out "+out
+		}
+		for _, other := range wanted {
+			if out != "" {
+				return nil, fmt.Errorf("--out takes one main package, and %s and %s are two", other.Package, d.Package)
+			}
+			if other.File == d.File {
+				return nil, fmt.Errorf("%s and %s would share %s; give one a file of its own under manifests in %s, or list it under helpers",
+					other.Package, d.Package, t.file, settings.FileName)
+			}
+		}
+		wanted, targets = append(wanted, d), append(targets, t)
+		found = gravest(found, printDraftFaults(cmd.OutOrStdout(), d, doc))
+	}
+	return targets, found
+}
+
+// because ends a sentence with reasons, if there are any.
+func because(reasons []string) string {
+	if len(reasons) == 0 {
+		return ""
+	}
+	return ": " + strings.Join(reasons, "; ")
+}
+
+// notesOn says what a manifest leaves out, and what would help.
+func notesOn(doc *manifest.Document) (notes []string) {
+	for _, reason := range doc.Unanalysed {
+		notes = append(notes, "not covered: "+reason)
+	}
+	return notes
+}
+
+// unlistedManifests returns the files that are named as manifests of Go programs are, and that the settings do not list.
+func unlistedManifests(s *settings.Settings) []string {
+	names, _ := fs.Glob(os.DirFS(s.Root), settings.ManifestGlob) // the pattern is valid
+	var files []string
+	for _, name := range names {
+		if !slices.ContainsFunc(s.Manifests, func(m settings.Manifest) bool { return s.Path(m.File) == s.Path(name) }) {
+			files = append(files, s.Path(name))
+		}
+	}
+	return files
 }
 
 func hasGoManifests(s *settings.Settings) bool {
-	files, _ := fs.Glob(os.DirFS(s.Root), settings.ManifestGlob) // the pattern is valid
-	for _, m := range s.Manifests {
-		if m.Package != "" {
+	return slices.ContainsFunc(s.Manifests, func(m settings.Manifest) bool { return m.Package != "" }) || len(unlistedManifests(s)) > 0
+}
+
+// leftoverManifests returns the module's manifests from Go source that belong to none of its main packages.
+func leftoverManifests(s *settings.Settings, all []draft) []string {
+	return slices.DeleteFunc(unlistedManifests(s), func(file string) bool {
+		if slices.ContainsFunc(all, func(d draft) bool { return d.File == file }) {
 			return true
 		}
-		files = slices.DeleteFunc(files, func(file string) bool { return s.Path(file) == s.Path(m.File) })
-	}
-	return len(files) > 0
+		data, _ := os.ReadFile(file) // what cannot be read is not known to be opvet's
+		return manifest.ParseText(data).Root.At("source", "format").Str() != manifest.FormatGo
+	})
 }
 
 // printDraftFaults prints why a draft would not verify, and returns errFindings if it would not.
-func printDraftFaults(w io.Writer, d *drafts.Draft) error {
+func printDraftFaults(w io.Writer, d draft, doc *manifest.Document) error {
 	var found error
 	for _, f := range d.Faults {
 		fmt.Fprintln(w, report.Printable(fmt.Sprintf("%s:%d:%d: %s %s", nearby(f.File), f.Line, f.Column, f.Code, f.Message)))
 		found = errFindings
 	}
-	_, faults := manifest.Read(d.Bytes)
+	faults, _ := doc.Text.Faults()
 	for _, f := range faults {
 		if f.Code != manifest.CodeGeneric {
-			fmt.Fprintln(w, report.Printable(fmt.Sprintf("%s: %s %s: %s (opvet shows where)", d.Package, f.Code, f.Path, f.Message)))
+			fmt.Fprintln(w, report.Printable(fmt.Sprintf("%s: %s %s: %s (run opvet to see where in the source)", d.Package, f.Code, f.Path, f.Message)))
 			found = errFindings
 		}
 	}

@@ -22,9 +22,44 @@ import (
 // manifestTarget is a manifest as its source gives it now, and the file where it belongs.
 type manifestTarget struct {
 	file    string
-	fresh   []byte
+	fresh   []byte // nil if the file is left over from a program that is gone
 	summary string
-	rewrite string // the arguments that make "opvet manifest write" refresh it, after a space
+	rewrite string   // the arguments that make "opvet manifest write" refresh it, after a space
+	remedy  string   // another way to mend a missing file, to follow the advice to write it
+	notes   []string // what its reader should know
+	refusal error    // why it must not be written
+}
+
+const leftoverMessage = "no main package has this manifest any more; if its program is gone, delete it, and if that was renamed, rename it too or name it under manifests in " + settings.FileName
+
+// stale returns the ways in which a target's file is not what its source gives.
+func (t manifestTarget) stale(cmd *cobra.Command) ([]manifest.Fault, error) {
+	whole := func(message string) []manifest.Fault {
+		return []manifest.Fault{{Code: manifest.CodeDrift, Line: 1, Column: 1, Message: message}}
+	}
+	if t.fresh == nil {
+		return whole(leftoverMessage), nil
+	}
+	old, err := readInput(cmd, t.file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return whole("the manifest is missing"), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	var faults []manifest.Fault
+	for _, d := range manifest.Drift(old, t.fresh) {
+		faults = append(faults, d.Fault)
+	}
+	return faults, nil
+}
+
+// printState prints a line on the target's file, and its notes.
+func (t manifestTarget) printState(cmd *cobra.Command, state string) {
+	fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(t.file+" "+state))
+	for _, note := range t.notes {
+		fmt.Fprintln(cmd.ErrOrStderr(), report.Printable("  "+note))
+	}
 }
 
 func newManifestSyncCommand(name, short string, act func(*cobra.Command, []manifestTarget) error) *cobra.Command {
@@ -94,10 +129,13 @@ func gravest(errs ...error) error {
 
 // nearby names a file from the working folder.
 func nearby(name string) string {
-	if dir, err := os.Getwd(); err == nil {
-		if rel, err := filepath.Rel(dir, name); err == nil {
-			return rel
-		}
+	dir, _ := os.Getwd() // without one, the name stays as it is
+	return nearbyFrom(dir, name)
+}
+
+func nearbyFrom(dir, name string) string {
+	if rel, err := filepath.Rel(dir, name); err == nil {
+		return rel
 	}
 	return filepath.Clean(name)
 }
@@ -115,7 +153,7 @@ func openRPCTargets(cmd *cobra.Command, pairs []settings.Manifest) ([]manifestTa
 			return nil, err
 		}
 		if found = gravest(found, printFaults(cmd.OutOrStdout(), pair.OpenRPC, faults)); found == nil {
-			targets = append(targets, manifestTarget{pair.File, m.Bytes(), m.Summary(), " --openrpc " + pair.OpenRPC + " --out " + pair.File})
+			targets = append(targets, manifestTarget{file: pair.File, fresh: m.Bytes(), summary: m.Summary(), rewrite: " --openrpc " + pair.OpenRPC + " --out " + pair.File})
 		}
 	}
 	return targets, found
@@ -137,53 +175,64 @@ func enabledFaults(faults []manifest.Fault) ([]manifest.Fault, error) {
 func checkManifests(cmd *cobra.Command, targets []manifestTarget) error {
 	var found error
 	for _, t := range targets {
-		old, err := readInput(cmd, t.file)
-		var faults []manifest.Fault
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			faults = append(faults, manifest.Fault{Code: manifest.CodeDrift, Line: 1, Column: 1, Message: "the manifest is missing"})
-		case err != nil:
+		faults, err := t.stale(cmd)
+		if err != nil {
 			return err
+		}
+		found = gravest(found, printFaults(cmd.OutOrStdout(), t.file, faults), t.refusal)
+		switch {
+		case t.fresh == nil || t.refusal != nil:
+		case faults != nil:
+			t.printState(cmd, "is not up to date; run: opvet manifest write"+t.rewrite+t.remedy)
 		default:
-			for _, d := range manifest.Drift(old, t.fresh) {
-				faults = append(faults, d.Fault)
-			}
+			t.printState(cmd, "is up to date: "+t.summary)
 		}
-		state := "is up to date: " + t.summary
-		if printFaults(cmd.OutOrStdout(), t.file, faults) != nil {
-			found, state = errFindings, "is not up to date; run: opvet manifest write"+t.rewrite
-		}
-		fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(t.file+" "+state))
 	}
 	return found
 }
 
 func writeManifests(cmd *cobra.Command, targets []manifestTarget) error {
-	changed := make([][]byte, len(targets))
+	changed := make([]bool, len(targets))
 	for i, t := range targets {
 		if t.file == stdinName {
 			return errors.New("--out takes the name of a file")
+		}
+		if t.refusal != nil {
+			return t.refusal
+		}
+		if err := replaceable(t.file); err != nil {
+			return err
 		}
 		old, err := readInput(cmd, t.file)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if !bytes.Equal(old, t.fresh) {
+		if changed[i] = t.fresh != nil && !bytes.Equal(old, t.fresh); changed[i] {
 			if err := printFaults(cmd.OutOrStdout(), t.file, manifest.Foreign(old)); err != nil {
 				return err
 			}
-			changed[i] = t.fresh
 		}
 	}
 	for i, t := range targets {
-		state := "is up to date"
-		if changed[i] != nil {
-			if err := replaceFile(t.file, changed[i]); err != nil {
+		switch {
+		case t.fresh == nil:
+			t.printState(cmd, "is left as it is: "+leftoverMessage)
+		case !changed[i]:
+			t.printState(cmd, "is up to date: "+t.summary)
+		default:
+			if err := replaceFile(t.file, t.fresh); err != nil {
 				return err
 			}
-			state = "written"
+			t.printState(cmd, "written: "+t.summary)
 		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "%s %s: %s\n", report.Printable(t.file), state, t.summary)
+	}
+	return nil
+}
+
+// replaceable refuses a name that is a folder or a device, which reading might even wait on.
+func replaceable(name string) error {
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a regular file", name)
 	}
 	return nil
 }
@@ -191,8 +240,8 @@ func writeManifests(cmd *cobra.Command, targets []manifestTarget) error {
 // replaceFile writes a file atomically. It keeps a symbolic link, and the mode of an existing file.
 func replaceFile(name string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(name); err == nil {
-		if info, err := os.Stat(target); err != nil || !info.Mode().IsRegular() {
-			return fmt.Errorf("%s is not a regular file", name)
+		if info, err := os.Stat(target); err == nil && info.Mode().Perm()&0o200 == 0 {
+			return fmt.Errorf("%s is read-only", name)
 		}
 		return atomic.WriteFile(target, bytes.NewReader(data))
 	}

@@ -64,6 +64,7 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		newBaselineCommand(),
 		newCacheCommand(),
+		newDiffCommand(),
 		newExplainCommand(),
 		newInspectCommand(),
 		newInstallCommand(),

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	_ "embed" // for the format's schema
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,6 +48,18 @@ func Read(data []byte) (*Document, []Fault) {
 		return nil, faults
 	}
 	return d, faults
+}
+
+// ReadFresh reads a manifest that this opvet has just made. A fault in one of its schemas does not stop it,
+// since the rest can still be compared. What its version cannot record is known to be absent.
+func ReadFresh(data []byte) (*Document, error) {
+	d := &Document{Text: ParseText(data)}
+	if d.Text.Root == nil {
+		return nil, errors.New(d.Text.faults[0].Message) // it is past a limit
+	}
+	d.read()
+	d.Version = Version
+	return d, nil
 }
 
 // readable refuses, in one fault, a document of another kind or of a later version.

@@ -43,6 +43,9 @@ func Dir() (string, error) {
 // entries is the one folder below dir that opvet writes to, so that dir may hold the user's files too.
 func entries(dir string) string { return filepath.Join(dir, "opvet-entries") }
 
+// Checkouts is the folder of the cache in dir that holds copies of git revisions.
+func Checkouts(dir string) string { return filepath.Join(entries(dir), "checkouts") }
+
 // Clean empties the cache in dir.
 func Clean(dir string) error { return os.RemoveAll(entries(dir)) }
 

@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/json/compat"
 	"github.com/opvet/opvet/internal/manifest"
 )
 
@@ -45,19 +44,9 @@ func (t tree) find(words []string) []string {
 	return path
 }
 
-// inherited returns the persistent options of a path's ancestors, the nearest first.
-func (t tree) inherited(path []string) []manifest.Option {
-	var options []manifest.Option
-	for i := range slices.Backward(path) {
-		for _, c := range t.byPath[key(path[:i]...)] {
-			for _, o := range c.Options {
-				if o.Persistent {
-					options = append(options, o)
-				}
-			}
-		}
-	}
-	return options
+// has reports whether a command has a subcommand of that name.
+func (t tree) has(parent []string, name string) bool {
+	return t.byPath[key(append(slices.Clip(parent), name)...)] != nil
 }
 
 // open reports whether an ancestor of a path may have subcommands that are not listed.
@@ -83,8 +72,9 @@ func (d *differ) commands() {
 			continue
 		}
 		variants(d, before, cur.byPath[key(path...)], func(a, b *manifest.Command) {
-			d.command(a, b)
+			d.command(a, b, old, cur)
 			d.options(a, b, old, cur)
+			d.groups(a, b, old)
 		})
 	}
 	for path, after := range cur.byPath {
@@ -94,189 +84,127 @@ func (d *differ) commands() {
 	}
 }
 
-// judge returns v, unless the field is unresolved on either side.
-func judge(v Verdict, field string, unresolved ...[]string) Verdict {
-	if slices.ContainsFunc(slices.Concat(unresolved...), func(p string) bool { return strings.HasPrefix(p+"/", field+"/") }) {
-		return CannotTell
-	}
-	return v
-}
-
-func breaksIf(broken bool) Verdict {
-	if broken {
-		return Breaking
-	}
-	return Compatible
-}
-
 // spellings compares the names that something answers to, the first of each list being its own.
-func (d *differ) spellings(where, prefix string, old, cur []string, gone Verdict) {
+func (f fields) spellings(prefix string, old, cur []string) {
 	for _, name := range old {
-		if !slices.Contains(cur, name) {
-			d.add(gone, where, "alias %q removed", prefix+name)
-		}
+		f.report(!slices.Contains(cur, name), Breaking, "/aliases", "alias %q removed", prefix+name)
 	}
 	for _, name := range cur[1:] {
-		if !slices.Contains(old, name) {
-			d.add(Compatible, where, "alias %q added", prefix+name)
-		}
+		f.report(!slices.Contains(old, name), Compatible, "/aliases", "alias %q added", prefix+name)
 	}
 	if old[0] != cur[0] {
-		d.add(Compatible, where, "renamed to %q; the old name remains as an alias", prefix+cur[0])
+		f.add(Compatible, f.where, "renamed to %q; the old name remains as an alias", prefix+cur[0])
 	}
 }
 
-func (d *differ) command(old, cur *manifest.Command) {
-	breaking := func(field string) Verdict { return judge(Breaking, field, old.Unresolved, cur.Unresolved) }
+// standing compares whether something is hidden and whether it is deprecated. It works either way.
+func (f fields) standing(wasHidden, isHidden bool, oldNotice, newNotice string) {
+	f.remark(wasHidden != isHidden, "/hidden", "is %s hidden", compat.Now(isHidden))
+	f.remark(oldNotice == "" && newNotice != "", "/deprecated", "is now deprecated: %s", newNotice)
+	f.remark(oldNotice != "" && newNotice == "", "/deprecated", "is no longer deprecated")
+	f.remark(oldNotice != "" && newNotice != "" && oldNotice != newNotice, "/deprecated", "deprecation notice changed")
+}
+
+func (d *differ) command(old, cur *manifest.Command, oldTree, newTree tree) {
+	f := d.fields("", old.Unresolved, cur.Unresolved)
 	if last := len(old.Path) - 1; last >= 0 {
-		d.spellings("", "", slices.Concat(old.Path[last:], old.Aliases), slices.Concat(cur.Path[last:], cur.Aliases), breaking("/aliases"))
-	}
-	if newly("", old.Unresolved, cur.Unresolved) {
-		d.add(CannotTell, "", "now exists only under some conditions")
-	}
-	if old.Description != cur.Description {
-		d.add(Compatible, "", "description changed")
-	}
-	if old.Operation != cur.Operation {
-		v := breaking("/operation")
-		if old.Operation == "" || cur.Operation == "" {
-			v = CannotTell // the manifest does not say what a hand-written command prints
+		f.spellings("", slices.Concat(old.Path[last:], old.Aliases), slices.Concat(cur.Path[last:], cur.Aliases))
+		for _, alias := range old.Aliases {
+			taken := newTree.has(cur.Path[:last], alias) && alias != cur.Path[last] && !oldTree.has(old.Path[:last], alias)
+			f.report(taken && slices.Contains(cur.Aliases, alias), Breaking, "/aliases", "alias %q is now the name of another command", alias)
 		}
-		d.add(v, "", "operation changed from %q to %q", old.Operation, cur.Operation)
 	}
+	f.text("description", old.Description, cur.Description)
+	f.remark(old.Usage != cur.Usage, "/usage", "usage changed from %q to %q", old.Usage, cur.Usage)
+	f.standing(old.Hidden, cur.Hidden, old.Deprecated, cur.Deprecated)
+	f.report(old.Runs != cur.Runs, breaksIf(old.Runs), "/runs", "%s runs by itself", compat.Now(cur.Runs))
+	if old.Runs {
+		f.stillKnown("runs")
+	}
+	if mayRun := func(c *manifest.Command) bool { return c.Runs || hasField(c.Unresolved, "/runs") }; mayRun(old) && mayRun(cur) {
+		f.args(old.Args, cur.Args)
+		for _, word := range old.Args.Choices.Strings() {
+			f.report(newTree.has(cur.Path, word) && !oldTree.has(old.Path, word), Breaking, "/commands", "the argument %q is now a subcommand", word)
+		}
+		f.report(old.RawArgs != cur.RawArgs, Breaking, "/raw_args", "%s parses options", compat.Now(!cur.RawArgs))
+		f.report(old.UnknownOptions != cur.UnknownOptions, breaksIf(old.UnknownOptions), "/unknown_options", "%s accepts unknown options", compat.Now(cur.UnknownOptions))
+		f.report(old.OptionsFirst != cur.OptionsFirst, Breaking, "/options_first", "%s parses options after its first argument", compat.Now(!cur.OptionsFirst))
+		f.stillKnown("args", "groups", "raw_args", "options_first")
+	}
+	f.projection(old, cur)
+}
+
+func (f fields) projection(old, cur *manifest.Command) {
+	v := Breaking
+	if old.Operation == "" || cur.Operation == "" {
+		v = CannotTell // the manifest does not say what a hand-written command prints
+	}
+	f.report(old.Operation != cur.Operation, v, "/operation", "operation changed from %q to %q", old.Operation, cur.Operation)
 	a, b := cmp.Or(old.Projection, &manifest.Projection{}), cmp.Or(cur.Projection, &manifest.Projection{})
-	if a.Confirm != b.Confirm {
-		d.add(breaking("/projection/confirm"), "", "confirmation changed: it %s demands --yes", now(b.Confirm))
+	f.report(a.Confirm != b.Confirm, Breaking, "/projection/confirm", "confirmation changed: it %s demands --yes", compat.Now(b.Confirm))
+	f.report(a.ExitCode != b.ExitCode, Breaking, "/projection/exit_code", "exit policy changed: the result %s decides the exit status", compat.Now(b.ExitCode))
+	f.report(a.MapInput != b.MapInput, CannotTell, "/projection/map_input", "%s maps its input before the operation runs", compat.Now(b.MapInput))
+}
+
+func (f fields) args(old, cur manifest.Args) {
+	// A validator that is unresolved may refuse more than is listed, never less. So only the old one casts doubt.
+	if !hasField(f.was, "/args") || hasField(f.now, "/args") && counts(old) != counts(manifest.Args{}) {
+		f.was, f.now = nil, nil
 	}
-	if a.ExitCode != b.ExitCode {
-		d.add(breaking("/projection/exit_code"), "", "exit policy changed: the result %s decides the exit status", now(b.ExitCode))
+	// Which counts are allowed changes only at these.
+	edges := slices.Concat([]int{old.Min, cur.Min - 1}, cur.Except)
+	if cur.Max != nil {
+		edges = append(edges, *cur.Max+1)
 	}
-	if a.MapInput != b.MapInput {
-		d.add(CannotTell, "", "%s maps its input before the operation runs", now(b.MapInput))
+	for _, refused := range old.Except {
+		edges = append(edges, refused-1, refused+1)
+	}
+	lost := slices.ContainsFunc(edges, func(n int) bool { return allows(old, n) && !allows(cur, n) })
+	f.report(counts(old) != counts(cur), breaksIf(lost), "/args", "took %s, and now takes %s", counts(old), counts(cur))
+	if old.Max == nil || *old.Max > 0 {
+		f.where = "arguments"
+		f.choices("/args", old.Choices.Elems(), cur.Choices.Elems())
 	}
 }
 
-func now(holds bool) string {
-	if holds {
-		return "now"
-	}
-	return "no longer"
+func allows(a manifest.Args, count int) bool {
+	return count >= a.Min && (a.Max == nil || count <= *a.Max) && !slices.Contains(a.Except, count)
 }
 
-func label(o manifest.Option) string {
-	if o.Positional != nil {
-		return "<" + o.Option + ">"
-	}
-	return "--" + o.Option
-}
-
-func names(o manifest.Option) []string { return append([]string{o.Option}, o.Aliases...) }
-
-// counterpart returns the index among others of the option that takes what is typed for o, or -1.
-// A positional's name is never typed, so one that is only renamed is found by its place.
-func counterpart(o manifest.Option, own, others []manifest.Option) int {
-	for _, matches := range []func(manifest.Option) bool{
-		func(p manifest.Option) bool { return p.Option == o.Option && sameOption(o, p) },
-		func(p manifest.Option) bool { return p.Option == o.Option },
-		func(p manifest.Option) bool { return slices.Contains(p.Aliases, o.Option) },
-		func(p manifest.Option) bool {
-			return o.Positional != nil && p.Positional != nil && *o.Positional == *p.Positional &&
-				!slices.ContainsFunc(own, func(q manifest.Option) bool { return q.Option == p.Option })
-		},
-	} {
-		if i := slices.IndexFunc(others, matches); i >= 0 {
-			return i
-		}
-	}
-	return -1
-}
-
-// sameOption tells apart the definitions that one name can have on exclusive paths.
-func sameOption(a, b manifest.Option) bool {
-	var d differ
-	d.option(a, b, true)
-	return d.changes == nil
-}
-
-func (d *differ) options(old, cur *manifest.Command, oldTree, newTree tree) {
-	available := append(slices.Clone(cur.Options), newTree.inherited(cur.Path)...)
-	kept := make([]bool, len(available))
-	for _, o := range old.Options {
-		i := counterpart(o, old.Options, available)
-		if i < 0 {
-			d.removed(label(o), newly(manifest.MoreOptions, old.Unresolved, cur.Unresolved))
-			continue
-		}
-		if kept[i] = true; i >= len(cur.Options) {
-			d.add(Compatible, label(o), "is now inherited from a parent")
-		}
-		d.option(o, available[i], oldTree.parents[key(old.Path...)])
-	}
-	inherited := oldTree.inherited(old.Path)
-	for i, o := range cur.Options {
-		if kept[i] {
-			continue
-		}
-		switch j := slices.IndexFunc(inherited, func(p manifest.Option) bool { return p.Option == o.Option }); {
-		case j >= 0:
-			d.add(Compatible, label(o), "is now its own, not inherited")
-			d.option(inherited[j], o, oldTree.parents[key(old.Path...)])
-		case o.Required && newly(manifest.MoreOptions, cur.Unresolved, old.Unresolved):
-			d.add(CannotTell, label(o), "is required, and was not statically known before")
-		case o.Required:
-			d.add(judge(Breaking, "/required", o.Unresolved), label(o), "added, and required")
-		default:
-			d.add(Compatible, label(o), "added")
-		}
-	}
-}
-
-func (d *differ) option(old, cur manifest.Option, hasSubcommands bool) {
-	where := label(old)
-	report := func(differs bool, v Verdict, field, format string, args ...any) {
-		if differs {
-			d.add(judge(v, field, old.Unresolved, cur.Unresolved), where, format, args...)
-		}
-	}
-	switch a, b := old.Positional, cur.Positional; {
-	case a == nil && b == nil:
-		d.spellings(where, "--", names(old), names(cur), judge(Breaking, "/aliases", cur.Unresolved))
-	case a == nil || b == nil:
-		report(true, Breaking, "/positional", "is %s positional", now(b != nil))
+// counts says how many arguments a command takes.
+func counts(a manifest.Args) string {
+	var text string
+	last := *cmp.Or(a.Max, &a.Min)
+	switch {
+	case a.Max == nil && a.Min == 0:
+		text = "any number of"
+	case a.Max == nil:
+		text = fmt.Sprintf("at least %d", a.Min)
+	case last == 0:
+		text = "no"
+	case last == a.Min:
+		text = fmt.Sprintf("exactly %d", last)
+	case a.Min == 0:
+		text = fmt.Sprintf("at most %d", last)
 	default:
-		report(*a != *b, Breaking, "/positional", "moved from position %d to %d", *a+1, *b+1)
-		report(old.Option != cur.Option, Compatible, "/option", "renamed to %s", label(cur))
+		text = fmt.Sprintf("%d to %d", a.Min, last)
 	}
-	if newly("", old.Unresolved, cur.Unresolved) {
-		d.add(CannotTell, where, "now exists only under some conditions")
+	if text += " argument"; last != 1 {
+		text += "s"
 	}
-	report(old.Short != "" && old.Short != cur.Short, Breaking, "/short", "shorthand -%s removed", old.Short)
-	report(cur.Short != "" && old.Short != cur.Short, Compatible, "/short", "shorthand -%s added", cur.Short)
-	report(old.Type != cur.Type, Breaking, "/type", "type changed from %q to %q", old.Type, cur.Type)
-	report(old.Key != cur.Key, Breaking, "/key", "key changed from %q to %q", old.Key, cur.Key)
-	report(old.Required != cur.Required, breaksIf(cur.Required), "/required", "is %s required", now(cur.Required))
-	report(old.Repeated != cur.Repeated, breaksIf(old.Repeated), "/repeated", "can %s be repeated", now(cur.Repeated))
-	report(old.Persistent != cur.Persistent, breaksIf(old.Persistent && hasSubcommands), "/persistent", "is %s passed on to subcommands", now(cur.Persistent))
-	report(!jsonv.Equal(old.Default, cur.Default), breaksIf(!old.Required), "/default", "%s", changed("default", old.Default, cur.Default))
-
-	gone, added := unmatched(old.Choices.Elems(), cur.Choices.Elems(), jsonv.Equal)
-	if was, is := len(old.Choices.Elems()) > 0, len(cur.Choices.Elems()) > 0; was != is {
-		report(true, breaksIf(is), "/choices", "is %s limited to %s", now(is), list(append(gone, added...)))
-	} else {
-		report(len(gone) > 0, Breaking, "/choices", "no longer allows %s", list(gone))
-		report(len(added) > 0, Compatible, "/choices", "now allows %s", list(added))
+	for _, refused := range a.Except {
+		text += fmt.Sprintf(", but not %d", refused)
 	}
+	return text
 }
 
-// list joins the first few values, and counts the rest.
-func list(values []*jsonv.Node) string {
-	const most = 8
-	var texts []string
-	for _, v := range values[:min(len(values), most)] {
-		texts = append(texts, v.String())
+// choices compares the values that something is limited to. An empty list allows any.
+func (f fields) choices(field string, old, cur compat.Values) {
+	if was, is := len(old) > 0, len(cur) > 0; was != is {
+		f.report(true, breaksIf(is), field, "is %s limited to %s", compat.Now(is), slices.Concat(old, cur))
+		return
 	}
-	if len(values) > most {
-		texts = append(texts, fmt.Sprintf("and %d more", len(values)-most))
-	}
-	return strings.Join(texts, ", ")
+	gone, added := old.Without(cur), cur.Without(old)
+	f.report(len(gone) > 0, Breaking, field, "no longer allows %s", gone)
+	f.report(len(added) > 0, Compatible, field, "now allows %s", added)
 }

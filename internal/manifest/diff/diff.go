@@ -3,57 +3,139 @@ package diff
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/opvet/opvet/internal/json/compat"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/manifest"
 )
 
 // Verdict says what a change does to those who depend on the old manifest.
-type Verdict uint8
+type Verdict = compat.Verdict
 
 // The verdicts, from the mildest.
 const (
-	Compatible Verdict = iota
-	CannotTell
-	Breaking
+	Compatible = compat.Compatible
+	CannotTell = compat.CannotTell
+	Breaking   = compat.Breaking
 )
-
-func (v Verdict) String() string { return [...]string{"compatible", "cannot tell", "breaking"}[v] }
-
-// MarshalText writes the verdict as it is printed.
-func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
 
 // Change is one classified difference.
 type Change struct {
-	Verdict Verdict `json:"verdict"`
-	Subject string  `json:"subject"` // such as `operation "jobs.list"`
-	Where   string  `json:"where"`   // such as request.limit or --lane; "" for the subject itself
-	Message string  `json:"message"`
+	Verdict  Verdict     `json:"verdict"`
+	Program  string      `json:"program,omitempty"` // set by [CompareProgram]
+	Subject  string      `json:"subject"`           // such as `operation "jobs.list"`
+	Where    string      `json:"where"`             // such as request.limit or --lane; "" for the subject itself
+	Message  string      `json:"message"`
+	Example  *jsonv.Node `json:"example,omitempty"`  // a value at Where that shows the break, if it took one to be sure
+	Accepted string      `json:"accepted,omitempty"` // the reason, if the change is on record
+
+	detail string // see [compat.Text]
 }
 
-// Compare returns the changes from old to new, the gravest first.
+// Fails reports whether a change fails the gate. What cannot be told does, until it is accepted.
+func (c Change) Fails() bool { return c.Verdict != Compatible && c.Accepted == "" }
+
+// Compare returns the changes from old to cur, the gravest first.
 func Compare(old, cur *manifest.Document) []Change {
-	d := &differ{old: old, cur: cur}
+	d := &differ{schemas: compat.NewComparer(old.Links, cur.Links), acrossVersions: old.Version != cur.Version, version1: min(old.Version, cur.Version) == 1}
+	d.old, d.cur = &old.Manifest, &cur.Manifest
+	if d.version1 {
+		d.old, d.cur = asVersion1(d.old), asVersion1(d.cur)
+	}
+	d.unanalysed()
 	d.operations()
+	d.prompts()
+	d.resources()
 	d.commands()
-	slices.SortFunc(d.changes, func(a, b Change) int {
-		return cmp.Or(cmp.Compare(b.Verdict, a.Verdict), cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Where, b.Where), cmp.Compare(a.Message, b.Message))
-	})
-	return slices.Compact(d.changes)
+	return Sort(d.changes)
+}
+
+// CompareProgram is [Compare] for a named program. One of its manifests may be nil, if it is new or gone.
+func CompareProgram(name string, old, cur *manifest.Document) []Change {
+	exposes := func(d *manifest.Document) bool { return !d.Empty() || len(d.Unanalysed) > 0 }
+	var changes []Change
+	switch {
+	case old != nil && cur != nil:
+		changes = Compare(old, cur)
+	case old != nil && exposes(old):
+		changes = []Change{{Verdict: Breaking, Subject: wholeProgram, Message: "removed"}}
+	case cur != nil && exposes(cur):
+		changes = []Change{{Verdict: Compatible, Subject: wholeProgram, Message: "added"}}
+	}
+	for i := range changes {
+		changes[i].Program = name
+	}
+	return changes
+}
+
+const wholeProgram = "the program"
+
+// Sort puts the gravest changes first, and drops repeats.
+func Sort(changes []Change) []Change {
+	byPlace := func(a, b Change) int {
+		return cmp.Or(cmp.Compare(a.Program, b.Program), cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Where, b.Where),
+			cmp.Compare(a.Message, b.Message), cmp.Compare(a.detail, b.detail))
+	}
+	byGravity := func(a, b Change) int { return cmp.Compare(b.Verdict, a.Verdict) }
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Or(byPlace(a, b), byGravity(a, b)) })
+	changes = slices.CompactFunc(changes, func(a, b Change) bool { return byPlace(a, b) == 0 })
+	slices.SortStableFunc(changes, byGravity)
+	return changes
 }
 
 type differ struct {
-	old, cur *manifest.Document
-	subject  string
-	changes  []Change
+	old, cur *manifest.Manifest
+	schemas  *compat.Comparer
+	// version1 says that a side is of that version, and acrossVersions that the other one is not.
+	version1, acrossVersions bool
+
+	subject string
+	changes []Change
+}
+
+// asVersion1 returns what version 1 could record of a manifest.
+func asVersion1(m *manifest.Manifest) *manifest.Manifest {
+	recorded := func(pointers []string, fields ...string) []string {
+		return slices.DeleteFunc(slices.Clone(pointers), func(p string) bool { return p != manifest.Conditional && !hasField([]string{p}, fields...) })
+	}
+	v1 := &manifest.Manifest{Source: m.Source, Operations: slices.Clone(m.Operations), Schemas: m.Schemas, Errors: m.Errors, Unresolved: m.Unresolved}
+	for i := range v1.Operations {
+		v1.Operations[i].ParamStructure = ""
+	}
+	for _, c := range m.Commands {
+		command := manifest.Command{
+			Path: c.Path, Aliases: c.Aliases, Description: c.Description, Operation: c.Operation, Projection: c.Projection,
+			Unresolved: recorded(c.Unresolved, "/path", "/aliases", "/description", manifest.MoreOptions, manifest.MoreSubcommands),
+		}
+		for _, o := range c.Options {
+			if !o.Builtin {
+				o.Description, o.Implied, o.Env, o.Hidden, o.Deprecated = "", nil, nil, false, ""
+				o.Unresolved = recorded(o.Unresolved, "/short", "/aliases", "/type", "/default", "/required", "/positional")
+				command.Options = append(command.Options, o)
+			}
+		}
+		v1.Commands = append(v1.Commands, command)
+	}
+	return v1
 }
 
 func (d *differ) add(v Verdict, where, format string, args ...any) {
-	d.changes = append(d.changes, Change{v, d.subject, where, fmt.Sprintf(format, args...)})
+	text := compat.Textf(format, args...)
+	d.changes = append(d.changes, Change{Verdict: v, Subject: d.subject, Where: where, Message: text.Message, detail: text.Detail})
+}
+
+// unanalysed reports new reasons why code was not analysed, since that code may hold any change.
+func (d *differ) unanalysed() {
+	d.subject = wholeProgram
+	for _, reason := range d.cur.Unanalysed {
+		if !slices.Contains(d.old.Unanalysed, reason) {
+			d.add(CannotTell, "", "more of it is not analysed: %s", reason)
+		}
+	}
 }
 
 // removed reports something that is gone, unless it may only have slipped out of sight.
@@ -70,34 +152,62 @@ func newly(pointer string, old, cur []string) bool {
 	return slices.Contains(cur, pointer) && !slices.Contains(old, pointer)
 }
 
-// variants compares the declarations of one name. Those that have an equal on the other side are set aside.
-func variants[T any](d *differ, old, cur []*T, compare func(old, cur *T)) {
-	if len(old) > 1 || len(cur) > 1 {
-		old, cur = unmatched(old, cur, func(a, b *T) bool {
-			before := len(d.changes)
-			compare(a, b)
-			defer func() { d.changes = d.changes[:before] }()
-			return len(d.changes) == before
-		})
+// hasField reports whether any of the pointers is at or below one of the fields.
+func hasField(pointers []string, fields ...string) bool {
+	return slices.ContainsFunc(pointers, func(p string) bool {
+		return slices.ContainsFunc(fields, func(field string) bool { return strings.HasPrefix(p+"/", field+"/") })
+	})
+}
+
+// fields compares the fields of two declarations, given what is unresolved in each.
+type fields struct {
+	*differ
+	where    string
+	was, now []string
+}
+
+func (d *differ) fields(where string, old, cur []string) fields {
+	if newly(manifest.Conditional, old, cur) {
+		d.add(CannotTell, where, "now exists only under some conditions")
 	}
-	if len(old) == 1 && len(cur) == 1 {
-		compare(old[0], cur[0])
-	} else if len(old)+len(cur) > 0 {
-		d.add(CannotTell, "", "its variants changed (%d gone, %d new), and the manifest does not say when each is in use", len(old), len(cur))
+	return fields{d, where, old, cur}
+}
+
+// report adds a change of a field if there is one. It is not certain if the field is unresolved on either side.
+func (f fields) report(differs bool, v Verdict, field, format string, args ...any) {
+	switch {
+	case !differs, f.acrossVersions && hasField(f.was, field) && !hasField(f.now, field): // a later opvet sees more
+	case v == Breaking && hasField(slices.Concat(f.was, f.now), field):
+		f.add(CannotTell, f.where, format, args...)
+	default:
+		f.add(v, f.where, format, args...)
 	}
 }
 
-// unmatched returns the items of each list that are left when matching ones are taken out in pairs.
-func unmatched[T any](old, cur []T, match func(a, b T) bool) (onlyOld, onlyNew []T) {
-	onlyNew = slices.Clone(cur)
-	for _, a := range old {
-		if i := slices.IndexFunc(onlyNew, func(b T) bool { return match(a, b) }); i >= 0 {
-			onlyNew = slices.Delete(onlyNew, i, i+1)
-		} else {
-			onlyOld = append(onlyOld, a)
+// remark reports a change to a field that breaks nobody, if both of its values are known.
+func (f fields) remark(differs bool, field, format string, args ...any) {
+	f.report(differs && !hasField(slices.Concat(f.was, f.now), field), Compatible, field, format, args...)
+}
+
+// text is remark for a field of prose.
+func (f fields) text(name, old, cur string) {
+	f.remark(old != cur, "/"+name, "%s changed", strings.ReplaceAll(name, "_", " "))
+}
+
+// stillKnown reports the fields that have become unresolved, since they may have changed in any way.
+func (f fields) stillKnown(names ...string) {
+	for _, name := range names {
+		if hasField(f.now, "/"+name) && !hasField(f.was, "/"+name) && !f.acrossVersions {
+			f.add(CannotTell, f.where, "%q is no longer statically known", name)
 		}
 	}
-	return onlyOld, onlyNew
+}
+
+func breaksIf(broken bool) Verdict {
+	if broken {
+		return Breaking
+	}
+	return Compatible
 }
 
 // keys returns the keys of both maps, in order.
@@ -107,134 +217,16 @@ func keys[V any](old, cur map[string]V) []string {
 	return slices.Compact(all)
 }
 
-func (d *differ) operations() {
-	old, cur := d.old.Methods(), d.cur.Methods()
-	for _, method := range keys(old, cur) {
-		switch d.subject = "operation " + strconv.Quote(method); {
-		case old[method] == nil:
+// entries compares the declarations of each name. more is the pointer that says that the new manifest may have others.
+func entries[T any](d *differ, noun, more string, old, cur map[string][]*T, compare func(old, cur *T)) {
+	for _, name := range keys(old, cur) {
+		switch d.subject = noun + " " + strconv.Quote(name); {
+		case old[name] == nil:
 			d.add(Compatible, "", "added")
-		case cur[method] == nil:
-			d.removed("", newly(manifest.MoreOperations, d.old.Unresolved, d.cur.Unresolved))
+		case cur[name] == nil:
+			d.removed("", newly(more, d.old.Unresolved, d.cur.Unresolved))
 		default:
-			variants(d, old[method], cur[method], d.operation)
+			variants(d, old[name], cur[name], compare)
 		}
 	}
-}
-
-func (d *differ) operation(old, cur *manifest.Operation) {
-	if newly("", old.Unresolved, cur.Unresolved) {
-		d.add(CannotTell, "", "now exists only under some conditions")
-	}
-	if old.Description != cur.Description {
-		d.add(Compatible, "", "description changed")
-	}
-	d.annotations(old.Annotations, cur.Annotations)
-	d.schemas("request", old.Request, cur.Request, input)
-	if d.old.Source.Format == manifest.FormatOpenRPC {
-		d.order(old.Params, cur.Params)
-	}
-	switch {
-	case old.Result != nil && cur.Result == nil:
-		d.add(Breaking, "result", "removed")
-	case old.Result == nil && cur.Result != nil:
-		d.add(Compatible, "result", "added")
-	case old.Result != nil:
-		d.schemas("result", old.Result, cur.Result, output)
-	}
-	d.errors(errorsByCode(d.old, old), errorsByCode(d.cur, cur))
-}
-
-func (d *differ) annotations(old, cur *jsonv.Node) {
-	const readOnly = "readOnlyHint"
-	before, after := old.Member(readOnly), cur.Member(readOnly)
-	switch was, is := old.Get(readOnly).IsTrue(), cur.Get(readOnly).IsTrue(); {
-	case was && !is && (after != nil && after.Value.Is(jsonv.Unknown) || after == nil && cur != nil && (cur.Open || cur.Is(jsonv.Unknown))),
-		was && is && after.Maybe && !before.Maybe:
-		d.add(CannotTell, "", "whether it is still read-only is not statically known")
-	case was && !is:
-		d.add(Breaking, "", "is no longer read-only")
-	case is && !was:
-		d.add(Compatible, "", "is now read-only")
-	}
-	for _, m := range slices.Concat(old.Fields(), cur.Fields()) {
-		if a, b := old.Get(m.Key), cur.Get(m.Key); m.Key != readOnly && !jsonv.Equal(a, b) {
-			d.add(Compatible, "", "annotation %s", changed(m.Key, a, b))
-		}
-	}
-}
-
-// order reports parameters that moved. OpenRPC lets callers pass them by position, unless the method forbids it.
-func (d *differ) order(old, cur []manifest.Param) {
-	for i, p := range old {
-		if i < len(cur) && cur[i].Name == p.Name {
-			continue
-		}
-		if j := slices.IndexFunc(cur, func(q manifest.Param) bool { return q.Name == p.Name }); j >= 0 {
-			d.add(CannotTell, member("request", p.Name), "moved from position %d to %d, which breaks callers that pass parameters by position", i+1, j+1)
-			return
-		}
-	}
-}
-
-func errorsByCode(doc *manifest.Document, o *manifest.Operation) map[string]*manifest.Error {
-	byCode := map[string]*manifest.Error{}
-	for _, e := range o.Errors {
-		if e.Ref != "" {
-			e = doc.Errors[e.Ref]
-		}
-		byCode[show(e.Code)] = &e
-	}
-	return byCode
-}
-
-func (d *differ) errors(old, cur map[string]*manifest.Error) {
-	for _, code := range keys(old, cur) {
-		where, a, b := "error "+code, old[code], cur[code]
-		if a == nil {
-			d.add(Compatible, where, "added")
-			continue
-		}
-		if b == nil {
-			d.add(Compatible, where, "removed")
-			continue
-		}
-		if a.Exit != b.Exit {
-			d.add(Breaking, where, "exit status changed from %d to %d", a.Exit, b.Exit)
-		}
-		if a.Message != b.Message {
-			d.add(Compatible, where, "message changed")
-		}
-		switch x, y := a.DataSchema(), b.DataSchema(); {
-		case x != nil && y != nil:
-			d.schemas(where+" data", x, y, output)
-		case a.Data == nil && b.Data != nil:
-			d.add(Compatible, where+" data", "added")
-		case x != nil && b.Data == nil:
-			d.add(Breaking, where+" data", "removed")
-		case !jsonv.Equal(a.Data, b.Data):
-			d.add(CannotTell, where, "%s", changed("data", a.Data, b.Data))
-		}
-	}
-}
-
-func show(n *jsonv.Node) string {
-	switch {
-	case n == nil:
-		return "none"
-	case n.Is(jsonv.Unknown):
-		return "unknown"
-	}
-	return n.String()
-}
-
-func changed(what string, old, cur *jsonv.Node) string {
-	return fmt.Sprintf("%s changed from %s to %s", what, show(old), show(cur))
-}
-
-// member extends a place, such as request.filter, by a key.
-func member(where, key string) string {
-	if jsonv.IsIdentifier(key) {
-		return where + "." + key
-	}
-	return where + "[" + strconv.Quote(key) + "]"
 }
