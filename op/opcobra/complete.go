@@ -11,7 +11,10 @@ import (
 
 // completions offers the words for an option that start with what is typed.
 func completions(o *binding.Option, typed string) ([]string, cobra.ShellCompDirective) {
-	words := choices(o)
+	var words []string
+	for _, choice := range choices(o) {
+		words = append(words, text(choice, false))
+	}
 	switch {
 	case o.Pairs, o.Secret:
 		return nil, cobra.ShellCompDirectiveNoFileComp

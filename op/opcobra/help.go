@@ -12,7 +12,7 @@ import (
 
 // longHelp adds what cobra's template has no place for: the positionals and the domain errors.
 func longHelp(description string, c *binding.Command, errs []*op.Error) string {
-	var arguments, failures [][2]string
+	arguments, failures := make([][2]string, 0, 4), make([][2]string, 0, 4)
 	for _, o := range c.Positionals {
 		if help := optionHelp(o); help != "" {
 			arguments = append(arguments, [2]string{o.String(), help})
@@ -23,65 +23,78 @@ func longHelp(description string, c *binding.Command, errs []*op.Error) string {
 			failures = append(failures, [2]string{e.Code, e.Message + " (exit status " + strconv.Itoa(failing(e.Exit)) + ")"})
 		}
 	}
-	return strings.TrimSpace(description + section("Arguments", arguments) + section("Errors", failures))
+	if len(arguments)+len(failures) == 0 {
+		return description
+	}
+	help := append(make([]byte, 0, 512), description...)
+	return strings.TrimSpace(string(appendSection(appendSection(help, "Arguments", arguments), "Errors", failures)))
 }
 
-func section(title string, rows [][2]string) string {
+func appendSection(help []byte, title string, rows [][2]string) []byte {
 	if len(rows) == 0 {
-		return ""
+		return help
 	}
 	width := 0
 	for _, row := range rows {
 		width = max(width, len(row[0]))
 	}
-	var b strings.Builder
-	b.WriteString("\n\n" + title + ":")
+	help = appendAll(help, "\n\n", title, ":")
 	for _, row := range rows {
-		b.WriteString("\n  " + row[0] + strings.Repeat(" ", width-len(row[0])+3) + row[1])
+		help = appendAll(help, "\n  ", row[0], strings.Repeat(" ", width-len(row[0])+3), row[1])
 	}
-	return b.String()
+	return help
 }
 
+func appendAll(buf []byte, texts ...string) []byte {
+	for _, text := range texts {
+		buf = append(buf, text...)
+	}
+	return buf
+}
+
+// optionHelp is an option's description, followed by notes in parentheses.
+// It runs for every option at every start of a program, so it builds its text in one buffer.
 func optionHelp(o *binding.Option) string {
-	notes := make([]string, 0, 8)
+	notes := make([]byte, 0, 256) // each starts with "; "
 	if o.Required && !o.Positional && !o.HasFields {
-		notes = append(notes, "required")
+		notes = append(notes, "; required"...)
 	}
 	switch {
 	case o.HasFields:
-		notes = append(notes, "all the --"+o.Name+".* at once")
+		notes = appendAll(notes, "; all the --", o.Name, ".* at once")
 	case o.Pairs && (o.Positional || strings.Contains(o.Description, "`")):
-		notes = append(notes, "key=value, or JSON")
+		notes = append(notes, "; key=value, or JSON"...)
 	case o.Pairs: // pflag takes the words in backquotes for the name of the value
-		notes = append(notes, "`key=value`, or JSON")
+		notes = append(notes, "; `key=value`, or JSON"...)
 	case o.Type == "time" && !o.Parse:
-		notes = append(notes, "a date, or a time in RFC 3339")
+		notes = append(notes, "; a date, or a time in RFC 3339"...)
 	}
-	if words := choices(o); len(words) > 0 {
-		notes = append(notes, "one of: "+strings.Join(words, ", "))
+	separator := "; one of: "
+	for _, choice := range choices(o) {
+		notes, separator = appendAll(notes, separator, text(choice, false)), ", "
 	}
 	switch {
 	case o.Split != "":
-		notes = append(notes, "separated by "+strconv.Quote(o.Split))
+		notes = strconv.AppendQuote(append(notes, "; separated by "...), o.Split)
 	case (o.Repeated || o.Pairs) && !o.Positional:
-		notes = append(notes, "repeatable")
+		notes = append(notes, "; repeatable"...)
 	}
 	if len(o.Aliases) > 0 {
-		notes = append(notes, "also --"+strings.Join(o.Aliases, ", --"))
+		notes = appendAll(notes, "; also --", strings.Join(o.Aliases, ", --"))
 	}
 	if o.Env != "" {
-		notes = append(notes, "or $"+o.Env)
+		notes = appendAll(notes, "; or $", o.Env)
 	}
 	if o.Fallback != nil && !o.Parse { // the value after Parse is not what a user would type
-		notes = append(notes, "default "+text(o.Fallback, o.Type != "duration"))
+		notes = appendAll(notes, "; default ", text(o.Fallback, o.Type != "duration"))
 	}
 	switch {
 	case len(notes) == 0:
 		return o.Description
 	case o.Description == "":
-		return "(" + strings.Join(notes, "; ") + ")"
+		return "(" + string(notes[2:]) + ")"
 	}
-	return o.Description + " (" + strings.Join(notes, "; ") + ")"
+	return o.Description + " (" + string(notes[2:]) + ")"
 }
 
 // text writes a JSON value, with or without the quotes of a string.
@@ -98,14 +111,10 @@ func text(value any, quoted bool) string {
 	return string(opschema.Marshal(value))
 }
 
-// choices are the words that an option takes, when they are known.
-func choices(o *binding.Option) []string {
+// choices are the values that an option's words can have, when they are known. Parse takes other words than its values.
+func choices(o *binding.Option) []any {
 	if o.Parse {
 		return nil
 	}
-	words := make([]string, len(o.Choices))
-	for i, choice := range o.Choices {
-		words[i] = text(choice, false)
-	}
-	return words
+	return o.Choices
 }

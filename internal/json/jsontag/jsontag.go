@@ -22,8 +22,9 @@ func Read(field string, tag reflect.StructTag, kind reflect.Kind) Tag {
 	if !t.Named {
 		t.Key = field
 	}
-	for option := range strings.SplitSeq(options, ",") {
-		switch option {
+	for options != "" {
+		var option string
+		switch option, options, _ = strings.Cut(options, ","); option {
 		case "omitempty", "omitzero":
 			t.Optional = true
 		case "string":

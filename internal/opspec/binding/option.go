@@ -99,29 +99,32 @@ func (b *binder) options() {
 func (b *binder) addOptions(object *opschema.Schema, parent *Option) {
 	for i := range object.Properties {
 		property := &object.Properties[i]
-		o, ok := b.spell(property, parent)
-		if !ok {
+		// The option is built in place, as it is large.
+		b.command.Options = append(b.command.Options, Option{})
+		last := len(b.command.Options) - 1
+		o := &b.command.Options[last]
+		if !b.spell(o, property, parent) {
+			b.command.Options = b.command.Options[:last]
 			continue
 		}
 		o.readWords()
-		b.applyDefaults(&o, property, parent)
-		b.checkSources(&o)
-		o.HasFields = o.Schema.Type() == opschema.Object && len(o.Schema.Properties) > 0 && !o.Parse && !o.Inherit && !o.Positional
-		b.command.Options = append(b.command.Options, o)
+		b.applyDefaults(o, property, parent)
+		b.checkSources(o)
+		o.HasFields = len(o.Schema.Properties) > 0 && o.Schema.Type() == opschema.Object && !o.Parse && !o.Inherit && !o.Positional
 		if o.HasFields {
-			b.addOptions(o.Schema, new(o))
+			b.addOptions(o.Schema, o)
 		}
 	}
 }
 
 // spell starts the option of a property. It declines a nested one that the projection does not mention and whose
 // name cannot be used, since the JSON of the struct can still give that.
-func (b *binder) spell(property *opschema.Property, parent *Option) (o Option, ok bool) {
-	key, prefix := property.Name, ""
+func (b *binder) spell(o *Option, property *opschema.Property, parent *Option) (ok bool) {
+	key := property.Name
 	if parent != nil {
-		key, prefix, o.Path = parent.Key+"."+key, parent.Name+".", append(slices.Clip(parent.KeyPath()), key)
+		key, o.Path = parent.Key+"."+key, append(slices.Clip(parent.KeyPath()), key)
 		if b.contract.Input.Property(key) != nil || b.command.Option(key) != nil {
-			return o, false
+			return false
 		}
 	}
 	for i := range b.projection.Flags {
@@ -132,18 +135,20 @@ func (b *binder) spell(property *opschema.Property, parent *Option) (o Option, o
 	o.Key, o.Schema, o.Positional = key, property.Schema, slices.Contains(b.projection.Positionals, key)
 	o.Secret = o.Schema.HoldsSecret() || parent != nil && parent.Schema.Secret()
 	if o.Name == "" {
-		o.Name = prefix + Kebab(property.Name)
+		if o.Name = Kebab(property.Name); parent != nil {
+			o.Name = parent.Name + "." + o.Name
+		}
 	}
 	if o.Description == "" {
 		// pflag takes a word in backquotes for the name of the value, which text written for a schema does not mean.
 		o.Description = strings.ReplaceAll(property.Description, "`", "'")
 	}
 	if ok || parent == nil || o.Positional {
-		return o, true
+		return true
 	}
-	name := o.Name
-	taken := slices.ContainsFunc(b.command.Options, func(other Option) bool { return other.Name == name })
-	return o, isKebab(name) && !taken && b.inherited(name) == nil
+	name, earlier := o.Name, b.command.Options[:len(b.command.Options)-1]
+	taken := slices.ContainsFunc(earlier, func(other Option) bool { return other.Name == name })
+	return isKebab(name) && !taken && b.inherited(name) == nil
 }
 
 // readWords decides what one word of the option stands for.

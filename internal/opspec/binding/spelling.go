@@ -37,12 +37,14 @@ func (b *binder) inherited(name string) *InheritedFlag {
 
 // spellings checks every final name and shorthand against each other and against the ancestors' flags.
 func (b *binder) spellings() {
-	b.command.Automatic = make([]string, 0, len(automatic))
+	b.command.Automatic = b.automatic()
 	for _, name := range b.automatic() {
-		switch f := b.inherited(name); {
-		case f == nil:
-			b.command.Automatic = append(b.command.Automatic, name)
-		case f.Type != "bool" && f.Type != "":
+		f := b.inherited(name)
+		if f == nil {
+			continue
+		}
+		b.command.Automatic = slices.DeleteFunc(slices.Clone(b.command.Automatic), func(own string) bool { return own == name })
+		if f.Type != "bool" && f.Type != "" {
 			b.refuse(Reserved, Part{}, "%q needs its automatic --%s, but inherits a %s flag of that name from %q; only a bool can be shared",
 				b.name(), name, f.Type, f.Owner).Inherited = f
 		}
@@ -51,8 +53,8 @@ func (b *binder) spellings() {
 	for i := range b.command.Options {
 		o := &b.command.Options[i]
 		own := spelled{o.Name, o, "Name", 0}
-		if file := (spelled{option: o, field: "File"}); o.File && isKebab(o.Name) {
-			file.name = o.FileFlag()
+		if o.File && isKebab(o.Name) {
+			file := spelled{o.FileFlag(), o, "File", 0}
 			b.long(file, taken)
 			taken = append(taken, file)
 		}

@@ -52,14 +52,14 @@ func NoObject(operation string) Defects {
 // BadDefaults finds the first default of an input that its own schema refuses, and that would
 // therefore fail every request that leaves it out.
 func (s *Schema) BadDefaults(operation string) Defects {
-	pointer, origin, why := s.badDefault(map[*Schema]bool{})
+	pointer, origin, why := s.badDefault(map[*Property]bool{})
 	if why == "" {
 		return nil
 	}
 	return Defects{{Kind: BadDefault, Origin: origin, Message: fmt.Sprintf("the default of %s in the input of operation %q does not fit: %s", pointer, operation, why)}}
 }
 
-func (s *Schema) badDefault(seen map[*Schema]bool) (pointer string, origin any, why string) {
+func (s *Schema) badDefault(seen map[*Property]bool) (pointer string, origin any, why string) {
 	if s == nil {
 		return "", nil, ""
 	}
@@ -68,12 +68,13 @@ func (s *Schema) badDefault(seen map[*Schema]bool) (pointer string, origin any, 
 			return "", nil, why
 		}
 	}
-	for i, p := range s.Properties {
-		if i == 0 { // structs are what many fields may share
-			if seen[s] {
-				break
+	for i := range s.Properties {
+		p := &s.Properties[i]
+		if len(p.Properties) > 0 && p.Default == nil { // a struct, which many fields may share
+			if seen[&p.Properties[0]] {
+				continue
 			}
-			seen[s] = true
+			seen[&p.Properties[0]] = true
 		}
 		if pointer, origin, why := p.badDefault(seen); why != "" {
 			if origin == nil {

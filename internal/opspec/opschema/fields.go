@@ -11,21 +11,13 @@ import (
 // keys collects the properties of one struct, from its own fields and from those that it embeds.
 type keys[T any] struct {
 	*inference[T]
+	t        T
 	object   *Schema
 	embedded []T // the structs that are being read, to end a cycle of embedded pointers
-	// holders has, for each property, the field that gave it.
-	holders []holder
-}
-
-// holder is the field that has a key. Of two with the same key, encoding/json uses the one of lower rank, and in a tie neither.
-type holder struct {
-	name string
-	rank int
 }
 
 func (k *keys[T]) addFields(t T, about Type[T], index []int) {
 	outer := k.field
-	k.holders = slices.Grow(k.holders, about.Len)
 	for i := range about.Len {
 		f := k.types.Field(t, i)
 		if !f.Exported && !f.Embedded {
@@ -58,50 +50,62 @@ func (k *keys[T]) addFields(t T, about Type[T], index []int) {
 }
 
 func (k *keys[T]) add(f Field[T], tag jsontag.Tag, s *Schema) {
-	p := Property{Name: tag.Key, Description: k.description(tag), Required: !tag.Optional, Schema: s, Index: f.Index, Origin: f.Origin}
-	if tagged, err := applyTags(s, string(f.Tag)); err != nil {
+	tags, err := readTags(s, string(f.Tag))
+	if err != nil {
 		k.defect(BadTag, false, "%v", err)
-	} else {
-		p.Schema = tagged
 	}
+	k.checkDescription(tags, tag)
+	p := Property{Name: tag.Key, Description: tags.description, Required: !tag.Optional, Schema: tags.schema, Index: f.Index, Origin: f.Origin}
 	if note := p.durationNote(); note != "" {
 		p.Description = strings.TrimSpace(p.Description + " " + note)
 	}
-	own := holder{f.Name, 2 * len(f.Index)}
-	if tag.Named {
-		own.rank--
-	}
-	i := slices.IndexFunc(k.object.Properties, func(other Property) bool { return other.Name == p.Name })
-	if i < 0 {
-		k.object.Properties, k.holders = append(k.object.Properties, p), append(k.holders, own)
-		return
-	}
-	other := k.holders[i]
-	if other.name != own.name || other.rank == own.rank { // otherwise one hides the other on purpose, as in Go
-		k.defect(SharedKey, true, "it shares the JSON name %q with field %s, so at most one of them is filled", p.Name, other.name)
-	}
-	switch {
-	case own.rank < other.rank:
-		k.object.Properties[i], k.holders[i] = p, own
-	case own.rank == other.rank:
-		k.object.Properties[i].Schema = nil
+	if other := k.object.Property(p.Name); other != nil {
+		k.settle(other, p)
+	} else {
+		k.object.Properties = append(k.object.Properties, p)
 	}
 }
 
-// description reads the current field's jsonschema tag. The options that another library keeps there would be lost in silence.
-func (in *inference[T]) description(json jsontag.Tag) string {
-	description, tagged := in.field.Tag.Lookup("jsonschema")
-	word, _, _ := strings.Cut(description, " ")
-	option, _, _ := strings.Cut(description, ",")
+// settle decides between two fields with one key, as encoding/json does: the less deeply embedded one wins,
+// and then the one whose tag gives the key. In a tie neither does, and the property is left without a schema.
+func (k *keys[T]) settle(first *Property, second Property) {
+	firstName, firstRank := k.rank(first.Index)
+	secondName, secondRank := k.rank(second.Index)
+	if firstName != secondName || firstRank == secondRank { // otherwise one hides the other on purpose, as in Go
+		k.defect(SharedKey, true, "it shares the JSON name %q with field %s, so at most one of them is filled", first.Name, firstName)
+	}
 	switch {
-	case tagged && description == "":
+	case secondRank < firstRank:
+		*first = second
+	case secondRank == firstRank:
+		first.Schema = nil
+	}
+}
+
+// rank returns the Go name of the field at an index, and a number that is lower for the field that wins.
+func (k *keys[T]) rank(index []int) (name string, rank int) {
+	f := Field[T]{Type: k.t}
+	for _, i := range index {
+		around, _, _ := k.base(f.Type)
+		f = k.types.Field(around, i)
+	}
+	if rank = 2 * len(index); jsontag.Read(f.Name, f.Tag, reflect.Invalid).Named {
+		rank--
+	}
+	return f.Name, rank
+}
+
+// checkDescription objects to the options that another library keeps in the jsonschema tag, which would be lost in silence.
+func (in *inference[T]) checkDescription(tags fieldTags, json jsontag.Tag) {
+	equals := strings.IndexByte(tags.description, '=')
+	switch {
+	case tags.described && tags.description == "":
 		in.defect(BadTag, false, "its jsonschema tag is empty")
-	case strings.Contains(word, "="):
-		in.defect(BadTag, false, "its jsonschema tag is a description, and cannot begin with %q; each keyword is a tag of its own", word[:strings.Index(word, "=")+1])
-	case option == "required" && json.Optional:
+	case equals >= 0 && !strings.Contains(tags.description[:equals], " "):
+		in.defect(BadTag, false, "its jsonschema tag is a description, and cannot begin with %q; each keyword is a tag of its own", tags.description[:equals+1])
+	case json.Optional && (tags.description == "required" || strings.HasPrefix(tags.description, "required,")):
 		in.defect(BadTag, true, `"required" in its jsonschema tag only becomes its description, and %q stays optional; drop omitempty instead`, json.Key)
-	case !tagged && in.field.Tag.Get("jsonschema_description") != "":
+	case tags.foreignDescription && !tags.described:
 		in.defect(BadTag, true, "its jsonschema_description tag is ignored, so %q has no description; put it in the jsonschema tag", json.Key)
 	}
-	return description
 }

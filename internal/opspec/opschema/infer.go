@@ -206,7 +206,7 @@ func (in *inference[T]) structure(t T, about Type[T]) *Schema {
 	switch about.Kind {
 	case reflect.Struct:
 		s := &Schema{Types: Object, Additional: never, Properties: make([]Property, 0, about.Len)}
-		keys := keys[T]{inference: in, object: s}
+		keys := keys[T]{inference: in, t: t, object: s}
 		keys.addFields(t, about, nil)
 		s.Properties = slices.DeleteFunc(s.Properties, func(p Property) bool { return p.Schema == nil })
 		return s

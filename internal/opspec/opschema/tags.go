@@ -43,53 +43,70 @@ var keywordTags = []keywordTag{
 	{"uniqueItems", Array, false, setUnique},
 }
 
-// applyTags returns the schema of a field that has the type's schema and the given tag.
-// Keys of other libraries are passed over.
-func applyTags(ofType *Schema, tag string) (*Schema, error) {
-	if ofType.Unknown || ofType.Items != nil && ofType.Items.Unknown || ofType.Additional != nil && ofType.Additional.Unknown {
-		return ofType, nil
-	}
-	s, seen := ofType, 0
+// fieldTags is what a field's tag says, apart from its json key.
+type fieldTags struct {
+	schema *Schema // that of the field's type, with the keywords of the tags
+	// description is the jsonschema key, and described is set if the tag has that at all.
+	description string
+	described   bool
+	// foreignDescription is set when it has jsonschema_description, the key of another library.
+	foreignDescription bool
+}
+
+// readTags reads the tag of a field whose type has the given schema. Keys of other libraries are passed over.
+func readTags(ofType *Schema, tag string) (fieldTags, error) {
+	tags, seen := fieldTags{schema: ofType}, 0
+	known := !ofType.Unknown && (ofType.Items == nil || !ofType.Items.Unknown) && (ofType.Additional == nil || !ofType.Additional.Unknown)
 	for key, literal, rest := nextTag(tag); key != ""; key, literal, rest = nextTag(rest) {
-		if key == "json" || key == "jsonschema" { // on nearly every field, at every start of a program
+		switch key {
+		case "json":
+			continue
+		case "jsonschema":
+			tags.description, tags.described = unquote(literal)
+			continue
+		case "jsonschema_description":
+			tags.foreignDescription = true
 			continue
 		}
 		i := slices.IndexFunc(keywordTags, func(t keywordTag) bool { return len(t.name) == len(key) && strings.EqualFold(t.name, key) })
-		if i < 0 {
+		if i < 0 || !known {
 			continue
 		}
-		if s == ofType {
-			s = new(*ofType)
+		if tags.schema == ofType {
+			tags.schema = new(*ofType)
 		}
-		err := keywordTags[i].set(s, key, literal)
+		err := keywordTags[i].set(tags.schema, key, literal)
 		if err == nil && seen&(1<<i) != 0 {
 			err = errors.New("it is given twice")
 		}
 		switch seen |= 1 << i; {
 		case err == nil:
-		case keywordTags[i].name == "default" && (strings.Contains(tag, `format:"password"`) || s.HoldsSecret()):
-			return nil, errors.New("tag default cannot be used: it is malformed or of the wrong type, and as a secret it is not shown")
+		case keywordTags[i].name == "default" && (strings.Contains(tag, `format:"password"`) || ofType.HoldsSecret()):
+			return fieldTags{schema: ofType}, errors.New("tag default cannot be used: it is malformed or of the wrong type, and as a secret it is not shown")
 		default:
-			return nil, fmt.Errorf("tag %s:%s cannot be used: %w", key, literal, err)
+			return fieldTags{schema: ofType}, fmt.Errorf("tag %s:%s cannot be used: %w", key, literal, err)
 		}
 	}
-	return s, nil
+	return tags, nil
 }
 
 // nextTag cuts the first key:"value" from a tag. reflect.StructTag takes a malformed value for an absent
 // one, which would drop a constraint in silence.
 func nextTag(tag string) (key, literal, rest string) {
-	key, rest, ok := strings.Cut(tag, ":")
-	if !ok {
-		return "", "", ""
-	}
-	for i := len(key) - 1; i >= 0; i-- {
-		if c := key[i]; c <= ' ' || c == ',' || c == ';' {
-			key = key[i+1:]
-			break
+	start, colon := 0, 0
+	for ; colon < len(tag) && tag[colon] != ':'; colon++ {
+		if c := tag[colon]; c <= ' ' || c == ',' || c == ';' {
+			start = colon + 1
 		}
 	}
+	if colon == len(tag) {
+		return "", "", ""
+	}
+	key, rest = tag[start:colon], tag[colon+1:]
 	if strings.HasPrefix(rest, `"`) {
+		if end := 1 + strings.IndexByte(rest[1:], '"'); end > 0 && rest[end-1] != '\\' { // the usual case, without a look at each byte
+			return key, rest[:end+1], rest[end+1:]
+		}
 		for i := 1; i < len(rest); i++ {
 			switch rest[i] {
 			case '\\':
@@ -103,12 +120,24 @@ func nextTag(tag string) (key, literal, rest string) {
 	return key, literal, rest
 }
 
+// unquote reads a literal that nextTag has cut, which must be a Go string in double quotes.
+func unquote(literal string) (text string, ok bool) {
+	if len(literal) < 2 || literal[0] != '"' || literal[len(literal)-1] != '"' {
+		return "", false
+	}
+	if strings.IndexByte(literal, '\\') < 0 {
+		return literal[1 : len(literal)-1], true
+	}
+	text, err := strconv.Unquote(literal)
+	return text, err == nil
+}
+
 func (t keywordTag) set(s *Schema, key, literal string) error {
 	if key != t.name {
 		return fmt.Errorf("it is spelled %s", t.name)
 	}
-	text, err := strconv.Unquote(literal)
-	if err != nil || literal[0] != '"' {
+	text, ok := unquote(literal)
+	if !ok {
 		return errors.New("its value must be a Go string in double quotes, with each backslash doubled")
 	}
 	switch {
@@ -220,7 +249,7 @@ func setLimit(s *Schema, keyword, text string) error {
 		s.bound(Bound{keyword, json.Number(strconv.FormatInt(int64(d), 10))})
 		return err
 	}
-	if n, err := strconv.ParseInt(text, 10, 32); err == nil {
+	if n, err := strconv.ParseInt(text, 10, 32); err == nil { // the usual case, without fractions
 		s.bound(Bound{keyword, json.Number(strconv.FormatInt(n, 10))})
 		return nil
 	}

@@ -58,7 +58,8 @@ func TestTags(t *testing.T) {
 		{`uniqueItems:"yes"`, texts, `its only value is "true"`},
 	} {
 		before := string(Marshal(c.ofType.Unpublished()))
-		s, err := applyTags(c.ofType, c.tag)
+		tags, err := readTags(c.ofType, c.tag)
+		s := tags.schema
 		if err != nil && !strings.HasSuffix(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %s", c.tag, err, c.want)
 		}
