@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -56,9 +57,12 @@ var manifestDrift = &check.Rule{
 	Info: rule.Info{
 		Code: "OP405", Name: "manifest-drift", Severity: finding.Error,
 		Summary: "the checked-in manifest differs from the source",
-		Doc: "There is one finding for each operation or command that differs, at `func main`, with the declarations as related places. " +
-			"If the change is meant, run `opvet manifest write` and commit the result; `opvet manifest diff` tells whether it breaks anyone.\n\n" + manifestDoc + " " +
-			"It is skipped when the code is loaded for another platform than the manifest's, or with tags that choose other files. `opvet manifest check` never skips.",
+		Doc: "There is one finding for each operation, command, prompt or resource that differs, at its declaration or at that of the flag that changed. " +
+			"What is gone from the source is reported at `func main`. " +
+			"If the change is meant, run `opvet manifest write` and commit the result; `opvet diff` tells whether it breaks anyone.\n\n" + manifestDoc + " " +
+			"It is skipped when another platform or other tags choose other files, or when the code that declares the surface asks for the platform. " +
+			"`opvet manifest check` never skips.\n\n" +
+			"On a whole module, `opvet` also reports a manifest whose program is gone, and one that is stale against its OpenRPC document.",
 	},
 	Run: func(p *check.Pass) {
 		if p.Manifest == nil {
@@ -69,11 +73,12 @@ var manifestDrift = &check.Rule{
 				continue
 			}
 			report := check.Report{
-				Message: fmt.Sprintf("%s is stale: %s; run: opvet manifest write", p.Manifest.Name, d.Message), Subject: d.Message, Parties: mainFunc(p),
+				Message: fmt.Sprintf("%s is stale: %s; run: opvet manifest write", p.Manifest.Name, d.Message), Subject: p.Manifest.Name + " " + d.Part,
 			}
 			for _, place := range d.Declarations {
-				report.Context = append(report.Context, check.Party{Role: "declared here", Place: place})
+				report.Parties = append(report.Parties, check.Party{Role: "declared here", Place: model.Place{At: cmp.Or(place.At, place.Site())}})
 			}
+			report.Parties = append(report.Parties, check.Party{Role: "in this program", Place: mainFunc(p)[0].Place})
 			p.Report(report)
 		}
 	},

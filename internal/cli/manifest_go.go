@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -85,7 +84,11 @@ func goManifestTargets(cmd *cobra.Command, s *settings.Settings, patterns []stri
 	}
 	var targets []manifestTarget
 	if wholeModule {
-		for _, file := range leftoverManifests(s, all) {
+		var plain []*drafts.Draft
+		for _, d := range all {
+			plain = append(plain, d.Draft)
+		}
+		for _, file := range drafts.Leftovers(s, plain) {
 			targets = append(targets, manifestTarget{file: nearby(file)})
 		}
 	}
@@ -147,31 +150,8 @@ func notesOn(doc *manifest.Document) (notes []string) {
 	return notes
 }
 
-// unlistedManifests returns the files that are named as manifests of Go programs are, and that the settings do not list.
-func unlistedManifests(s *settings.Settings) []string {
-	names, _ := fs.Glob(os.DirFS(s.Root), settings.ManifestGlob) // the pattern is valid
-	var files []string
-	for _, name := range names {
-		if !slices.ContainsFunc(s.Manifests, func(m settings.Manifest) bool { return s.Path(m.File) == s.Path(name) }) {
-			files = append(files, s.Path(name))
-		}
-	}
-	return files
-}
-
 func hasGoManifests(s *settings.Settings) bool {
-	return slices.ContainsFunc(s.Manifests, func(m settings.Manifest) bool { return m.Package != "" }) || len(unlistedManifests(s)) > 0
-}
-
-// leftoverManifests returns the module's manifests from Go source that belong to none of its main packages.
-func leftoverManifests(s *settings.Settings, all []draft) []string {
-	return slices.DeleteFunc(unlistedManifests(s), func(file string) bool {
-		if slices.ContainsFunc(all, func(d draft) bool { return d.File == file }) {
-			return true
-		}
-		data, _ := os.ReadFile(file) // what cannot be read is not known to be opvet's
-		return manifest.ParseText(data).Root.At("source", "format").Str() != manifest.FormatGo
-	})
+	return slices.ContainsFunc(s.Manifests, func(m settings.Manifest) bool { return m.Package != "" }) || len(drafts.Unlisted(s)) > 0
 }
 
 // printDraftFaults prints why a draft would not verify, and returns errFindings if it would not.

@@ -17,6 +17,7 @@ import (
 	"github.com/opvet/opvet/internal/output/report"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/internal/settings"
+	drafts "github.com/opvet/opvet/passes/manifest"
 )
 
 // manifestTarget is a manifest as its source gives it now, and the file where it belongs.
@@ -30,15 +31,13 @@ type manifestTarget struct {
 	refusal error    // why it must not be written
 }
 
-const leftoverMessage = "no main package has this manifest any more; if its program is gone, delete it, and if that was renamed, rename it too or name it under manifests in " + settings.FileName
-
 // stale returns the ways in which a target's file is not what its source gives.
 func (t manifestTarget) stale(cmd *cobra.Command) ([]manifest.Fault, error) {
 	whole := func(message string) []manifest.Fault {
 		return []manifest.Fault{{Code: manifest.CodeDrift, Line: 1, Column: 1, Message: message}}
 	}
 	if t.fresh == nil {
-		return whole(leftoverMessage), nil
+		return whole(drafts.LeftoverMessage), nil
 	}
 	old, err := readInput(cmd, t.file)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -216,7 +215,7 @@ func writeManifests(cmd *cobra.Command, targets []manifestTarget) error {
 	for i, t := range targets {
 		switch {
 		case t.fresh == nil:
-			t.printState(cmd, "is left as it is: "+leftoverMessage)
+			t.printState(cmd, "is left as it is: "+drafts.LeftoverMessage)
 		case !changed[i]:
 			t.printState(cmd, "is up to date: "+t.summary)
 		default:

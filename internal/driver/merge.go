@@ -53,7 +53,7 @@ func (r *run) merge(wholeModule bool, others []golist.Folder) *Report {
 		}
 	}
 	if wholeModule {
-		findings = append(findings, r.moduleFindings(analysed, others))
+		findings = append(findings, r.moduleFindings(analysed, others), r.manifestFindings(report.Drafts, others))
 	}
 	nested := new(inventory.Surface)
 	for _, module := range report.Nested {

@@ -17,6 +17,8 @@ import (
 type Difference struct {
 	Fault // placed in the checked-in manifest; its message names the part and what changed
 
+	Part     string   // such as `operation "jobs.list"`; "" for the manifest as a whole
+	Options  []string // the options that differ, if nothing else of a command does
 	Methods  []string // the operation, or those that use a component
 	Command  []string // the command's path: empty for the root command, and nil for anything else
 	Prompt   string   // the prompt's name
@@ -60,10 +62,11 @@ func Drift(checkedIn, fresh []byte) []Difference {
 	for _, section := range []string{"schemas", "errors"} {
 		d.section(func(n *jsonv.Node) []jsonv.Member { return n.At("components", section).Fields() }, func(key string, _ *jsonv.Node) (string, Difference) {
 			name, users := fmt.Sprintf("%s %q", strings.TrimSuffix(section, "s"), key), d.users(jsonv.Pointer("components", section, key))
+			part := name
 			if len(users) > 0 {
 				name += " (used by " + some(users, ", ") + ")"
 			}
-			return name, Difference{Methods: users}
+			return name, Difference{Part: part, Methods: users}
 		})
 	}
 	rest := func(n *jsonv.Node) *jsonv.Node {
@@ -105,6 +108,14 @@ func (d *drift) section(list func(root *jsonv.Node) []jsonv.Member, describe fun
 			return
 		}
 		name, diff := describe(key, cmp.Or(old, fresh))
+		diff.Part = cmp.Or(diff.Part, name)
+		if diff.Command != nil && old != nil && fresh != nil && jsonv.Equal(old.Without("options"), fresh.Without("options")) {
+			pair(keyed(old.Get("options"), "option"), keyed(fresh.Get("options"), "option"), func(option string, old, fresh *jsonv.Node) {
+				if !jsonv.Equal(old, fresh) {
+					diff.Options = append(diff.Options, option)
+				}
+			})
+		}
 		d.add(diff, cmp.Or(old, d.old.Root), name+what)
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/ir"
@@ -31,18 +32,44 @@ func (p *pkg) listFiles() {
 		file, _ := parser.ParseFile(token.NewFileSet(), name, append(text, '\n'), parser.PackageClauseOnly|parser.ParseComments)
 		p.unit.Files = append(p.unit.Files, ir.File{Name: filepath.Base(name), Constraint: constraintOf(file)})
 	}
-	if p.unit.Main && p.GOOS != "" {
-		p.unit.Files = append(p.unit.Files, ir.File{Constraint: p.GOOS + " && " + p.GOARCH, Loaded: true})
+	for _, it := range p.order {
+		if it.queued && it.fn != nil {
+			p.notePlatform(it.fn)
+		} else if it.queued && it.value != nil {
+			p.notePlatform(it.value)
+		}
 	}
-	// An editor may load another platform than that of its own process.
-	for _, imported := range p.Pkg.Imports() {
-		if imported.Path() != "runtime" {
+	for _, file := range p.Files { // a constant's value is copied to wherever it is used
+		for _, decl := range file.Decls {
+			if group, ok := decl.(*ast.GenDecl); ok && group.Tok == token.CONST {
+				p.notePlatform(group)
+			}
+		}
+	}
+}
+
+// notePlatform ties the package to the platform that it was loaded for, if some of its code uses a
+// constant that differs between platforms. It does so as a file with no name and that constraint would.
+func (p *pkg) notePlatform(code ast.Node) {
+	for n := range ast.Preorder(code) {
+		id, _ := n.(*ast.Ident)
+		c, ok := p.Info.Uses[id].(*types.Const)
+		if !ok || c.Pkg() == nil {
 			continue
 		}
-		for _, name := range []string{"GOOS", "GOARCH"} {
-			if c, ok := imported.Scope().Lookup(name).(*types.Const); ok && c.Val().Kind() == constant.String {
-				p.unit.Files = append(p.unit.Files, ir.File{Constraint: constant.StringVal(c.Val()), Loaded: true})
+		file := ir.File{Loaded: true}
+		switch c.Pkg().Path() + "." + c.Name() {
+		case "runtime.GOOS", "runtime.GOARCH": // an editor may load another platform than that of its own process
+			file.Constraint = constant.StringVal(c.Val())
+		case "os.DevNull", "os.PathSeparator", "os.PathListSeparator", "path/filepath.Separator", "path/filepath.ListSeparator":
+			if file.Constraint = "!windows"; p.GOOS == "windows" {
+				file.Constraint = "windows"
 			}
+		case "math.MaxInt", "math.MinInt", "math.MaxUint", "strconv.IntSize", "math/bits.UintSize":
+			file.Constraint = p.GOARCH
+		}
+		if file.Constraint != "" && !slices.Contains(p.unit.Files, file) {
+			p.unit.Files = append(p.unit.Files, file)
 		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 // Difference is a part of the checked-in manifest that is faulty or stale.
 type Difference struct {
 	manifest.Difference
-	// Declarations are where the source declares that part, if it does.
+	// Declarations are where the source declares that part, if it does. The most exact comes first.
 	Declarations []model.Place
 }
 
@@ -40,6 +40,9 @@ func (b *builder) compare(checkedIn []byte, err error) {
 		for _, method := range diff.Methods {
 			d.Declarations = append(d.Declarations, b.declared[entry{manifest.MoreOperations, method}]...)
 		}
+		for _, option := range diff.Options {
+			d.Declarations = append(d.Declarations, b.declared[entry{manifest.MoreOptions, optionName(diff.Command, option)}]...)
+		}
 		if diff.Command != nil {
 			d.Declarations = append(d.Declarations, b.declared[entry{manifest.MoreCommands, strings.Join(diff.Command, " ")}]...)
 		}
@@ -47,6 +50,9 @@ func (b *builder) compare(checkedIn []byte, err error) {
 		b.result.Differences = append(b.result.Differences, d)
 	}
 }
+
+// optionName is the name of an option's entry.
+func optionName(path []string, option string) string { return strings.Join(path, " ") + " --" + option }
 
 func read(file string) ([]byte, error) {
 	if info, err := os.Stat(file); err == nil && info.Size() > jsonv.MaxSize {

@@ -35,6 +35,9 @@ func (b *builder) add(n *model.Node, out manifest.Command) {
 	}
 	b.out.Commands = append(b.out.Commands, out)
 	b.declare(manifest.MoreCommands, strings.Join(out.Path, " "), declared)
+	for _, flag := range n.Flags {
+		b.declare(manifest.MoreOptions, optionName(out.Path, flag.Key), flag.Name.Place)
+	}
 	for _, sub := range n.Subcommands {
 		if sub.Name.Text != "" { // nobody can type an empty name
 			b.add(sub, b.command(sub))
