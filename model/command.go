@@ -34,7 +34,9 @@ type Command struct {
 	Parents, Children []*Link
 	ChildrenOpen      Openings
 	Executed          bool
-	Runs              logic.Guard // when it is executed, where that is known
+	// Nested is set on a root that is executed only after another command line has been parsed, such as that of a server's sessions.
+	Nested bool
+	Runs   logic.Guard // when it is executed, where that is known
 	// Mount is set on the command of a projection.
 	Mount *Mount
 

@@ -336,8 +336,8 @@ type FlagRead struct {
 	Strict bool
 	// Shared is set when the name is written in a helper that other programs may use too.
 	Shared bool
-	// Blind is set when the set itself is not known, so that the read says nothing about any command.
-	Blind bool
+	// UnknownSet is set when the set itself is not known, so that the read says nothing about any command.
+	UnknownSet bool
 	// Probed is set when the program asks whether the read worked, in order to go on without it.
 	Probed bool
 }

@@ -81,7 +81,7 @@ func (m *Model) CommandLine() *CommandLine {
 
 // commandRoots returns the commands that head a tree worth showing.
 func (m *Model) commandRoots() (roots []*Node) {
-	inProgram := func(c *Command) bool { return c.Reached && !c.StandIn && len(c.Parents) == 0 && c.Claimed }
+	inProgram := func(c *Command) bool { return c.Reached && !c.StandIn && len(c.Parents) == 0 && c.Claimed && !c.Nested }
 	// If no tree was seen to run, the program hands its tree to code that is not followed.
 	runs := slices.ContainsFunc(m.Commands, func(c *Command) bool { return inProgram(c) && c.Executed })
 	for _, c := range m.Commands {
@@ -105,7 +105,7 @@ func (c *Command) known() bool { return !c.StandIn && (c.Name.Known || c.Execute
 
 // adrift reports whether the program may have the command, at a path that is not known.
 func (c *Command) adrift() bool {
-	return c.Executed && !c.Reached ||
+	return c.Executed && (!c.Reached || c.Nested) ||
 		c.Reached && !c.StandIn && len(c.Parents) > 0 && !slices.ContainsFunc(c.Parents, func(link *Link) bool { return !link.Parent.StandIn })
 }
 

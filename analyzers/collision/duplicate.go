@@ -54,12 +54,14 @@ func spellingOf(entry model.Entry, key string) model.Name {
 	return spellings[slices.IndexFunc(spellings, func(name model.Name) bool { return name.Text == key })]
 }
 
-// interchangeable reports whether it does no harm when one of two flags quietly stands in for the other.
-func interchangeable(kept, lost model.Entry) bool {
-	return kept.Same(lost.Flag) || kept.Name.At == lost.Name.At || lost.Target == model.UnknownTarget ||
-		kept.Target != 0 && kept.Target == lost.Target ||
-		lost.Target == 0 && kept.Name.At.Decl != lost.Name.At.Decl || // a helper's flag, refined, and still found by its name
-		lost.Name.At.Valid() && lost.Name.At.Decl.Pkg.ThirdParty // to be overridden is all that the program can do to it
+// harmsNothing reports whether it does no harm that the flag kept quietly takes the place of the flag lost.
+// The harm would be a variable of the user's that only the lost flag sets.
+func harmsNothing(kept, lost model.Entry) bool {
+	sameDefinition := kept.Same(lost.Flag) || kept.Name.At == lost.Name.At
+	ownVariable := lost.Target != 0 && lost.Target != model.UnknownTarget && lost.Target != kept.Target
+	// A program cannot change a dependency's flag, so to override it is its only way.
+	overridden := lost.Name.At.Valid() && lost.Name.At.Decl.Pkg.ThirdParty
+	return sameDefinition || !ownVariable || overridden
 }
 
 func duplicatesIn(p *check.Pass, set *model.FlagSet) {
@@ -75,7 +77,7 @@ func duplicatesIn(p *check.Pass, set *model.FlagSet) {
 		for _, name := range entry.Spellings() {
 			rivals := slices.DeleteFunc(set.Named(name.Text), func(rival model.Entry) bool { return rival.Seq >= entry.Seq })
 			i := slices.IndexFunc(recent(rivals), func(rival model.Entry) bool {
-				return (entry.Merged == nil || !interchangeable(rival, entry)) && p.Logic.Together(rival.When, entry.When)
+				return (entry.Merged == nil || !harmsNothing(rival, entry)) && p.Logic.Together(rival.When, entry.When)
 			})
 			if i >= 0 && effect != "" {
 				rival := recent(rivals)[i]
@@ -119,7 +121,7 @@ func duplicatesAcross(p *check.Pass, c *model.Command) {
 	d := c.Dialect
 	for _, local := range c.Local.Entries {
 		for _, persistent := range c.Persistent.Named(local.Key) {
-			if d.Hidden != "" && local.Name.Known && !interchangeable(local, persistent) && p.Logic.Together(local.When, persistent.When) {
+			if d.Hidden != "" && local.Name.Known && !harmsNothing(local, persistent) && p.Logic.Together(local.When, persistent.When) {
 				message := fmt.Sprintf("%s%s is both a local and a persistent flag (%s); %s", long(d, local.Name), of(c.Local), check.Where(persistent.Name.Place), d.Hidden)
 				clash(p, message, local, persistent, local.Name, persistent.Name)
 			}

@@ -66,24 +66,24 @@ var argUndeclared = &check.Rule{
 	},
 	Run: func(p *check.Pass) {
 		// A place that reads a declared argument for one tool is shared code.
-		served := map[ir.Loc]bool{}
+		shared := map[ir.Loc]bool{}
 		eachArgumentsOrPrompt(p, func(t *model.Tool, args *model.Arguments) {
 			listed := lists(t, args)
 			for _, read := range args.Reads {
-				served[read.Name.At] = served[read.Name.At] || read.Type != nil || !listed
+				shared[read.Name.At] = shared[read.Name.At] || read.Type != nil || !listed
 			}
 		})
 		// So is a handler that takes its names from a command's flags.
 		for _, set := range p.FlagSets {
 			for _, entry := range set.Entries {
-				if _, isRead := served[entry.Name.At]; isRead {
-					served[entry.Name.At] = true
+				if _, isRead := shared[entry.Name.At]; isRead {
+					shared[entry.Name.At] = true
 				}
 			}
 		}
 		eachArgumentsOrPrompt(p, func(t *model.Tool, args *model.Arguments) {
 			if lists(t, args) && !args.Altered {
-				undeclared(p, t, args, served)
+				undeclared(p, t, args, shared)
 			}
 		})
 	},
@@ -95,7 +95,7 @@ func closed(t *model.Tool, args *model.Arguments) bool {
 	return lists(t, args) && (properties == nil || !properties.Open)
 }
 
-// lists is closed, but for properties whose names are known only at run time.
+// lists is like closed, but allows further properties whose names are known only at run time.
 func lists(t *model.Tool, args *model.Arguments) bool {
 	s, empty := args.Schema, t.Empty && args.Path == ""
 	properties, more := s.Get("properties"), s.Get("additionalProperties")
@@ -104,7 +104,7 @@ func lists(t *model.Tool, args *model.Arguments) bool {
 		(more == nil || more.IsFalse()) && !slices.ContainsFunc([]string{"$ref", "patternProperties", "allOf", "anyOf", "oneOf", "then", "else"}, supplies)
 }
 
-func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[ir.Loc]bool) {
+func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, shared map[ir.Loc]bool) {
 	var unread []string
 	for _, member := range args.Schema.Get("properties").Fields() {
 		if !slices.ContainsFunc(args.Reads, func(read *model.ArgRead) bool {
@@ -127,12 +127,12 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 		if read.Type != nil || reported[name] {
 			continue
 		}
-		near, shared := spelling.Nearest(name, unread), read.Shared || served[read.Name.At]
-		if served[read.Name.At] && spelling.Fold(near) != spelling.Fold(name) {
+		near, inHelper := spelling.Nearest(name, unread), read.Shared || shared[read.Name.At]
+		if shared[read.Name.At] && spelling.Fold(near) != spelling.Fold(name) {
 			near = ""
 		}
-		// What no path reads is unread, whichever of them are possible.
-		if near == "" && !complete || !read.Proven && (near == "" || args.Escaped || served[read.Name.At]) {
+		// A read on a path that may be impossible counts only if a declared argument of nearly its name is read on no path at all.
+		if near == "" && !complete || !read.Proven && (near == "" || args.Escaped || shared[read.Name.At]) {
 			continue
 		}
 		effect := "no client knows to send it"
@@ -141,7 +141,7 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 			effect = "a call that follows the schema always fails"
 		case near != "":
 			effect = fmt.Sprintf("%q, which it declares, is never read", args.Path+near)
-		case shared || read.Need == model.Probed || strings.HasPrefix(name, "_") || read.Fallback:
+		case inHelper || read.Need == model.Probed || strings.HasPrefix(name, "_") || read.Fallback:
 			continue
 		case read.Need == model.Decoded && (len(unread) == 0 || args.Escaped):
 			continue
@@ -157,7 +157,7 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, served map[
 				{Role: "the schema", Place: declared(p, t, args.Schema.At("properties", near))},
 			},
 		}
-		if !shared {
+		if !inHelper {
 			report.Fix = respell(p, t, args, read, unread)
 		} else {
 			// The helper is right for its other tools, so this tool is the one to change.

@@ -191,7 +191,7 @@ func (p *program) wrap(t string, steps []code) string {
 }
 
 var standardImports = map[string]string{
-	"context": "context", "errors": "errors", "fmt": "fmt", "json": "encoding/json", "os": "os", "slices": "slices", "strings": "strings", "time": "time",
+	"context": "context", "errors": "errors", "fmt": "fmt", "io": "io", "json": "encoding/json", "os": "os", "slices": "slices", "strings": "strings", "time": "time",
 }
 
 var qualifier = regexp.MustCompile(`\b([a-z][a-z0-9]*)\.[A-Z]`)

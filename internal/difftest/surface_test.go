@@ -13,8 +13,9 @@ type surface struct {
 		Input, Output           any
 		Unresolved              []unresolved
 	}
-	Commands   []*listedCommand
-	Unresolved []unresolved
+	Prompts, Resources []listedPrimitive
+	Commands           []*listedCommand
+	Unresolved         []unresolved
 }
 
 type unresolved struct{ File, Why string }
@@ -22,16 +23,39 @@ type unresolved struct{ File, Why string }
 type listedCommand struct {
 	File, Path string
 	Aliases    []string
-	Flags      []struct {
-		Name, Short, Type, Usage string
-		Aliases                  []string
-		Persistent, Builtin      bool
+	Flags      []listedFlag
+	Args       struct {
+		Min     int
+		Max     *int
+		Choices []string
+		Partial bool
+	}
+	Groups []struct {
+		Rule  string
+		Flags []string
 	}
 	Arguments []struct {
 		Name, Type string
 		Required   bool
 	}
 	Commands   []*listedCommand
+	Unresolved []unresolved
+}
+
+type listedFlag struct {
+	Name, Short, Type, Usage, Implied     string
+	Aliases, Choices, Env                 []string
+	Persistent, Required, Hidden, Builtin bool
+}
+
+type listedPrimitive struct {
+	File, Name, URI, Description string
+	MIMEType                     string `json:"mime_type"`
+	Template                     bool
+	Arguments                    []struct {
+		Name, Description string
+		Required          bool
+	}
 	Unresolved []unresolved
 }
 
@@ -47,6 +71,10 @@ func (s *surface) lines(yield func(file, line string)) {
 		schemas, _ := json.Marshal([]any{o.Input, o.Output}) // it has just been decoded
 		yield(o.File, fmt.Sprintf("tool %s %q %s", o.Name, o.Description, schemas))
 		unknown(o.Unresolved)
+	}
+	for _, p := range slices.Concat(s.Prompts, s.Resources) {
+		yield(p.File, fmt.Sprintf("primitive %s %s template=%t %q %s %v", p.Name, p.URI, p.Template, p.Description, p.MIMEType, p.Arguments))
+		unknown(p.Unresolved)
 	}
 	for queue := s.Commands; len(queue) > 0; queue = append(queue[1:], queue[0].Commands...) {
 		c := queue[0]

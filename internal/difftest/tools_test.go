@@ -12,7 +12,8 @@ func (p *program) before(module, version string) bool {
 }
 
 // tools returns the steps that register some tools on x, which are now and then named alike.
-func (p *program) tools(t string, register func(name string) code) string {
+// offer does the same for a prompt, a resource or a template, by kind from 0 to 2.
+func (p *program) tools(t string, register func(name string) code, offer func(kind int, name string) string) string {
 	names := shuffled(p, verbs)[:1+p.IntN(3)]
 	if p.oneIn(8) {
 		names = append(names, names[0])
@@ -21,6 +22,11 @@ func (p *program) tools(t string, register func(name string) code) string {
 	var steps []code
 	for _, name := range names {
 		steps = append(steps, register(name))
+	}
+	for range p.IntN(3) {
+		kind, name := p.IntN(3), pick(p, verbs[:4]...)
+		steps = append(steps, func() string { return offer(kind, name) })
+		p.declared++
 	}
 	// A tool that is written twice would differ between the two arms.
 	p.branched = true
@@ -118,7 +124,7 @@ func sdkProgram(p *program) string {
 			return fmt.Sprintf("%s(x, %s, func(context.Context, *mcp.CallToolRequest, %s) (_ *mcp.CallToolResult, out %s, _ error) { return })", add, tool(text("nil")), in, out)
 		}
 	}
-	return p.builder("*mcp.Server", "x := mcp.NewServer(&mcp.Implementation{Name: \"app\"}, nil)\n"+p.tools("*mcp.Server", register)+"\nreturn x")
+	return p.builder("*mcp.Server", "x := mcp.NewServer(&mcp.Implementation{Name: \"app\"}, nil)\n"+p.tools("*mcp.Server", register, p.sdkPrimitive)+"\nreturn x")
 }
 
 // sdkSchema returns an input schema that the program builds by itself.
@@ -154,7 +160,8 @@ func mcpgoProgram(p *program) string {
 			return fmt.Sprintf(form, p.value("mcp.Tool", func() string { return p.mcpgoTool(name) }), handler)
 		}
 	}
-	return p.builder("*server.MCPServer", "x := server.NewMCPServer(\"app\", \"1\")\n"+p.tools("*server.MCPServer", register)+"\nreturn x")
+	strict := when(!p.before(mcpgoPath, "v1.6.0") && p.oneIn(3), ", server.WithStrictInputSchemaDefault()")
+	return p.builder("*server.MCPServer", "x := server.NewMCPServer(\"app\", \"1\""+strict+")\n"+p.tools("*server.MCPServer", register, p.mcpgoPrimitive)+"\nreturn x")
 }
 
 // properties holds, for each kind of property, the options that it needs and those that it may have.
@@ -198,3 +205,35 @@ func (p *program) mcpgoTool(name string) string {
 	}
 	return fmt.Sprintf("mcp.NewTool(%s, %s...)", p.str(name), p.list("mcp.ToolOption", options))
 }
+
+func (p *program) sdkPrimitive(kind int, name string) string {
+	t := []string{"Prompt", "Resource", "ResourceTemplate"}[kind]
+	return fmt.Sprintf("x.Add%s(%s, nil)", t, p.value("*mcp."+t, func() string {
+		fields := fmt.Sprintf("Name: %s, Description: %s", p.str(name), p.str("gives "+name))
+		if kind > 0 {
+			return fmt.Sprintf("&mcp.%s{%s, %s: %s, MIMEType: %q}", t, fields, []string{1: "URI", "URITemplate"}[kind], p.str(uriOf(kind, name)), pick(p, "", "text/plain"))
+		}
+		var arguments []code
+		for _, word := range shuffled(p, words)[:p.IntN(3)] {
+			arguments = append(arguments, text("&mcp.PromptArgument{Name: %q, Description: %q, Required: %t}", word, pick(p, "", "what to use"), p.oneIn(2)))
+		}
+		return fmt.Sprintf("&mcp.Prompt{%s, Arguments: %s}", fields, p.list("*mcp.PromptArgument", arguments))
+	}))
+}
+
+func (p *program) mcpgoPrimitive(kind int, name string) string {
+	t, word := []string{"Prompt", "Resource", "ResourceTemplate"}[kind], []string{"Prompt", "Resource", "Template"}[kind]
+	return fmt.Sprintf("x.Add%s(%s, nil)", t, p.value("mcp."+t, func() string {
+		options := []code{func() string { return fmt.Sprintf("mcp.With%sDescription(%s)", word, p.str("gives "+name)) }}
+		if kind > 0 {
+			options = append(options, text(`mcp.With%sMIMEType("text/plain")`, when(kind == 2, "Template")))
+			return fmt.Sprintf("mcp.New%s(%s, %s, %s...)", t, p.str(uriOf(kind, name)), p.str(name), p.list("mcp."+t+"Option", options))
+		}
+		for _, word := range shuffled(p, words)[:p.IntN(3)] {
+			options = append(options, text("mcp.WithArgument(%q%s)", word, pick(p, "", ", mcp.RequiredArgument()", `, mcp.ArgumentDescription("what to use")`)))
+		}
+		return fmt.Sprintf("mcp.NewPrompt(%s, %s...)", p.str(name), p.list("mcp.PromptOption", options))
+	}))
+}
+
+func uriOf(kind int, name string) string { return "app://" + name + when(kind == 2, "/{id}") }

@@ -48,7 +48,7 @@ func (b builder) command(n *model.Node, path string) *Command {
 		name string
 	}
 	shown := make(map[declaration]bool, len(n.Subcommands))
-	if !n.Name.Given() {
+	if !n.Name.Given() && !n.Executed {
 		path = strings.TrimSuffix(strings.TrimSuffix(path, model.UnknownName), " ")
 	}
 	for _, sub := range n.Subcommands {

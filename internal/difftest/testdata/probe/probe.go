@@ -82,6 +82,31 @@ func (o *Outcome) Tools(result any) {
 	}
 }
 
+// Primitives records the results of prompts/list, resources/list and resources/templates/list.
+func (o *Outcome) Primitives(results ...any) {
+	type primitive struct {
+		Name, URI, URITemplate, Description, MIMEType string
+		Arguments                                     []struct {
+			Name, Description string
+			Required          bool
+		}
+	}
+	var lists struct{ Prompts, Resources, ResourceTemplates []primitive }
+	for _, result := range results {
+		wire, err := json.Marshal(result)
+		if err == nil {
+			err = json.Unmarshal(wire, &lists)
+		}
+		if err != nil {
+			o.Fail("listing: %v", err)
+		}
+	}
+	for _, p := range slices.Concat(lists.Prompts, lists.Resources, lists.ResourceTemplates) {
+		o.Items++
+		o.Surface = append(o.Surface, fmt.Sprintf("primitive %s %s template=%t %q %s %v", p.Name, p.URI+p.URITemplate, p.URITemplate != "", p.Description, p.MIMEType, p.Arguments))
+	}
+}
+
 // Kind names the type of a flag's value as pflag does.
 func Kind(value any) string {
 	return strings.NewReplacer("time.Duration", "duration", "[]string", "stringSlice", "*cli.StringSlice", "stringSlice").Replace(fmt.Sprintf("%T", value))

@@ -40,13 +40,13 @@ type Library struct {
 	*adapter.Env
 	pflag    *flags.Library
 	commands map[*model.Command]*Command
-	runs     map[variety]int
+	runs     map[variety]bool
 	executed bool // some tree has been
 }
 
 // Install adds the model to an evaluation.
 func Install(env *adapter.Env, pflag *flags.Library) *Library {
-	l := &Library{Env: env, pflag: pflag, commands: map[*model.Command]*Command{}, runs: map[variety]int{}}
+	l := &Library{Env: env, pflag: pflag, commands: map[*model.Command]*Command{}, runs: map[variety]bool{}}
 	env.Libraries[library.Cobra], env.Libraries[library.CobraDoc] = l, doc{}
 	return l
 }
@@ -65,6 +65,7 @@ type Command struct {
 	normaliser        eval.Value
 	given             logic.Guard // of the root or callback that made it
 	ran               bool
+	madeByHook        bool // it was made after a command line had been parsed
 	unknownParent     eval.Value
 	help              *helpCommand
 	standsFor         *Command // of a stand-in: the tree that it is a part of
@@ -94,7 +95,7 @@ func (l *Library) Tag(s *eval.Struct) eval.Tag {
 }
 
 func (l *Library) newCommand() *Command {
-	c := &Command{lib: l, given: l.Given, Command: &model.Command{Dialect: &dialect, Contract: model.NewContract(), Place: l.Here(), Moment: l.Now(), Reached: l.InProgram, Adopted: l.pflag.Global().FlagSet}}
+	c := &Command{lib: l, given: l.Given, madeByHook: l.Parsed, Command: &model.Command{Dialect: &dialect, Contract: model.NewContract(), Place: l.Here(), Moment: l.Now(), Reached: l.InProgram, Adopted: l.pflag.Global().FlagSet}}
 	c.resetFlags()
 	l.commands[c.Command] = c
 	l.Model.Commands = append(l.Model.Commands, c.Command)
@@ -105,7 +106,7 @@ func (l *Library) newCommand() *Command {
 func (c *Command) resetFlags() {
 	newSet := func() *flags.Set {
 		s := c.lib.pflag.NewSet("")
-		s.Dialect, s.Owner, s.Used, s.Final = &dialect, c.Command, func() { c.Claimed = true }, c.parsed
+		s.Dialect, s.Owner, s.Used, s.Late, s.Final = &dialect, c.Command, func() { c.Claimed = true }, c.late, c.parsed
 		return s
 	}
 	c.local, c.persistent, c.merged, c.parts = newSet(), newSet(), nil, nil
@@ -195,7 +196,7 @@ func (c *Command) field(name string) eval.Value {
 
 // Read implements eval.Tag. A command whose functions the program calls by itself is in use.
 func (c *Command) Read(field string) {
-	c.Claimed = c.Claimed || strings.HasPrefix(field, "Run")
+	c.Claimed = c.Claimed || field == "Run" || field == "RunE"
 }
 
 // Expose implements eval.Tag.
@@ -214,6 +215,10 @@ func (c *Command) Expose(_ *eval.Struct, ref *eval.Ptr, how eval.Exposure) {
 		c.GroupsOpen = true
 	}
 }
+
+// late reports whether the current code runs after the command's own command line has been parsed.
+// A tree that a hook builds has its turn still to come.
+func (c *Command) late() bool { return c.lib.Parsed && (!c.madeByHook || c.root().Executed) }
 
 // parsed reports whether cobra has parsed the command line with the command's tree. Code that is not
 // followed has no reason to define a flag after that, as no user could pass it.

@@ -19,6 +19,7 @@ func (c *Command) root() *Command {
 // execute runs every command of c's tree, each as if it were the one that the user typed.
 func (c *Command) execute() {
 	root := c.root()
+	root.Nested = c.lib.Parsed && (root.Nested || !root.Executed)
 	root.Claimed, root.Executed, root.Runs = true, !root.StandIn, c.lib.Logic.Or(root.Runs, c.lib.Guard)
 	root.Mounted, c.lib.executed = true, true
 	root.addHelp()
@@ -122,21 +123,16 @@ type variety struct {
 	executed bool
 }
 
-func maxRuns(v variety) int {
-	if v.executed {
-		return 4 // the same command may be in differing trees
-	}
-	return 1
-}
-
 func (c *Command) run() {
 	l := c.lib
 	c.ran = true
-	// A command may build the whole tree anew, as one that writes the manual does.
+	// Hooks run in every tree that the program executes. Elsewhere once is enough: a hook may build the
+	// whole tree anew, as one that writes the manual does, and running that copy too would never end.
 	key := variety{c.At, c.Path(), c.root().Executed}
-	if l.runs[key]++; c.StandIn || l.runs[key] > maxRuns(key) {
+	if c.StandIn || l.runs[key] && (c.madeByHook || !key.executed) {
 		return
 	}
+	l.runs[key] = true
 	before := c.persistentHooks("PersistentPreRun")
 	slices.Reverse(before)
 	hooks := slices.Concat([]eval.Value{c.field("Args")}, before, []eval.Value{c.hook("PreRun"), c.hook("Run"), c.hook("PostRun")}, c.persistentHooks("PersistentPostRun"))
@@ -159,7 +155,7 @@ func (c *Command) call(hooks ...eval.Value) {
 		return
 	}
 	l.Handle(func() {
-		l.pflag.Judge(func() logic.Guard {
+		l.pflag.MarkStrict(func() logic.Guard {
 			args := eval.Free()
 			for _, hook := range hooks {
 				l.Do(hook, func(hook eval.Value) {

@@ -1,10 +1,10 @@
 package flags
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
@@ -17,7 +17,7 @@ func (s *Set) find(name eval.Value, scope model.Scope, read *model.FlagRead) (ex
 	l := s.lib
 	read.Name, read.Scope, read.Dialect = l.Name(name), scope, s.Dialect
 	read.Proof, read.Given = l.Guard, s.given()
-	read.Blind, read.Shared = s.StandIn, exportedHelper(read.Name)
+	read.UnknownSet, read.Shared = s.StandIn, exportedHelper(read.Name)
 	key := s.key(read.Name)
 	if read.Key, read.Name.Known = key.Text, key.Known; !key.Known {
 		return l.Logic.Atom(logic.Lost), nil
@@ -40,7 +40,7 @@ func (s *Set) Mention(name eval.Value, scope model.Scope, read model.FlagRead,
 	return s.lib.Machine.Each(name, func(name eval.Value) eval.Value {
 		read := read
 		exists, found := s.find(name, scope, &read)
-		if read.Name.Given() && !s.lib.vouchedFor(&read) { // an empty name is a helper's way to say that there is no such flag
+		if read.Name.Given() && !s.lib.knownToExist(&read) { // an empty name is a helper's way to say that there is no such flag
 			s.lib.Model.FlagReads = append(s.lib.Model.FlagReads, &read)
 		}
 		return result(&read, exists, found)
@@ -102,6 +102,12 @@ type getError struct {
 func (l *Library) errorOf(read *model.FlagRead) eval.Value {
 	err := &getError{read: read, failed: l.Logic.Atom(logic.Failure), logic: l.Logic}
 	l.fallible = append(l.fallible, err)
+	if l.errors[read.Key] == nil {
+		l.errors[read.Key] = map[int32]*getError{}
+	}
+	for _, atom := range l.Logic.Support(err.failed) {
+		l.errors[read.Key][atom] = err
+	}
 	return err
 }
 
@@ -114,22 +120,22 @@ func (e *getError) Equal(other eval.Value, probe bool) logic.Guard {
 	return e.failed.Not()
 }
 
-// maxVouchers bounds the earlier reads that vouchedFor looks at.
-const maxVouchers = 16
-
-// vouchedFor reports whether the current paths have found that an earlier read of the same flag gave no error.
-func (l *Library) vouchedFor(read *model.FlagRead) bool {
-	return slices.ContainsFunc(l.fallible[max(0, len(l.fallible)-maxVouchers):], func(err *getError) bool {
-		earlier := err.read
-		if earlier.Wants != "" && read.Wants != "" && earlier.Wants != read.Wants {
-			return false // one of the two getters must fail
+// knownToExist reports whether the current paths have found that an earlier read of the same flag gave no error.
+func (l *Library) knownToExist(read *model.FlagRead) bool {
+	errors := l.errors[read.Key]
+	return len(errors) > 0 && slices.ContainsFunc(l.Logic.Support(l.Guard), func(atom int32) bool {
+		err := errors[atom]
+		if err == nil || err.read.Views[0].Set != read.Views[0].Set {
+			return false
 		}
-		return earlier.Key == read.Key && earlier.Views[0].Set == read.Views[0].Set && !l.Logic.Compatible(l.Guard, err.failed)
+		otherType := err.read.Wants != "" && read.Wants != "" && err.read.Wants != read.Wants // then one of the two must fail
+		return !otherType && !l.Logic.Compatible(l.Guard, err.failed)
 	})
 }
 
-// Judge runs a command's code, which returns when it succeeds. A read that it cannot succeed without is strict.
-func (l *Library) Judge(run func() logic.Guard) {
+// MarkStrict calls run, which evaluates a command and returns when that succeeds.
+// Each read that the command cannot succeed without is marked as strict.
+func (l *Library) MarkStrict(run func() logic.Guard) {
 	start := len(l.fallible)
 	success := run()
 	l.Logic.Concluding(func() {
@@ -173,7 +179,7 @@ func (m *missing) Deref(ir.Loc) eval.Value {
 }
 
 func (m *missing) record(effect string, strict bool) {
-	if read := m.read; read.Name.Given() && !m.lib.vouchedFor(&read) {
+	if read := m.read; read.Name.Given() && !m.lib.knownToExist(&read) {
 		read.Effect, read.Strict, read.Proof = effect, strict, m.lib.Guard
 		m.lib.Model.FlagReads = append(m.lib.Model.FlagReads, &read)
 	}
@@ -195,11 +201,12 @@ func exportedHelper(name model.Name) bool {
 	return false
 }
 
+// isHelper reports whether d is an exported function that takes a library's value, and is no hook of cobra's.
 func isHelper(d *ir.Decl) bool {
 	if d.Kind != ir.FuncDecl || !d.Has(ir.Exported) {
 		return false
 	}
-	sig := d.Code().T
-	isRun := len(sig.Args) == 2 && sig.Args[1].Kind == reflect.Slice
-	return !isRun && slices.ContainsFunc(sig.Args, func(t *ir.Type) bool { return library.Declares(t.Base().PkgPath()) })
+	params := d.Code().T.Args
+	isHook := len(params) == 2 && params[0].Base().Name == library.Cobra+".Command" && params[1].Identical(adapter.StringsType)
+	return !isHook && slices.ContainsFunc(params, func(t *ir.Type) bool { return library.Declares(t.Base().PkgPath()) })
 }

@@ -41,14 +41,16 @@ type Library struct {
 	global            *Set
 	objects           map[*model.Flag]*eval.Ptr
 	targets           map[target]int
-	// Reads are the reads that return an error, since the last time someone took them.
+	// fallible holds the errors of the reads that MarkStrict has not looked at yet.
 	fallible []*getError
+	// errors holds those of all reads, by the flag's name and the atom that says whether the read failed.
+	errors map[string]map[int32]*getError
 }
 
 // Install adds the models to an evaluation, and returns that of pflag.
 func Install(env *adapter.Env) *Library {
 	add := func(path string, dialect *model.Dialect) *Library {
-		lib := &Library{Env: env, path: path, dialect: dialect, objects: map[*model.Flag]*eval.Ptr{}, targets: map[target]int{}}
+		lib := &Library{Env: env, path: path, dialect: dialect, objects: map[*model.Flag]*eval.Ptr{}, targets: map[target]int{}, errors: map[string]map[int32]*getError{}}
 		lib.setType, lib.flagType = adapter.StructType(path, "FlagSet"), adapter.StructType(path, "Flag")
 		env.Libraries[path] = lib
 		return lib
@@ -75,6 +77,8 @@ type Set struct {
 	Changed func()
 	// Used, if set, is told when the set's flags are put to use elsewhere.
 	Used func()
+	// Late, if set, reports whether the command line that the set is for has been parsed.
+	Late func() bool
 	// Final, if set, reports whether it is too late for code that is not followed to add flags.
 	Final func() bool
 }
@@ -222,7 +226,7 @@ func (s *Set) add(flag *model.Flag, merged *model.Place) {
 	if s.Owner != nil || s.Global || !s.lib.Parsed {
 		s.lib.Declared()
 	}
-	s.Entries = append(s.Entries, model.Entry{Flag: flag, Moment: s.lib.Now(), Given: s.given(), Key: key, Merged: merged, Late: s.lib.Parsed && s.Owner != nil})
+	s.Entries = append(s.Entries, model.Entry{Flag: flag, Moment: s.lib.Now(), Given: s.given(), Key: key, Merged: merged, Late: s.Late != nil && s.Late()})
 	if s.Changed != nil {
 		s.Changed()
 	}

@@ -54,6 +54,7 @@ func (l *Library) build(value, options eval.Value) *grammar {
 	g := &grammar{Library: l, vars: vars{}, expanded: map[string]bool{}, received: map[string]bool{}, root: &command{Command: l.NewCommand(&dialect, l.Here(), nil)}}
 	g.root.Name, g.root.Summary, g.root.Reserved = l.ProgramName(), l.Name(eval.Nil{}), []model.Reserved{helpFlag}
 	g.root.Executed, g.root.Claimed, g.root.Runs, g.commands = true, true, l.Guard, []*command{g.root}
+	g.root.Nested = l.Parsed
 	unknown := func() {
 		g.moreVars = true
 		g.forgetHelp()

@@ -58,7 +58,7 @@ func (t *tree) place(c *command, parent *node) {
 	if parent == nil {
 		n.Command = l.NewCommand(l.dialect, c.Place, nil)
 		if n.Claim, n.Executed = c.claim, t.executed; n.Executed {
-			n.Runs = l.Guard
+			n.Runs, n.Nested = l.Guard, l.Parsed
 		}
 	} else {
 		n.Command = l.NewCommand(l.dialect, c.Place, parent.Command)

@@ -4,12 +4,11 @@ package gosdk
 import (
 	"context"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"example.com/cases/probe"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// Try lists the tools through an in-memory transport.
+// Try lists what a server offers, through an in-memory transport.
 func Try(o *probe.Outcome, build func() *mcp.Server) {
 	ctx := context.Background()
 	near, far := mcp.NewInMemoryTransports()
@@ -17,6 +16,7 @@ func Try(o *probe.Outcome, build func() *mcp.Server) {
 	session := must(mcp.NewClient(&mcp.Implementation{Name: "probe"}, nil).Connect(ctx, near, nil))
 	defer session.Close()
 	o.Tools(must(session.ListTools(ctx, nil)))
+	o.Primitives(must(session.ListPrompts(ctx, nil)), must(session.ListResources(ctx, nil)), must(session.ListResourceTemplates(ctx, nil)))
 }
 
 func must[T any](v T, err error) T {

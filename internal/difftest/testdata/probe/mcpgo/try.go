@@ -4,14 +4,19 @@ package mcpgo
 import (
 	"context"
 
+	"example.com/cases/probe"
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
-
-	"example.com/cases/probe"
 )
 
-// Try hands the server a request for its tools.
+// Try asks the server for all that it offers.
 func Try(o *probe.Outcome, build func() *server.MCPServer) {
-	reply := build().HandleMessage(context.Background(), []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))
-	o.Tools(reply.(mcp.JSONRPCResponse).Result)
+	s := build()
+	list := func(what string) any {
+		// A server without any of a kind answers with an error.
+		reply, _ := s.HandleMessage(context.Background(), []byte(`{"jsonrpc":"2.0","id":1,"method":"`+what+`/list"}`)).(mcp.JSONRPCResponse)
+		return reply.Result
+	}
+	o.Tools(list("tools"))
+	o.Primitives(list("prompts"), list("resources"), list("resources/templates"))
 }
