@@ -119,7 +119,8 @@ func (d *differ) option(old, cur manifest.Option) fields {
 	f.standing(old.Hidden, cur.Hidden, old.Deprecated, cur.Deprecated)
 	f.report(old.Short != "" && old.Short != cur.Short, Breaking, "/short", "shorthand -%s removed", old.Short)
 	f.report(cur.Short != "" && old.Short != cur.Short, Compatible, "/short", "shorthand -%s added", cur.Short)
-	f.report(old.Type != cur.Type, Breaking, "/type", "type changed from %q to %q", old.Type, cur.Type)
+	takesMore := old.Positional != nil && cur.Type == old.Type+"Slice" // an argument that becomes a list of the same
+	f.report(old.Type != cur.Type, breaksIf(!takesMore), "/type", "type changed from %q to %q", old.Type, cur.Type)
 	f.report(old.Key != cur.Key, Breaking, "/key", "key changed from %q to %q", old.Key, cur.Key)
 	f.report(old.Required != cur.Required, breaksIf(cur.Required), "/required", "is %s required", compat.Now(cur.Required))
 	f.report(old.Repeated != cur.Repeated, breaksIf(old.Repeated), "/repeated", "can %s be repeated", compat.Now(cur.Repeated))

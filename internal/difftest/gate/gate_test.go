@@ -1,0 +1,174 @@
+// Package gate tests the gate against the libraries themselves. It edits generated programs, runs both
+// versions on the same command lines, and demands that the gate fails whenever one of those stops working.
+package gate
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/opvet/opvet/internal/cli"
+	"github.com/opvet/opvet/internal/manifest"
+	"github.com/opvet/opvet/internal/manifest/diff"
+)
+
+var pairs = flag.Int("pairs", 50, "how many edits to make for each library")
+
+const (
+	batchSize    = 200 // trees in one program
+	linesPerTree = 60
+	asOpvet      = "GATE_TEST_AS_OPVET" // the environment variable that makes the test binary act as the command
+)
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asOpvet) != "" {
+		os.Exit(cli.Main())
+	}
+	os.Exit(m.Run())
+}
+
+// pair is two versions of a tree, and command lines for the first.
+type pair struct {
+	old, cur string
+	lines    [][]string
+	harmless bool // the edit is meant to be
+}
+
+func newPair(library string, seed, place int) pair {
+	g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), library: library, letters: "abcdefgijklmnopqrstuwxyz"}
+	root := g.command(1 + g.IntN(2))
+	root.name, root.aliases = fmt.Sprint("t", place), nil
+	p := pair{old: libraries[library](root), harmless: seed%2 == 0}
+	for range linesPerTree {
+		p.lines = append(p.lines, append([]string{root.name}, g.line(root)...))
+	}
+	for p.cur = p.old; p.cur == p.old; p.cur = libraries[library](root) {
+		c := pick(g, root.all()...)
+		if len(c.flags) > 1 {
+			pick(g, map[bool][]edit{true: harmlessEdits, false: riskyEdits}[p.harmless]...)(g, c, pick(g, c.flags...))
+		}
+		root.name, root.aliases = fmt.Sprint("t", place), nil // its name says which pair a change is in
+	}
+	return p
+}
+
+func TestEdits(t *testing.T) {
+	for _, library := range slices.Sorted(maps.Keys(libraries)) {
+		t.Run(library, func(t *testing.T) {
+			dir := newModule(t, library)
+			var broken, unsure, harmless, refused int
+			for first := 0; first < *pairs; first += batchSize {
+				var batch []pair
+				for i := range min(batchSize, *pairs-first) {
+					batch = append(batch, newPair(library, first+i, i))
+				}
+				old, before := build(t, dir, library, batch, func(p pair) string { return p.old })
+				cur, after := build(t, dir, library, batch, func(p pair) string { return p.cur })
+				changes := diff.Compare(old, cur)
+				for i, p := range batch {
+					own := slices.DeleteFunc(slices.Clone(changes), func(c diff.Change) bool {
+						return !c.Fails() || c.Subject != fmt.Sprintf(`command "t%d"`, i) && !strings.HasPrefix(c.Subject, fmt.Sprintf(`command "t%d `, i))
+					})
+					lost := -1
+					for j := range p.lines {
+						if at := i*linesPerTree + j; before[at] != "" && before[at] != after[at] {
+							lost = j
+						}
+					}
+					switch {
+					case lost >= 0 && len(own) == 0:
+						t.Errorf("seed %d passes the gate, but %q no longer does the same:\n%s\n\n%s", first+i, p.lines[lost], p.old, p.cur)
+					case lost >= 0:
+						broken++
+					case p.harmless && len(own) > 0:
+						harmless, refused = harmless+1, refused+1
+						t.Logf("seed %d is harmless, but gives %v", first+i, own)
+					case p.harmless:
+						harmless++
+					}
+					if len(own) > 0 && own[0].Verdict == diff.CannotTell {
+						unsure++
+						t.Logf("seed %d cannot be told: %v", first+i, own)
+					}
+				}
+			}
+			t.Logf("%d pairs: %d break a command line, %d cannot be told, and %d of %d harmless edits fail", *pairs, broken, unsure, refused, harmless)
+			if broken*5 < *pairs || unsure*50 > *pairs || refused*50 > harmless {
+				t.Error("want a fifth to break a command line, and at most 2% for each of the others")
+			}
+		})
+	}
+}
+
+// newModule returns a module that has the requirements of the project's testdata, and the runner for a library.
+func newModule(t *testing.T, library string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, source := range map[string]string{
+		"go.mod": "../../../testdata/go.mod", "go.sum": "../../../testdata/go.sum", "runner.go": "testdata/runner.go",
+		"library.go": "testdata/" + library + ".go",
+	} {
+		data, err := os.ReadFile(source)
+		must(t, err)
+		must(t, os.WriteFile(filepath.Join(dir, name), data, 0o600))
+	}
+	const opvet = "github.com/opvet/opvet"
+	run(t, dir, nil, "go", "mod", "edit", "-droprequire="+opvet, "-dropreplace="+opvet)
+	must(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte("//go:build !runner\n\npackage main\n\nfunc main() { runAll() }\n"), 0o600))
+	return dir
+}
+
+// build writes one version of a batch. It returns its manifest, and what each command line does: "" if it is refused.
+func build(t *testing.T, dir, library string, batch []pair, version func(pair) string) (*manifest.Document, []string) {
+	t.Helper()
+	var trees []string
+	var lines [][]string
+	for _, p := range batch {
+		trees, lines = append(trees, version(p)), append(lines, p.lines...)
+	}
+	must(t, os.WriteFile(filepath.Join(dir, "trees.go"), []byte(program(library, trees)), 0o600))
+	input, err := json.Marshal(lines)
+	must(t, err)
+	var outcomes []string
+	must(t, json.Unmarshal(run(t, dir, input, "go", "run", "-tags=runner", "-gcflags=-N -l", "."), &outcomes))
+
+	self, err := os.Executable()
+	must(t, err)
+	run(t, dir, nil, self, "manifest", "write", ".", "--out", "manifest.json")
+	data, err := os.ReadFile(filepath.Join(dir, "manifest.json"))
+	must(t, err)
+	doc, faults := manifest.Read(data)
+	if faults != nil || doc.Unanalysed != nil {
+		t.Fatal(faults, doc.Unanalysed)
+	}
+	return doc, outcomes
+}
+
+func run(t *testing.T, dir string, input []byte, name string, args ...string) []byte {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), name, args...)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, bytes.NewReader(input), &stderr
+	cmd.Env = append(cmd.Environ(), asOpvet+"=1", "GOWORK=off", "OPVET_CACHE=off")
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s %s: %v\n%.2000s%.2000s", filepath.Base(name), strings.Join(args, " "), err, out, &stderr)
+	}
+	return out
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
