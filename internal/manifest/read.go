@@ -41,6 +41,10 @@ func Read(data []byte) (*Document, []Fault) {
 	t := ParseText(data)
 	d := &Document{Text: t}
 	if t.Root != nil && t.readable() {
+		d.Version = *cmp.Or(integer(t.Root.Get("manifest_version")), new(Version))
+		if d.checkEnvelope(); d.Version > 1 && t.expandEntries() {
+			d.checkEnvelope() // of the variants, which were only differences the first time
+		}
 		d.read()
 	}
 	faults, usable := t.Faults()
@@ -53,12 +57,12 @@ func Read(data []byte) (*Document, []Fault) {
 // ReadFresh reads a manifest that this opvet has just made. A fault in one of its schemas does not stop it,
 // since the rest can still be compared. What its version cannot record is known to be absent.
 func ReadFresh(data []byte) (*Document, error) {
-	d := &Document{Text: ParseText(data)}
+	d := &Document{Text: ParseText(data), Version: Version}
 	if d.Text.Root == nil {
 		return nil, errors.New(d.Text.faults[0].Message) // it is past a limit
 	}
+	d.Text.expandEntries()
 	d.read()
-	d.Version = Version
 	return d, nil
 }
 
@@ -102,10 +106,6 @@ func (d *Document) read() {
 	source := root.Get("source")
 	d.Source = Source{Format: source.Get("format").Str(), OpenRPCVersion: source.Get("openrpc_version").Str(),
 		GOOS: source.Get("goos").Str(), GOARCH: source.Get("goarch").Str(), Tags: source.Get("tags").Strings()}
-	d.Version = *cmp.Or(integer(root.Get("manifest_version")), new(Version))
-	if d.checkEnvelope(); d.Version > 1 && d.Text.expandEntries() {
-		d.checkEnvelope() // of the variants, which were only differences the first time
-	}
 	d.Unresolved, d.Unanalysed = markUnresolved(root), root.Get("unanalysed").Strings()
 	v := NewVerifier(d.Text, d.Source.Format)
 	d.Links = v.Links

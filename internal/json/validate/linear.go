@@ -74,6 +74,9 @@ func (s *Schema) instrument() {
 			if !refers(child) {
 				return child
 			}
+			if onlyRefers(child) { // so that all references to a definition share their verdicts
+				child = child.Ref
+			}
 			return &jsonschema.Schema{Extensions: []jsonschema.SchemaExt{memo{s, child}}}
 		})
 	}
@@ -106,6 +109,16 @@ func inPlace(s *jsonschema.Schema) []*jsonschema.Schema {
 // refers reports whether s follows a reference before it goes deeper into its value.
 func refers(s *jsonschema.Schema) bool {
 	return s.Ref != nil || slices.ContainsFunc(inPlace(s), refers)
+}
+
+// onlyRefers reports whether s has a $ref and no other keyword.
+func onlyRefers(s *jsonschema.Schema) bool {
+	for field, value := range reflect.ValueOf(*s).Fields() {
+		if field.IsExported() && !value.IsZero() && !slices.Contains([]string{"Ref", "Location", "DraftVersion"}, field.Name) {
+			return false
+		}
+	}
+	return s.Ref != nil
 }
 
 // replaceChildren passes each subschema that applies to a member or an item through change.

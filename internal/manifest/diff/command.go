@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/json/compat"
 	"github.com/opvet/opvet/internal/manifest"
@@ -16,7 +17,7 @@ type tree struct {
 	parents map[string]bool
 }
 
-func key(path ...string) string { return fmt.Sprintf("%q", path) }
+func key(path ...string) string { return strings.Join(append(slices.Clip(path), ""), "\x00") }
 
 func newTree(commands []manifest.Command) tree {
 	t := tree{map[string][]*manifest.Command{}, map[string]string{}, map[string]bool{}}
