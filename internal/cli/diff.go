@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -55,13 +57,13 @@ func (g *gate) compareRevisions(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	var before map[string]program
+	var beforeErr error
+	var reading sync.WaitGroup
+	reading.Go(func() { before, beforeErr = programsAt(cmd, g.base, s) }) // two revisions take turns at the checkout
 	after, err := programsAt(cmd, g.head, s)
-	if err != nil {
-		return err
-	}
-	before, err := programsAt(cmd, g.base, s)
-	if err != nil {
-		return err
+	if reading.Wait(); err != nil || beforeErr != nil {
+		return cmp.Or(err, beforeErr)
 	}
 	programs := pairPrograms(before, after)
 	if !slices.ContainsFunc(programs, func(p versions) bool { return p.old != nil && !p.old.Empty() || p.cur != nil && !p.cur.Empty() }) {
