@@ -76,7 +76,8 @@ func (s scenarios) input(i int) (declaration string, keys []string) {
 	for j, key := range keys {
 		kind := s.pick(`string|enum:"a,b"|minLength:"2"|pattern:"^a"|default:"a"|pattern:"^a" default:"b"`, `int|minimum:"1"|maximum:"4"|default:"3"|enum:"1,5"|maximum:"4" default:"5"`,
 			`*float64|exclusiveMinimum:"0"`, `bool|default:"true"`, `[]string|enum:"a,b"|minItems:"1"|default:"a,b"`, `[]int|maximum:"2"`,
-			`map[string]int|default:"{}"`, `Paging|default:"{}"`, `time.Time|format:"date-time"`, `any|default:"1"`, `[][]string|maxItems:"1"`)
+			`map[string]int|default:"{}"`, `Paging|default:"{}"`, `time.Time|format:"date-time"`, `any|default:"1"`, `[][]string|maxItems:"1"`,
+			`time.Duration|default:"90s"|minimum:"1m" default:"1s"|maximum:"1ms"`, `string|format:"password" minLength:"2"`)
 		parts := strings.Split(kind, "|")
 		tags := s.rarely(2, parts[1:]...) + " " + s.rarely(40, `minimum:"x"`, `default:"0"`, `default:"z"`, `minlength:"1"`, `jsonschema:"a=b"`)
 		fields = append(fields, fmt.Sprintf("F%d %s `json:\"%s%s\" %s`", j, parts[0], key, s.pick("", ",omitempty", ",omitempty"), tags))
@@ -86,18 +87,19 @@ func (s scenarios) input(i int) (declaration string, keys []string) {
 }
 
 func (s scenarios) flag() string {
-	return "{" + s.rarely(4, `Name: "lane",`, `Name: "config",`, `Name: "json",`, `Name: "Lane",`, `Name: "host",`, `Name: "help",`) +
+	return "{" + s.rarely(4, `Name: "lane",`, `Name: "config",`, `Name: "json",`, `Name: "Lane",`, `Name: "host",`, `Name: "help",`, `Name: "limit-file",`) +
 		s.rarely(3, `Short: "l",`, `Short: "c",`, `Short: "h",`, `Short: "H",`, `Short: "ab",`, `Short: "x",`) +
 		s.rarely(8, `Aliases: words{"lane"},`, `Aliases: words{"ticket", "x"},`) +
 		s.rarely(6, `Default: 0,`, `Default: "a",`, `Default: 2.5,`, `Default: true,`, `Default: words{"a"},`, `Default: []int{1, 3},`,
 			`Default: time.Second,`, `Default: Paging{Page: 2},`, `Default: map[string]any{"n": 1},`, `Default: words(nil),`) +
-		s.rarely(8, "Optional: true,") + s.rarely(12, `Split: ",",`) + s.rarely(8, "Parse: parse,") + s.rarely(8, "Inherit: true,") + "}"
+		s.rarely(8, "Optional: true,") + s.rarely(12, `Split: ",",`) + s.rarely(8, "Parse: parse,") + s.rarely(8, "Inherit: true,") +
+		s.rarely(8, `Env: "APP_KEY",`, `Env: "$KEY",`) + s.rarely(8, "File: true,") + "}"
 }
 
 func (s scenarios) scenario(i int) string {
 	input, keys := s.input(i)
 	var flags, positionals string
-	for _, key := range append(keys, s.rarely(12, "page", "lane-key", "nothing")) {
+	for _, key := range append(keys, s.rarely(12, "page", "lane-key", "nothing"), s.rarely(8, keys[0]+".page")) {
 		if key != "" {
 			flags += s.rarely(2, fmt.Sprintf("%q: %s,", key, s.flag()))
 			positionals += s.rarely(4, fmt.Sprintf("%q,", key))

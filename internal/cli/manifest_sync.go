@@ -158,17 +158,21 @@ func openRPCTargets(cmd *cobra.Command, pairs []settings.Manifest) ([]manifestTa
 	return targets, found
 }
 
-// enabledFaults drops the generic results if the settings turn that rule off. No other fault can be.
+// optionalRules names, by their codes, the rules that a document may break if the settings turn them off.
+var optionalRules = map[string]string{manifest.CodeGeneric: "generic-result", manifest.CodeSecret: "secret-result"}
+
+// enabledFaults drops the faults of the optional rules that are turned off.
 func enabledFaults(faults []manifest.Fault) ([]manifest.Fault, error) {
-	generic := func(f manifest.Fault) bool { return f.Code == manifest.CodeGeneric }
-	if !slices.ContainsFunc(faults, generic) {
+	if !slices.ContainsFunc(faults, func(f manifest.Fault) bool { return optionalRules[f.Code] != "" }) {
 		return faults, nil
 	}
 	s, err := settings.Find(".")
-	if err != nil || s.Enabled(rule.Info{Code: manifest.CodeGeneric, Name: "generic-result"}) {
+	if err != nil {
 		return faults, err
 	}
-	return slices.DeleteFunc(faults, generic), nil
+	return slices.DeleteFunc(faults, func(f manifest.Fault) bool {
+		return optionalRules[f.Code] != "" && !s.Enabled(rule.Info{Code: f.Code, Name: optionalRules[f.Code]})
+	}), nil
 }
 
 func checkManifests(cmd *cobra.Command, targets []manifestTarget) error {

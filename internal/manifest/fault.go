@@ -11,6 +11,7 @@ import (
 
 // The codes of the rules that a document can break.
 const (
+	CodeSecret   = "OP217"
 	CodeDangling = "OP401"
 	CodeExternal = "OP402"
 	CodeInvalid  = "OP403"

@@ -219,9 +219,7 @@ func readOperation(v *Verifier, n *jsonv.Node) Operation {
 	v.Schema(o.Request)
 	needed(v, n.Get("result"), "schema")
 	v.Schema(o.Result)
-	if v.format != FormatGo { // Go source answers for itself, where the finding can be ignored with a reason
-		v.Result(o.Method, o.Result)
-	}
+	v.Result(o.Method, o.Result)
 	return o
 }
 

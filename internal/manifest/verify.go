@@ -22,6 +22,7 @@ type Verifier struct {
 	components map[string]map[string]*jsonv.Node // by section and name
 	methods    map[string]*jsonv.Node
 	schemas    []*jsonv.Node // all that were checked
+	results    []result
 }
 
 // NewVerifier returns a verifier for a document of the given source format.
@@ -151,11 +152,13 @@ func (v *Verifier) Components(m *Manifest) {
 		m.Errors[c.Key] = v.Error(c.Value)
 	}
 	v.schemaFaults(v.Links.Loops())
+	v.secrets()
 }
 
-// Result reports a result that promises nothing.
+// Result reports a result that promises nothing, and keeps it to look for secrets in.
 func (v *Verifier) Result(method string, s *jsonv.Node) {
-	if Generic(s) {
+	v.results = append(v.results, result{method, s})
+	if v.format != FormatGo && Generic(s) { // Go source answers for itself, where the finding can be ignored with a reason
 		v.reportHarmless(s, CodeGeneric, "the result of %q is an object with no shape; declare its properties, or refer to a named schema", method)
 	}
 }

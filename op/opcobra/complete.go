@@ -13,7 +13,7 @@ import (
 func completions(o *binding.Option, typed string) ([]string, cobra.ShellCompDirective) {
 	var words []string
 	for _, choice := range choices(o) {
-		words = append(words, text(choice, false))
+		words = append(words, binding.Word(choice))
 	}
 	switch {
 	case o.Pairs, o.Secret:

@@ -1,12 +1,10 @@
 package opcobra
 
 import (
-	"encoding/json"
 	"strconv"
 	"strings"
 
 	"github.com/opvet/opvet/internal/opspec/binding"
-	"github.com/opvet/opvet/internal/opspec/opschema"
 	"github.com/opvet/opvet/op"
 )
 
@@ -71,12 +69,12 @@ func optionHelp(o *binding.Option) string {
 	}
 	separator := "; one of: "
 	for _, choice := range choices(o) {
-		notes, separator = appendAll(notes, separator, text(choice, false)), ", "
+		notes, separator = appendAll(notes, separator, binding.Word(choice)), ", "
 	}
 	switch {
 	case o.Split != "":
 		notes = strconv.AppendQuote(append(notes, "; separated by "...), o.Split)
-	case (o.Repeated || o.Pairs) && !o.Positional:
+	case o.Repeats() && !o.Positional:
 		notes = append(notes, "; repeatable"...)
 	}
 	if len(o.Aliases) > 0 {
@@ -86,7 +84,11 @@ func optionHelp(o *binding.Option) string {
 		notes = appendAll(notes, "; or $", o.Env)
 	}
 	if o.Fallback != nil && !o.Parse { // the value after Parse is not what a user would type
-		notes = appendAll(notes, "; default ", text(o.Fallback, o.Type != "duration"))
+		word := binding.Word(o.Fallback)
+		if _, isText := o.Fallback.(string); isText && o.Type != "duration" {
+			word = strconv.Quote(word)
+		}
+		notes = appendAll(notes, "; default ", word)
 	}
 	switch {
 	case len(notes) == 0:
@@ -95,20 +97,6 @@ func optionHelp(o *binding.Option) string {
 		return "(" + string(notes[2:]) + ")"
 	}
 	return o.Description + " (" + string(notes[2:]) + ")"
-}
-
-// text writes a JSON value, with or without the quotes of a string.
-func text(value any, quoted bool) string {
-	switch v := value.(type) {
-	case string:
-		if quoted {
-			return strconv.Quote(v)
-		}
-		return v
-	case json.Number:
-		return string(v)
-	}
-	return string(opschema.Marshal(value))
 }
 
 // choices are the values that an option's words can have, when they are known. Parse takes other words than its values.

@@ -139,10 +139,17 @@ func (b *builder) projection(c *manifest.Command, m *model.Mount) {
 		if o.Relaxed {
 			c.Projection.Relaxed = append(c.Projection.Relaxed, o.Key)
 		}
+		if o.File {
+			c.Options = append(c.Options, manifest.Option{Option: o.FileFlag(), Description: o.FileUsage(), Type: "string"})
+		}
 		if o.Inherit { // it is its ancestor's option
 			continue
 		}
-		option := manifest.Option{Option: o.Name, Short: o.Short, Aliases: o.Aliases, Description: o.Description, Type: o.Type, Key: o.Key, Required: o.Required, Repeated: o.Repeated}
+		option := manifest.Option{Option: o.Name, Short: o.Short, Aliases: o.Aliases, Description: o.Description, Type: o.TypeName(), Key: o.Key}
+		option.Required, option.Repeated = o.MustBeTyped(), o.Repeats()
+		if o.Env != "" {
+			option.Env = []string{o.Env}
+		}
 		if option.Choices, option.Default = model.Values(o); o.Positional {
 			option.Positional = &i
 		}

@@ -2,7 +2,10 @@ package binding
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
+
+	"github.com/opvet/opvet/internal/opspec/opschema"
 )
 
 // The functions of this file give the texts of a projection's command that the linter reads too.
@@ -53,4 +56,15 @@ func AutomaticUsage(name string) string {
 		return "Print progress and the result as JSON, one event on each line"
 	}
 	return "Do not ask for confirmation"
+}
+
+// Word writes a JSON value as a user types it: a string as it stands, and all else as JSON.
+func Word(value any) string {
+	switch v := value.(type) {
+	case string:
+		return v
+	case json.Number:
+		return string(v)
+	}
+	return string(opschema.Marshal(value))
 }

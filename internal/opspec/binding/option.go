@@ -55,6 +55,17 @@ func (o *Option) MustBeTyped() bool {
 	return o.Required && !o.HasFields && o.Path == nil && o.Env == "" && !o.File
 }
 
+// Repeats reports whether the option takes several words, each of which adds to its value.
+func (o *Option) Repeats() bool { return o.Repeated || o.Pairs && !o.Positional }
+
+// TypeName is Type, except that it is key=value for a map, whose words are more than values.
+func (o *Option) TypeName() string {
+	if o.Pairs {
+		return "key=value"
+	}
+	return o.Type
+}
+
 // FlagType follows pflag's names, which decide how help shows a flag and whether completion offers it twice.
 func (o *Option) FlagType() string {
 	name := o.Type

@@ -78,7 +78,7 @@ func writeText(w io.Writer, page *Page) error {
 
 func (t text) operation(o *inventory.Operation) {
 	t.heading("operation "+cmp.Or(o.Name, unknown), o.Position, o.Library)
-	surfaces := []string{when(slices.Contains(o.Surfaces, "mcp"), "MCP tool")}
+	surfaces := []string{when(slices.Contains(o.Surfaces, "mcp"), "MCP tool"), when(slices.Contains(o.Surfaces, "cli") && len(o.Commands) == 0, "a command line")}
 	for _, path := range o.Commands {
 		surfaces = append(surfaces, "command "+strconv.Quote(path))
 	}
@@ -199,6 +199,6 @@ func (t text) projection(p *inventory.Projection) {
 func notesOf(o inventory.Option) []string {
 	return slices.DeleteFunc([]string{
 		when(o.Required, "required"), when(o.Relaxed, "relaxed"), when(o.Inherited, "inherited"), when(o.Parsed, "parsed"),
-		when(o.Split != "", "split on "+strconv.Quote(o.Split)), defaultOf(o.Default),
+		when(o.Env != "", "or $"+o.Env), when(o.Split != "", "split on "+strconv.Quote(o.Split)), defaultOf(o.Default),
 	}, func(note string) bool { return note == "" })
 }

@@ -73,6 +73,13 @@ func mergeOperations(all []*Operation) (kept []*Operation) {
 			}
 		}
 		describe(kept[first:], views)
+		var surfaces []string // each program may have built another one for an operation of op
+		for _, view := range views {
+			surfaces = append(surfaces, view.Surfaces...)
+		}
+		for _, o := range kept[first:] {
+			o.Surfaces = surfaces
+		}
 		all = all[n:]
 	}
 	return kept

@@ -32,6 +32,7 @@ type Option struct {
 	Choices     *jsonv.Node `json:"choices,omitempty"`
 	Default     *jsonv.Node `json:"default,omitempty"`
 	Split       string      `json:"split,omitempty"`
+	Env         string      `json:"env,omitempty"`
 	Positional  bool        `json:"positional,omitempty"`
 	Repeated    bool        `json:"repeated,omitempty"`
 	Required    bool        `json:"required,omitempty"`
@@ -51,8 +52,8 @@ func (b builder) projection(m *model.Mount) *Projection {
 	}
 	for _, o := range m.Options() {
 		option := Option{
-			Key: o.Key, Spellings: []string{o.String()}, Type: o.Type, Description: o.Description, Split: o.Split,
-			Positional: o.Positional, Repeated: o.Repeated, Required: o.Required, Relaxed: o.Relaxed, Inherited: o.Inherit, Parsed: o.Parse,
+			Key: o.Key, Spellings: []string{o.String()}, Type: o.TypeName(), Env: o.Env, Description: o.Description, Split: o.Split,
+			Positional: o.Positional, Repeated: o.Repeats(), Required: o.Required, Relaxed: o.Relaxed, Inherited: o.Inherit, Parsed: o.Parse,
 		}
 		option.Choices, option.Default = model.Values(o)
 		for _, alias := range o.Aliases {
@@ -61,15 +62,20 @@ func (b builder) projection(m *model.Mount) *Projection {
 		if o.Short != "" {
 			option.Spellings = append(option.Spellings, "-"+o.Short)
 		}
+		if o.File {
+			option.Spellings = append(option.Spellings, "--"+o.FileFlag())
+		}
 		p.Options = append(p.Options, option)
 	}
 	return p
 }
 
+// addErrors adds what only an operation of package op says about itself.
 func (o *Operation) addErrors(of *model.Operation) {
 	if of == nil {
 		return
 	}
+	o.Surfaces = slices.Clone(of.Surfaces)
 	for _, e := range of.Errors {
 		o.Errors = append(o.Errors, Error{e.Code, e.Message, cmp.Or(e.Exit, 1)})
 	}
@@ -90,12 +96,14 @@ func (s *Surface) findSurfaces() {
 		}
 	}
 	for _, o := range s.Operations {
-		o.Surfaces, o.Commands = []string{}, slices.Compact(slices.Sorted(slices.Values(commands[identity{o.Position, o.Name}])))
+		o.Commands = slices.Compact(slices.Sorted(slices.Values(commands[identity{o.Position, o.Name}])))
+		own := o.Surfaces // those that the program has built itself
+		o.Surfaces = []string{}
 		// A library's tool value can be for nothing else, whether or not it was followed to its server.
-		if o.Registered || o.Library != "op" {
+		if o.Registered || o.Library != "op" || slices.Contains(own, "mcp") {
 			o.Surfaces = append(o.Surfaces, "mcp")
 		}
-		if len(o.Commands) > 0 {
+		if len(o.Commands) > 0 || slices.Contains(own, "cli") {
 			o.Surfaces = append(o.Surfaces, "cli")
 		}
 	}

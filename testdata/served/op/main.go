@@ -3,6 +3,10 @@ package main
 
 import (
 	"context"
+	"encoding/json"
+	"log/slog"
+	"math/big"
+	"net/netip"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -25,6 +29,28 @@ type input struct {
 	Window
 }
 
+// everyday has the types that op knows by name or by their methods.
+type everyday struct {
+	Wait    time.Duration            `json:"wait,omitempty" minimum:"1s" default:"90s"`
+	Limits  map[string]time.Duration `json:"limits,omitempty" maximum:"1h"`
+	Day     *time.Time               `json:"day" format:"date"`
+	Address netip.Addr               `json:"address"`
+	Level   slog.Level               `json:"level"`
+	Amount  json.Number              `json:"amount"`
+	Big     *big.Int                 `json:"big"`
+	Raw     json.RawMessage          `json:"raw"`
+	Any     []any                    `json:"any"`
+	Bytes   []byte                   `json:"bytes"`
+	ID      int64                    `json:"id,string"`
+	Window  `json:"window"`
+}
+
+type login struct {
+	Password string `json:"password,omitempty" format:"password" default:"not published"`
+	Key      string `json:"key,omitempty"`
+	everyday
+}
+
 var lanes []any
 
 func init() { lanes = append(lanes, "ci", "nightly") }
@@ -38,6 +64,10 @@ var (
 		s.Properties["added"] = &jsonschema.Schema{Type: "boolean"}
 		delete(s.Properties, "ratio")
 	}}, run[*input, any])
+	typed      = op.New(op.Spec{Name: "typed"}, run[login, everyday])
+	typedPatch = op.New(op.Spec{Name: "typed_patched", InputSchema: func(s *jsonschema.Schema) {
+		s.Properties["key"].WriteOnly, s.Properties["key"].Default = true, json.RawMessage(`"not published either"`)
+	}}, run[login, any])
 	anything = op.New(op.Spec{Name: "anything"}, run[any, struct{ N int }])
 )
 
@@ -45,6 +75,8 @@ func main() {
 	s := mcp.NewServer(&mcp.Implementation{Name: "demo"}, nil)
 	opmcp.Add(s, tagged, nil)
 	opmcp.Add(s, patch, nil)
+	opmcp.Add(s, typed, nil)
+	opmcp.Add(s, typedPatch, nil)
 	opmcp.Add(s, anything, nil)
 	_ = s.Run(context.Background(), &mcp.StdioTransport{})
 }

@@ -3,6 +3,7 @@ package op
 import (
 	"github.com/opvet/opvet/internal/engine/adapter/cobra"
 	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/opspec/binding"
 	"github.com/opvet/opvet/model"
 )
@@ -37,8 +38,23 @@ func (p *projection) newCommand(table *binding.Command, open eval.Value) *cobra.
 		eval.Field{Name: "Hidden", Value: l.Field(p.command, "Hidden", nil)},
 		eval.Field{Name: "Deprecated", Value: l.Field(p.command, "Deprecated", nil)},
 		eval.Field{Name: "GroupID", Value: l.Field(p.command, "Group", nil)},
+		eval.Field{Name: "Args", Value: l.validator(table.Positionals)},
 		eval.Field{Name: "RunE", Value: run},
 	)
+}
+
+// validator returns the validator of cobra's that takes as many arguments as the positionals do.
+func (l *lib) validator(positionals []*binding.Option) eval.Value {
+	least := 0
+	for i, o := range positionals {
+		if o.MustBeTyped() {
+			least = i + 1
+		}
+	}
+	if n := len(positionals); n > 0 && positionals[n-1].Repeated {
+		return l.Call(&eval.Func{Sym: library.Cobra + ".MinimumNArgs"}, 1, eval.Int(least))
+	}
+	return l.Call(&eval.Func{Sym: library.Cobra + ".RangeArgs"}, 1, eval.Int(least), eval.Int(len(positionals)))
 }
 
 // description returns the projection's own description, or else its operation's, and the first line of that.
@@ -76,7 +92,6 @@ func (p *projection) example() eval.Value {
 func (p *projection) defineFlags(mount *model.Mount) {
 	l, set := p.lib, mount.Command.Local
 	name := func(text string, at binding.Part) model.Name { return l.Name(p.text(text, at)) }
-	none := name("", binding.Part{})
 	define := func(flag *model.Flag, o *binding.Option) {
 		mount.Flags[flag] = o
 		set.Entries = append(set.Entries, model.Entry{Flag: flag, Moment: l.Now(), Given: l.Guard, Key: flag.Name.Text})
@@ -87,14 +102,22 @@ func (p *projection) defineFlags(mount *model.Mount) {
 			return binding.Part{Field: "Flags", Key: o.Key, FlagField: field, Index: index}
 		}
 		if o.File {
-			define(&model.Flag{Name: name(o.FileFlag(), part("File", 0)), Short: none, Usage: name(o.FileUsage(), part("File", 0)), Type: "string"}, o)
+			file := model.NewFlag(name(o.FileFlag(), part("File", 0)), "string")
+			file.Usage = name(o.FileUsage(), part("File", 0))
+			define(file, o)
 		}
 		if o.Positional || o.Inherit {
 			continue
 		}
-		flag := &model.Flag{
-			Name: name(o.Name, part("Name", 0)), Short: name(o.Short, part("Short", 0)), Usage: name(o.Description, part("Description", 0)),
-			Type: o.FlagType(), Required: o.MustBeTyped(),
+		flag := model.NewFlag(name(o.Name, part("Name", 0)), o.FlagType())
+		flag.Short, flag.Usage, flag.Required = name(o.Short, part("Short", 0)), name(o.Description, part("Description", 0)), o.MustBeTyped()
+		if o.Env != "" {
+			flag.Env = []model.Name{name(o.Env, part("Env", 0))}
+		}
+		if !o.Parse && !o.Pairs && o.Split == "" { // otherwise a word is more, or something else, than a choice
+			for _, choice := range o.Choices {
+				flag.Choices = append(flag.Choices, binding.Word(choice))
+			}
 		}
 		for j, alias := range o.Aliases {
 			flag.Aliases = append(flag.Aliases, name(alias, part("Aliases", j)))
@@ -102,6 +125,8 @@ func (p *projection) defineFlags(mount *model.Mount) {
 		define(flag, o)
 	}
 	for _, automatic := range mount.Table.Automatic {
-		define(&model.Flag{Name: name(automatic, binding.Part{}), Short: none, Usage: name(binding.AutomaticUsage(automatic), binding.Part{}), Type: "bool"}, nil)
+		flag := model.NewFlag(name(automatic, binding.Part{}), "bool")
+		flag.Usage = name(binding.AutomaticUsage(automatic), binding.Part{})
+		define(flag, nil)
 	}
 }
