@@ -27,10 +27,8 @@ type Model struct {
 
 	// Origins says where the parts of schemas are written.
 	Origins map[*jsonv.Node]ir.Loc
-	// Unseen lists the places that register a tool whose declaration is not known.
-	Unseen []Place
-	// Exhausted lists the functions that were cut short by the evaluator's budget.
-	Exhausted []ir.Loc
+	// Gaps lists the code that was not analysed.
+	Gaps []Gap
 
 	checked     map[*jsonv.Node][]schema.Fault
 	commandLine *CommandLine

@@ -116,7 +116,7 @@ func (r *run) link(n *node) {
 		if imp.whole {
 			<-imp.linked
 			ready = ready && imp.sound
-			if code := r.packages[imp.index].code; code != nil {
+			if code := r.packages[imp.index].code; code != nil && n.extent == lower.Whole {
 				imports = append(imports, code)
 			}
 		}
@@ -130,7 +130,7 @@ func (r *run) link(n *node) {
 		key = r.sourceKey(n)
 		r.work(func() {
 			// A unit holds only while the imports give the answers that lowering got from them.
-			if low = cache.Get[lowered](r.store, key); low != nil && n.wanted && !ir.NewScope(imports).Agrees(low.Unit.Assumes) {
+			if low = cache.Get[lowered](r.store, key); low != nil && n.wanted() && !ir.NewScope(imports).Agrees(low.Unit.Assumes) {
 				low = nil
 			}
 		})
@@ -141,7 +141,7 @@ func (r *run) link(n *node) {
 	if low == nil {
 		return
 	}
-	if p := &r.packages[n.index]; n.wanted {
+	if p := &r.packages[n.index]; n.wanted() {
 		p.imports, p.unit, p.code = imports, low.Unit, ir.Link(low.Unit, imports).Export()
 	}
 	n.api, n.sound = low.API, true
@@ -150,15 +150,17 @@ func (r *run) link(n *node) {
 // lower lowers a package that has just been type-checked, and keeps the result under key.
 func (r *run) lower(n *node, src lower.Source, imports []*ir.Export, key cache.Key) *lowered {
 	low := new(lowered)
-	if n.wanted {
-		if r.Lowering != nil {
+	if n.wanted() {
+		if r.Lowering != nil && !n.shallow {
 			r.Lowering(n.Path())
 		}
 		src.Tests, src.GOOS, src.GOARCH = r.workspace.query.Tests, r.workspace.toolchain.GOOS, r.workspace.toolchain.GOARCH
-		low.Unit = lower.Package(src, imports)
+		low.Unit = lower.Package(src, n.extent, imports)
 	}
 	if r.store != nil {
-		low.API = r.hashAPI(n, src.Pkg)
+		if low.API = key; !n.shallow { // nobody edits a dependency, so its source may stand for its API
+			low.API = r.hashAPI(n, src.Pkg)
+		}
 		cache.Put(r.store, key, low)
 		// The only importer of a package is seldom the next one edited, and can outline it then.
 		if (n.editable > 1 || n.files == nil) && !r.store.Has(cache.KeyOf(r.store, typesKey{low.API})) {
@@ -207,7 +209,7 @@ func (r *run) check(n *node) {
 		}
 		return facts
 	})
-	if p := &r.packages[n.index]; n.wanted {
+	if p := &r.packages[n.index]; n.wanted() {
 		p.outcome = r.evaluate(ir.Link(p.unit, p.imports), facts, r.settings[n.index])
 		p.unit = nil
 	}

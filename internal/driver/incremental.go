@@ -76,6 +76,7 @@ type evaluationKey struct {
 	Via       []ir.Loc
 	Versions  map[string]string
 	Foreign   bool
+	Signs     []ir.Sign
 	Settings  *settings.Settings
 	Manifests [sha256.Size]byte
 	Draft     bool
@@ -83,7 +84,7 @@ type evaluationKey struct {
 
 func newEvaluationKey(program *ir.Program, s *settings.Settings, drafts bool) evaluationKey {
 	k := evaluationKey{
-		Unit: *program.Unit, Versions: program.Versions, Foreign: program.Foreign,
+		Unit: *program.Unit, Versions: program.Versions, Foreign: program.Foreign, Signs: program.Signs,
 		Settings: s, Manifests: manifestsOf(program.Unit, s), Draft: drafts && program.Main,
 	}
 	k.Unit.Decls, k.Unit.Assumes = nil, nil

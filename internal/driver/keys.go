@@ -10,15 +10,17 @@ import (
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/snapshot"
+	"github.com/opvet/opvet/passes/lower"
 )
 
 // sourceKey is all that type-checking and lowering a package depend on, but for its imports' facts.
 type sourceKey struct {
-	Platform                    cache.Key
-	Package                     golist.Package
-	Files                       []snapshot.Sum
-	Imports                     []cache.Key // their APIs
-	Whole, Wanted, Shallow, Cgo bool
+	Platform            cache.Key
+	Package             golist.Package
+	Files               []snapshot.Sum
+	Imports             []cache.Key // their APIs
+	Extent              lower.Extent
+	Whole, Shallow, Cgo bool
 }
 
 // platformKey is what all packages of a run share.
@@ -32,7 +34,7 @@ type typesKey struct{ API cache.Key }
 
 // sourceKey waits for the APIs of n's imports, and hashes them with n's files.
 func (l *loader) sourceKey(n *node) cache.Key {
-	k := sourceKey{Platform: l.platform, Package: *n.Package, Whole: n.whole, Wanted: n.wanted, Shallow: n.shallow, Cgo: n.cgo}
+	k := sourceKey{Platform: l.platform, Package: *n.Package, Whole: n.whole, Extent: n.extent, Shallow: n.shallow, Cgo: n.cgo}
 	k.Package.Requested, k.Package.DepOnly = false, false
 	if n.files != nil {
 		for _, name := range slices.Concat(n.GoFiles, n.CgoFiles, n.IgnoredGoFiles) {

@@ -18,6 +18,7 @@ import (
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/outline"
 	"github.com/opvet/opvet/internal/driver/overlay"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/passes/lower"
 )
 
@@ -176,7 +177,7 @@ func (l *loader) loadWhole(n *node, use func(lower.Source)) {
 	l.work(func() {
 		// Syntax errors are worth telling even when an import is broken too.
 		var size int
-		if files, size = l.parse(n, parser.ParseComments, nil); !ready || len(n.errs) > 0 {
+		if files, size = l.parse(n, parser.ParseComments, dropData); !ready || len(n.errs) > 0 {
 			return
 		}
 		info := newInfo(size)
@@ -205,7 +206,7 @@ func (l *loader) diagnose(n *node) {
 	var errs []error
 	if plain.await(plain.nodes[n.index].imports) {
 		l.work(func() {
-			files, size := plain.parse(again, parser.ParseComments, nil)
+			files, size := plain.parse(again, parser.ParseComments, dropData)
 			_, errs = plain.check(again, files, newInfo(size))
 		})
 	}
@@ -228,10 +229,26 @@ func newInfo(size int) *types.Info {
 
 func (l *loader) loadOutline(n *node, use func(lower.Source)) {
 	var files []*ast.File
-	needed := n.imports
+	needed, unskimmed, src := n.imports, false, lower.Source{Module: n.Module}
 	l.work(func() {
-		if files, _ = l.parse(n, 0, outline.Skim); len(n.errs) > 0 || n.unpruned {
+		skim := outline.Skim
+		if n.extent == lower.Helpers {
+			skim = func(src []byte) []byte {
+				if lower.MayMatter(src) {
+					unskimmed = true
+					return dropData(src)
+				}
+				return outline.Skim(src)
+			}
+		}
+		if files, _ = l.parse(n, 0, skim); len(n.errs) > 0 || n.unpruned {
 			return
+		}
+		if unskimmed {
+			src.Signs = lower.DependencySigns(files)
+			if outline.DropBodies(files, lower.IsHelper) {
+				src.Fset, src.Files, src.Info = l.universe.fset, files, newInfo(0)
+			}
 		}
 		packageName := func(path string) string {
 			if imp := n.imported(path); imp != nil {
@@ -248,9 +265,14 @@ func (l *loader) loadOutline(n *node, use func(lower.Source)) {
 	})
 	if len(n.errs) == 0 && l.await(needed) {
 		l.work(func() {
-			var pkg *types.Package
-			if pkg, n.errs = l.check(n, files, nil); len(n.errs) == 0 && l.adopt(n, pkg) {
-				use(lower.Source{Pkg: pkg, Module: n.Module})
+			src.Pkg, n.errs = l.check(n, files, src.Info)
+			// An import or a variable may have lost its uses with the bodies.
+			n.errs = slices.DeleteFunc(n.errs, func(err error) bool {
+				typeErr, ok := errors.AsType[types.Error](err)
+				return ok && typeErr.Soft && src.Info != nil
+			})
+			if len(n.errs) == 0 && l.adopt(n, src.Pkg) {
+				use(src)
 			}
 		})
 	}
@@ -266,10 +288,12 @@ func (l *loader) adopt(n *node, pkg *types.Package) bool {
 	return false
 }
 
+func dropData(src []byte) []byte { return outline.DropData(src, limit.Size.Value) }
+
 // The parser copies what it keeps, so one buffer serves file after file.
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-// parse parses n's files, each after the optional filter, and adds up their sizes.
+// parse parses n's files, each after a filter, and adds up their sizes.
 func (l *loader) parse(n *node, mode parser.Mode, filter func([]byte) []byte) (files []*ast.File, size int) {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buffer)
@@ -281,9 +305,7 @@ func (l *loader) parse(n *node, mode parser.Mode, filter func([]byte) []byte) (f
 		}
 		src := buffer.Bytes()
 		l.verify(n, name, src)
-		if filter != nil {
-			src = filter(src)
-		}
+		src = filter(src)
 		file, err := parser.ParseFile(l.universe.fset, name, src, mode|parser.SkipObjectResolution)
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			n.errs = append(n.errs, list[0]) // the later ones mostly follow from it

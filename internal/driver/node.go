@@ -11,7 +11,6 @@ import (
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/snapshot"
-	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/passes/lower"
 )
 
@@ -23,8 +22,8 @@ type node struct {
 	byID     map[string]*node        // the same
 	files    map[string]snapshot.Sum // with a cache, if they may change
 	whole    bool                    // it goes through run.link, which type-checks it with its bodies
-	shallow  bool                    // it is whole, but a modelled library, of which only the version is read
-	wanted   bool                    // it is lowered and checked
+	shallow  bool                    // it is whole, but lowering needs few of its bodies or none
+	extent   lower.Extent            // how much of it is lowered
 	editable int                     // how many whole packages that may be edited import it
 	unpruned bool                    // its outline keeps the unexported declarations
 	cgo      bool                    // some of the types that it sees may come from C
@@ -66,6 +65,9 @@ func newNodes(graph *golist.Graph) ([]*node, map[string]*node) {
 	return nodes, byID
 }
 
+// wanted reports whether the package is lowered and checked.
+func (n *node) wanted() bool { return n.extent != lower.Nothing }
+
 // imported returns the package that an import path in n's source means, or nil.
 func (n *node) imported(path string) *node { return n.byID[n.Resolve(path)] }
 
@@ -87,14 +89,14 @@ func plan(nodes []*node) (count int) {
 			for i, id := range n.Imports {
 				paths[i] = golist.PathOf(id)
 			}
-			n.wanted = lower.Wanted(n.Path(), n.Module, paths)
-			n.shallow = n.wanted && !n.Requested && library.Modelled(n.Path())
+			n.extent = lower.ExtentOf(n.Path(), n.Module, paths)
+			n.shallow = n.wanted() && !n.Requested && n.extent != lower.Whole
 		}
-		if n.whole = n.Requested || n.wanted; n.whole {
+		if n.whole = n.Requested || n.wanted(); n.whole {
 			count++
 		}
 		for _, imp := range n.imports {
-			read[imp.index] = read[imp.index] || n.wanted
+			read[imp.index] = read[imp.index] || n.extent == lower.Whole
 			if n.whole && n.files != nil {
 				imp.editable++
 			}

@@ -14,7 +14,7 @@ func (r *run) readSettings(ctx context.Context) error {
 	r.modules = map[string]*settings.Settings{}
 	r.settings = make([]*settings.Settings, len(r.nodes))
 	for _, n := range r.nodes {
-		if !n.wanted {
+		if !n.wanted() {
 			continue
 		}
 		if n.Module.Version != "" { // a dependency's own settings are no concern of its users

@@ -21,9 +21,3 @@ func qualifiedName(obj types.Object) string {
 	}
 	return name
 }
-
-// isRawJSON reports whether t is, or points to, json.RawMessage or another JSON library's type of that name.
-func isRawJSON(t types.Type) bool {
-	named := namedBase(t)
-	return named != nil && named.Obj().Pkg() != nil && (named.Obj().Name() == "RawMessage" || qualifiedName(named.Obj()) == rawMessage)
-}

@@ -54,8 +54,12 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	result := &Result{Settings: new(settings.Settings)}
 	files := sourceFiles(pass.Fset, pass.Files, true)
-	if len(files) == 0 || !Wanted(pass.Pkg.Path(), pass.Module, paths) {
+	extent := ExtentOf(pass.Pkg.Path(), pass.Module, paths)
+	if len(files) == 0 || extent == Nothing {
 		return result, nil
+	}
+	if extent == Helpers {
+		imports = nil
 	}
 	if !thirdParty(pass.Module) {
 		if s, err := findSettings(pass.Fset.Position(files[0].Package).Filename); err != nil {
@@ -72,7 +76,7 @@ func run(pass *analysis.Pass) (any, error) {
 		Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: pass.Module,
 		IgnoredFiles: ignored, ReadFile: pass.ReadFile, Tests: Tests || result.Settings.Tests,
 		GOOS: build.Default.GOOS, GOARCH: build.Default.GOARCH,
-	}, imports)
+	}, extent, imports)
 	result.Program = ir.Link(unit, imports)
 	if code := result.Program.Export(); code != nil {
 		pass.ExportPackageFact(&Fact{code})

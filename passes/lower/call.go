@@ -4,7 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"reflect"
-	"strings"
+	"slices"
 
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
@@ -23,10 +23,7 @@ func (f *function) call(e *ast.CallExpr) *ir.Node {
 	if !ok { // a call of C
 		return unknown(f.exprs(e.Args)...)
 	}
-	if fn := f.staticCallee(e.Fun); fn != nil && len(e.Args) == 1 && f.makesPointer(fn) {
-		return node(ir.Addr, node(ir.Seq, block(), f.value(e.Args[0], sig.Params().At(0).Type())))
-	}
-	n := &ir.Node{Op: ir.Call, N: int32(sig.Results().Len()), Pos: f.pos(e.Pos()), Kids: []*ir.Node{f.expr(e.Fun)}}
+	n := &ir.Node{Op: ir.Call, N: int32(sig.Results().Len()), Pos: f.pos(e.Pos()), Flags: when(f.exits(e), ir.Exits), Kids: []*ir.Node{f.expr(e.Fun)}}
 	if name != nil {
 		n.Pos = f.pos(name.Pos())
 	}
@@ -54,20 +51,6 @@ func (f *function) call(e *ast.CallExpr) *ir.Node {
 		return node(ir.Seq, before, n)
 	}
 	return n
-}
-
-// makesPointer reports whether fn is a third party's func(T) *T, for a type parameter or a basic type.
-// Its signature leaves it nothing to return but a pointer to its argument.
-func (f *function) makesPointer(fn *types.Func) bool {
-	sig := fn.Signature()
-	if sig.Recv() != nil || sig.Params().Len() != 1 || sig.Results().Len() != 1 || f.isFollowed(fn) {
-		return false
-	}
-	param := sig.Params().At(0).Type()
-	_, isParam := param.(*types.TypeParam)
-	basic, isBasic := param.(*types.Basic)
-	result, isPointer := sig.Results().At(0).Type().(*types.Pointer)
-	return isPointer && result.Elem() == param && (isParam || isBasic && strings.EqualFold(fn.Name(), basic.Name()))
 }
 
 func paramType(sig *types.Signature, i int, spread bool) types.Type {
@@ -133,10 +116,41 @@ func (f *function) mayReflect(fn *types.Func) bool {
 	switch path := fn.Pkg().Path(); {
 	case path == "reflect", library.Declares(path):
 		return true
-	case fn.Name() == "Unmarshal" || fn.Name() == "Decode":
-		return f.touched > 0 || f.sig != nil && f.mayReadArguments(f.sig)
+	case path == "encoding/json":
+		return fn.Name() == "Unmarshal" && (f.item.has(ir.Touches) || f.sig != nil && mayTakeArguments(f.sig))
 	}
-	return f.isFollowed(fn) && (f.touching(fn.Origin()) != 0 || f.mayReadArguments(fn.Signature()))
+	return f.isFollowed(fn) && (f.touching(fn.Origin())&ir.Touches != 0 || mayTakeArguments(fn.Signature()))
+}
+
+// mayTakeArguments reports whether a function can be handed the arguments of any tool: bare, or in a type of the program's own.
+func mayTakeArguments(sig *types.Signature) bool {
+	for param := range sig.Params().Variables() {
+		if untyped(param.Type()) || holdsUntyped(param.Type()) {
+			return true
+		}
+	}
+	return false
+}
+
+// untyped reports whether t can hold any JSON object, decoded or as text.
+func untyped(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Slice:
+		return kindOf(u.Elem()) == reflect.Uint8 && namedBase(t) != nil
+	case *types.Map:
+		t = u.Elem()
+	}
+	iface, ok := t.Underlying().(*types.Interface)
+	return ok && iface.NumMethods() == 0
+}
+
+func holdsUntyped(t types.Type) bool {
+	named := namedBase(t)
+	if named == nil {
+		return false
+	}
+	s, ok := named.Underlying().(*types.Struct)
+	return ok && slices.ContainsFunc(slices.Collect(s.Fields()), func(field *types.Var) bool { return untyped(field.Type()) })
 }
 
 func (f *function) conversion(arg ast.Expr, to types.Type) *ir.Node {

@@ -103,7 +103,7 @@ func (f *function) rangeLoop(s *ast.RangeStmt, name string) *ir.Node {
 		switch kind := kindOf(core(f.Info.TypeOf(s.X))); {
 		case kind == reflect.Func:
 			n.Flags = ir.Yields
-		case kind >= reflect.Int && kind <= reflect.Uintptr:
+		case isInteger(kind):
 			n.Flags = ir.Counted
 		}
 		return n
@@ -112,19 +112,19 @@ func (f *function) rangeLoop(s *ast.RangeStmt, name string) *ir.Node {
 
 // chain turns clauses into nested Ifs. lower gives a clause's test, or nil for the default, and its body.
 func chain(clauses []ast.Stmt, lower func(i int) (test, body *ir.Node)) *ir.Node {
-	root := node(ir.If, nil, nil, block())
-	last, otherwise := root, block()
+	var tests, bodies []*ir.Node
+	rest := block()
 	for i := range clauses {
-		test, body := lower(i)
-		if test == nil {
-			otherwise = body
-			continue
+		if test, body := lower(i); test == nil {
+			rest = body
+		} else {
+			tests, bodies = append(tests, test), append(bodies, body)
 		}
-		last.Kids[2] = node(ir.If, test, body, nil)
-		last = last.Kids[2]
 	}
-	last.Kids[2] = otherwise
-	return root.Kids[2]
+	for i, test := range slices.Backward(tests) {
+		rest = branchOn(test, bodies[i], rest)
+	}
+	return rest
 }
 
 func either(a, b *ir.Node) *ir.Node {
@@ -158,7 +158,7 @@ func (f *function) valueSwitch(s *ast.SwitchStmt, name string) *ir.Node {
 				}
 				list = list[:len(list)-1]
 			}
-			return test, f.block(list)
+			return test, f.arm(list)
 		})
 	}))
 }
@@ -199,7 +199,7 @@ func (f *function) typeSwitch(s *ast.TypeSwitchStmt, name string) *ir.Node {
 			if v, ok := f.Info.Implicits[clause].(*types.Var); ok {
 				bind = set(f.declare(v), narrowed)
 			}
-			return test, after(bind, f.block(clause.Body))
+			return test, after(bind, f.arm(clause.Body))
 		})
 	}))
 }
@@ -211,7 +211,7 @@ func (f *function) selection(s *ast.SelectStmt, name string) *ir.Node {
 			if i < len(s.Body.List)-1 {
 				test = unknown()
 			}
-			return test, after(f.simple(clause.Comm), f.block(clause.Body))
+			return test, after(f.simple(clause.Comm), f.arm(clause.Body))
 		})
 	})
 }

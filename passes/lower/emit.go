@@ -23,7 +23,7 @@ func (p *pkg) emit() {
 			functions = append(functions, it)
 		case p.initialisedForEffect(it):
 			variables = append(variables, it)
-		case !it.touches && !p.offered(it):
+		case !it.has(ir.Touches) && !p.offered(it):
 			continue
 		}
 		need(it)
@@ -56,17 +56,17 @@ func (p *pkg) initialisedForEffect(it *item) bool {
 	if blank && !it.acts && !p.hasCall(it.value) {
 		return false // an interface check
 	}
-	return it.touches || it.registers || blank && it.acts && !p.unit.Pkg.ThirdParty
+	return it.has(ir.Touches) || it.registers || blank && it.acts && !p.unit.Pkg.ThirdParty
 }
 
-// offered reports whether importers get to follow it. Third parties offer only what touches a library.
+// offered reports whether importers get to follow it. Third parties offer only what touches a library, and helpers.
 func (p *pkg) offered(it *item) bool {
-	return it.obj != nil && it.obj.Exported() && !p.unit.Main && (it.touches || !p.unit.Pkg.ThirdParty)
+	return it.obj != nil && it.obj.Exported() && !p.unit.Main && (it.has(ir.Touches) || !p.unit.Pkg.ThirdParty || it.fn != nil && IsHelper(it.fn))
 }
 
 func (p *pkg) lowerItem(it *item) *ir.Decl {
 	d := p.newDecl(it.sym, it.kind, it.at)
-	f := p.newFunction()
+	f := p.newFunction(it)
 	switch it.kind {
 	case ir.FuncDecl:
 		fn := it.obj.(*types.Func)
@@ -77,15 +77,15 @@ func (p *pkg) lowerItem(it *item) *ir.Decl {
 		for result := range fn.Signature().Results().Variables() {
 			f.touchingMethods(result.Type()) // callers may not import the type's package
 		}
-		d.Flags = when(pointerReceiver(fn), ir.PtrRecv) | when(it.uses && !it.changes, ir.Looks) | when(it.registers, ir.Registers) | when(it.callers() > 1, ir.Shared) |
-			when(it.direct || it.carries, ir.Direct)
+		d.Flags = when(pointerReceiver(fn), ir.PtrRecv) | when(it.has(ir.Uses) && !it.reads, ir.Inspects) | when(it.registers, ir.Registers) |
+			when(it.callers() > 0, ir.Referred) | when(it.callers() > 1, ir.Shared) | when(p.neverReturns(it), ir.Exits) | when(it.standalone(), ir.Standalone)
 	case ir.VarDecl:
 		d.SetCode(f.initialiser(it))
 		d.Flags = p.variableFlags(it) | when(len(it.mutators) > 0, ir.Prepared)
 	default:
 		d.SetCode(f.methodSet(it.obj.Type().(*types.Named)))
 	}
-	d.Flags |= it.flags() | when(p.offered(it), ir.Exported) | when(p.unused(it), ir.Unused)
+	d.Flags |= it.usage | when(p.offered(it), ir.Exported) | when(p.unused(it), ir.Unused)
 	slices.Sort(f.refs)
 	d.Refs = slices.Compact(f.refs)
 	return d
@@ -130,7 +130,7 @@ func (f *function) initialiser(it *item) *ir.Node {
 		f.touchingMethods(it.obj.Type())
 	}
 	fn := f.finish(nil, nil, block(append(before, node(ir.Return, value))...))
-	fn.Flags, fn.Pos = it.flags(), f.pos(it.at)
+	fn.Flags, fn.Pos = it.usage, f.pos(it.at)
 	return fn
 }
 
@@ -164,9 +164,9 @@ func (p *pkg) initDecl(steps []*item) *ir.Decl {
 		}
 		body.Kids = append(body.Kids, step)
 		d.Refs = append(d.Refs, it.sym)
-		d.Flags |= when(it.touches, ir.Touches)
+		d.Flags |= it.usage & ir.Touches
 	}
 	slices.Sort(d.Refs)
-	d.SetCode(p.newFunction().finish(nil, nil, body))
+	d.SetCode(p.newFunction(nil).finish(nil, nil, body))
 	return d
 }

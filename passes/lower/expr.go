@@ -6,9 +6,11 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 )
 
 // value lowers e as a value of type to.
@@ -147,7 +149,9 @@ func (f *function) ident(id *ast.Ident) *ir.Node {
 		if topLevel(obj) {
 			return f.global(obj)
 		}
-		return f.local(obj)
+		local := f.local(obj)
+		local.Flags = when(f.reassigned[obj], ir.Reassigned)
+		return local
 	case *types.Func:
 		return f.funcRef(obj, id)
 	}
@@ -219,7 +223,7 @@ func (f *function) selector(e *ast.SelectorExpr) *ir.Node {
 		field := s.Field(i)
 		f.noteUse(field)
 		t = field.Type()
-		n = &ir.Node{Op: ir.Field, S: field.Name(), T: f.zeroType(t), Kids: []*ir.Node{n}}
+		n = &ir.Node{Op: ir.Field, S: field.Name(), T: f.zeroType(t), Flags: when(f.reassigned[field.Origin()], ir.Reassigned), Kids: []*ir.Node{n}}
 	}
 	method, ok := sel.Obj().(*types.Func)
 	if !ok {
@@ -273,14 +277,14 @@ func (f *function) unary(e *ast.UnaryExpr) *ir.Node {
 
 func (f *function) binary(op token.Token, x, y *ir.Node, xt, yt types.Type) *ir.Node {
 	n := &ir.Node{Op: ir.Binary, N: int32(op), Kids: []*ir.Node{f.convert(x, xt, yt), f.convert(y, yt, xt)}}
-	if xt == types.Universe.Lookup("error").Type() {
-		n.Flags = ir.OfError
-	}
+	n.Flags = when(isError(xt), ir.OfError) | when(isInteger(kindOf(xt)), ir.Counted)
 	if op == token.QUO {
 		n.T = ir.Basic(kindOf(xt))
 	}
 	return n
 }
+
+func isInteger(kind reflect.Kind) bool { return kind >= reflect.Int && kind <= reflect.Uintptr }
 
 func (f *function) composite(e *ast.CompositeLit) *ir.Node {
 	t := f.Info.TypeOf(e)
@@ -291,13 +295,11 @@ func (f *function) composite(e *ast.CompositeLit) *ir.Node {
 }
 
 func (f *function) literal(e *ast.CompositeLit, t types.Type) *ir.Node {
-	if t == nil {
+	if t == nil || oversized(e) {
 		return unknown()
 	}
 	f.note(when(f.fromLibrary(t), ir.Touches|ir.Uses))
-	before := f.touched
-	f.touchingMethods(t)
-	n := &ir.Node{Pos: f.pos(e.Pos()), Flags: when(f.touched > before, ir.Touches)}
+	n := &ir.Node{Pos: f.pos(e.Pos()), Flags: f.noting(func() { f.touchingMethods(t) }) & ir.Touches}
 	switch u := core(t).(type) {
 	case *types.Struct:
 		n.Op, n.T = ir.StructLit, f.typ(t)
@@ -336,6 +338,14 @@ func (f *function) literal(e *ast.CompositeLit, t types.Type) *ir.Node {
 		}
 	}
 	return n
+}
+
+// oversized reports whether a literal is data, with more plain items than a value may have.
+func oversized(e *ast.CompositeLit) bool {
+	return len(e.Elts) > limit.Size.Value && !slices.ContainsFunc(e.Elts, func(item ast.Expr) bool {
+		lit, ok := item.(*ast.BasicLit)
+		return !ok || lit.Kind == token.STRING
+	})
 }
 
 func (p *pkg) firstParty(named *types.Named) bool {

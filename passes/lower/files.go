@@ -35,7 +35,7 @@ func (p *pkg) describeFiles() {
 			}
 		}
 	}
-	if !p.unit.Pkg.ThirdParty && slices.ContainsFunc(p.order, func(it *item) bool { return it.touches }) {
+	if !p.unit.Pkg.ThirdParty && slices.ContainsFunc(p.order, func(it *item) bool { return it.has(ir.Touches) }) {
 		p.unit.Hidden = p.hiddenNames()
 	}
 }

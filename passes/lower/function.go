@@ -8,15 +8,12 @@ import (
 	"github.com/opvet/opvet/internal/engine/ir"
 )
 
-// maxClosureStatements bounds the closures that are followed although they touch no library.
-const maxClosureStatements = 16
-
 // declaration is what a function shares with the closures inside it.
 type declaration struct {
-	refs          []string
-	seen          map[types.Type]bool
-	touched, used int // grow with each place that ir.Touches, and ir.Uses, a library
-	statements    int
+	item  *item
+	refs  []string
+	seen  map[types.Type]bool
+	noted ir.Flags // the usage of the code lowered since noting began
 }
 
 // function is the state of lowering one function or closure.
@@ -35,8 +32,8 @@ type function struct {
 	targets []target
 }
 
-func (p *pkg) newFunction() *function {
-	return &function{pkg: p, declaration: &declaration{seen: map[types.Type]bool{}}, slots: map[*types.Var]int32{}}
+func (p *pkg) newFunction(it *item) *function {
+	return &function{pkg: p, declaration: &declaration{item: it, seen: map[types.Type]bool{}}, slots: map[*types.Var]int32{}}
 }
 
 // refer records that the code needs sym, if anything declares it.
@@ -46,13 +43,16 @@ func (f *function) refer(sym string) {
 	}
 }
 
-func (f *function) note(flags ir.Flags) {
-	if flags&ir.Touches != 0 {
-		f.touched++
-	}
-	if flags&ir.Uses != 0 {
-		f.used++
-	}
+func (f *function) note(usage ir.Flags) { f.noted |= usage }
+
+// noting returns the usage of the code that lower lowers.
+func (f *function) noting(lower func()) ir.Flags {
+	outer := f.noted
+	f.noted = 0
+	lower()
+	inner := f.noted
+	f.noted |= outer
+	return inner
 }
 
 func (f *function) temporary() *ir.Node {
@@ -116,11 +116,12 @@ func (f *function) define(sig *types.Signature, body *ast.BlockStmt, at token.Po
 			results = append(results, local)
 		}
 	}
-	touched, used := f.touched, f.used
-	f.note(when(f.fromLibrary(sig), ir.Touches|ir.Uses))
-	fn := f.finish(params, results, f.block(body.List))
-	fn.T, fn.Pos = f.typ(sig), f.pos(at)
-	fn.Flags = when(f.touched > touched, ir.Touches) | when(f.used > used, ir.Uses)
+	var fn *ir.Node
+	usage := f.noting(func() {
+		f.note(when(f.fromLibrary(sig), ir.Touches|ir.Uses) | when(f.declaresIn(body), ir.Declares|ir.Touches|ir.Uses) | when(within(f.dispatching, body), dispatches))
+		fn = f.finish(params, results, f.block(body.List))
+	})
+	fn.T, fn.Pos, fn.Flags = f.typ(sig), f.pos(at), usage
 	return fn
 }
 
@@ -133,14 +134,8 @@ func (f *function) closure(lit *ast.FuncLit) *ir.Node {
 	if !ok {
 		return unknown()
 	}
-	refs, statements := len(f.refs), f.statements
 	inner := &function{pkg: f.pkg, declaration: f.declaration, outer: f, slots: map[*types.Var]int32{}}
-	fn := inner.define(sig, lit.Body, lit.Pos())
-	if !fn.Has(ir.Touches) && f.statements-statements > maxClosureStatements && !f.mayReadArguments(sig) {
-		fn.Kids[3], f.refs = nil, f.refs[:refs]
-		clear(f.seen)
-	}
-	return fn
+	return inner.define(sig, lit.Body, lit.Pos())
 }
 
 func block(kids ...*ir.Node) *ir.Node { return &ir.Node{Op: ir.Block, Kids: kids} }

@@ -30,15 +30,15 @@ type item struct {
 	lenders  []*item // those of them that only hand it to other code, after initialisation
 	late     bool    // another of them may run after initialisation
 
-	statements, opaque int
-	acts               bool // it changes a package-level variable, or calls code that may be followed
-	touches, registers bool
-	carries            bool // it handles values that hold a library's
-	changes            bool // it uses a library for more than a look
-	uses               bool // see ir.Uses
-	direct             bool // see ir.Direct
-	queued             bool
+	usage             ir.Flags // what it does with libraries
+	acts              bool     // it changes a package-level variable, or calls code that may be followed
+	registers         bool     // see ir.Registers
+	reads             bool     // it does more with a library than show what is declared
+	exits, exitsKnown bool     // see neverReturns
+	queued            bool
 }
+
+func (it *item) has(flag ir.Flags) bool { return it.usage&flag != 0 }
 
 func (it *item) isInit() bool { return it.fn != nil && it.fn.Recv == nil && it.fn.Name.Name == "init" }
 
@@ -70,15 +70,19 @@ func (p *pkg) collect() {
 		for _, decl := range file.Decls {
 			switch decl := decl.(type) {
 			case *ast.FuncDecl:
-				if obj := p.Info.Defs[decl.Name]; obj != nil && decl.Body != nil {
-					p.add(&item{sym: p.symbol(obj), kind: ir.FuncDecl, obj: obj, at: decl.Name.Pos(), fn: decl})
-				}
+				p.collectFunc(decl)
 			case *ast.GenDecl:
 				for _, spec := range decl.Specs {
 					p.collectSpec(spec, decl.Doc)
 				}
 			}
 		}
+	}
+}
+
+func (p *pkg) collectFunc(decl *ast.FuncDecl) {
+	if obj := p.Info.Defs[decl.Name]; obj != nil && decl.Body != nil {
+		p.add(&item{sym: p.symbol(obj), kind: ir.FuncDecl, obj: obj, at: decl.Name.Pos(), fn: decl})
 	}
 }
 

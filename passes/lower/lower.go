@@ -1,7 +1,7 @@
 // Package lower turns a type-checked package into the declarations that the evaluator runs.
 //
-// Only code that can matter is lowered: what touches a modelled library, directly or through what
-// it refers to, and the small helpers that such code may call. All else is unknown to the evaluator.
+// It lowers all that the package's exported declarations, its initialisation and its uses of a library
+// can reach, and marks what each function may do with a library. The evaluator decides what to follow.
 package lower
 
 import (
@@ -29,16 +29,40 @@ type Source struct {
 	ReadFile     func(string) ([]byte, error)
 	Tests        bool // whether _test.go files count
 	GOOS, GOARCH string
+	// Signs are those of code that the driver has dropped from Files.
+	Signs []ir.SignKind
 }
 
-// Wanted reports whether a package is lowered at all: first-party packages are, and third-party
-// ones that import a library that declares commands or tools. Of a modelled library, only the
-// version is read.
-func Wanted(path string, module *analysis.Module, imports []string) bool {
-	if standard(path, module) {
-		return false
+// Extent is how much of a package is lowered.
+type Extent uint8
+
+// The extents.
+const (
+	// Nothing is that of the standard library, and of the packages beside a modelled library.
+	Nothing Extent = iota
+	// Version is that of a modelled library.
+	Version
+	// Helpers is that of a dependency that imports no modelled library. It needs no facts of its imports.
+	Helpers
+	// Whole is that of the user's packages, and of dependencies that import a modelled library.
+	Whole
+)
+
+// ExtentOf returns the extent of a package that has the given imports.
+func ExtentOf(path string, module *analysis.Module, imports []string) Extent {
+	switch {
+	case standard(path, module):
+		return Nothing
+	case library.Modelled(path):
+		return Version
+	case !thirdParty(module):
+		return Whole
+	case library.Beside(path):
+		return Nothing
+	case slices.ContainsFunc(imports, library.Declares):
+		return Whole
 	}
-	return !thirdParty(module) || library.Modelled(path) || !library.Beside(path) && slices.ContainsFunc(imports, library.Declares)
+	return Helpers
 }
 
 func standard(path string, module *analysis.Module) bool {
@@ -60,33 +84,39 @@ func builtVersion(module *analysis.Module) string {
 	return module.Version
 }
 
-// Package lowers a wanted package, given the exports of its direct imports.
-func Package(src Source, imports []*ir.Export) *ir.Unit {
+// Package lowers a package to an extent other than Nothing, given the exports of its direct imports.
+func Package(src Source, extent Extent, imports []*ir.Export) *ir.Unit {
 	unit := &ir.Unit{
 		Pkg:  &ir.Package{Path: src.Pkg.Path(), ThirdParty: thirdParty(src.Module)},
 		Main: src.Pkg.Name() == "main",
 	}
-	if library.Modelled(unit.Pkg.Path) {
+	if extent == Version {
 		unit.Version = builtVersion(src.Module)
 		return unit
 	}
 	p := &pkg{
 		Source: src, unit: unit, scope: ir.NewScope(imports),
 		items: map[types.Object]*item{}, bySym: map[string]*item{}, symbols: map[types.Object]string{},
-		types: map[types.Type]*ir.Type{}, libraryTypes: map[types.Type]bool{}, typeParams: map[*types.TypeParam]int32{},
-		carriers: map[*types.Named]bool{}, requests: map[*types.Named]bool{}, invoked: map[string]bool{}, shapes: map[string]*ir.Decl{},
+		types: map[types.Type]*ir.Type{}, libraryTypes: map[types.Type]bool{}, declarationTypes: map[types.Type]bool{}, typeParams: map[*types.TypeParam]int32{},
+		carriers: map[*types.Named]bool{}, reassigned: map[*types.Var]bool{}, invoked: map[string]bool{}, shapes: map[string]*ir.Decl{},
 	}
 	p.Files = sourceFiles(p.Fset, p.Files, p.Tests)
-	if len(p.Files) == 0 {
+	if p.findSigns(); len(p.Files) == 0 {
 		return unit
 	}
 	unit.Pkg.Dir = filepath.Dir(p.Fset.Position(p.Files[0].Package).Filename)
 	p.scope.Record()
-	p.collect()
+	if extent == Helpers {
+		p.collectHelpers()
+	} else {
+		p.collect()
+	}
 	p.survey()
 	p.emit()
-	p.describeFiles()
-	p.listFiles()
+	if extent == Whole {
+		p.describeFiles()
+		p.listFiles()
+	}
 	unit.Assumes = p.scope.Answers()
 	return unit
 }
@@ -101,14 +131,18 @@ type pkg struct {
 	items map[types.Object]*item
 	bySym map[string]*item
 
-	symbols      map[types.Object]string
-	types        map[types.Type]*ir.Type
-	libraryTypes map[types.Type]bool
-	carriers     map[*types.Named]bool
-	requests     map[*types.Named]bool
-	invoked      map[string]bool // the names of the methods that are used through an interface
-	typeParams   map[*types.TypeParam]int32
-	shapes       map[string]*ir.Decl
+	symbols          map[types.Object]string
+	types            map[types.Type]*ir.Type
+	libraryTypes     map[types.Type]bool
+	carriers         map[*types.Named]bool
+	declarationTypes map[types.Type]bool
+	invoked          map[string]bool // the names of the methods that are used through an interface
+	typeParams       map[*types.TypeParam]int32
+	shapes           map[string]*ir.Decl
+
+	reassigned  map[*types.Var]bool // see ir.Reassigned
+	declaring   []token.Pos         // of the code that declares by itself, sorted
+	dispatching []token.Pos         // of the uses of os.Args, sorted
 }
 
 // sourceFiles leaves out tests, unless they are asked for, and the files that cgo and

@@ -50,7 +50,7 @@ walk:
 		return
 	}
 	it.acts = true
-	it.registers = it.registers || assigns && registry(v.obj.Type())
+	it.registers = it.registers || assigns && (registry(v.obj.Type()) || p.carrier(v.obj.Type()))
 	v.mutators = append(v.mutators, it)
 	inClosure := slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
 	switch late := it.fn != nil && !it.isInit(); {
@@ -58,6 +58,25 @@ walk:
 		v.late = true
 	case late:
 		v.lenders = append(v.lenders, it)
+	}
+}
+
+// noteReassigned records the field, or the variable of an enclosing function, that an assignment to target changes.
+func (p *pkg) noteReassigned(target ast.Expr, stack []ast.Node) {
+	switch target := ast.Unparen(target).(type) {
+	case *ast.IndexExpr:
+		p.noteReassigned(target.X, stack)
+	case *ast.SelectorExpr:
+		if field, ok := p.Info.Uses[target.Sel].(*types.Var); ok && field.IsField() && field.Pkg() == p.Pkg {
+			p.reassigned[field.Origin()] = true
+		}
+	case *ast.Ident:
+		if v, ok := p.Info.Uses[target].(*types.Var); ok && slices.ContainsFunc(stack, func(n ast.Node) bool {
+			_, isClosure := n.(*ast.FuncLit)
+			return isClosure && v.Pos() < n.Pos()
+		}) {
+			p.reassigned[v] = true
+		}
 	}
 }
 
@@ -102,7 +121,7 @@ func (p *pkg) variableFlags(it *item) ir.Flags {
 	unseen := slices.ContainsFunc(it.mutators, func(m *item) bool { return !p.followed(m) })
 	open := it.obj.Exported() && !p.unit.Main
 	// Code that uses a library is evaluated whenever it runs, so all that it lends the variable to is seen.
-	late := it.late || slices.ContainsFunc(it.lenders, func(m *item) bool { return !m.uses })
+	late := it.late || slices.ContainsFunc(it.lenders, func(m *item) bool { return !m.has(ir.Uses) })
 	switch {
 	case !it.late && len(it.lenders) == 0 && !unseen && !open:
 		return 0

@@ -17,9 +17,9 @@ func (f *function) block(list []ast.Stmt) *ir.Node {
 			name, s = labeled.Label.Name, labeled.Stmt
 			out.Kids = append(out.Kids, label(f.namedLabel(name)))
 		}
-		before := f.touched
-		if n := f.stmt(s, name); n != nil {
-			n.Flags |= when(f.touched > before, ir.Touches)
+		var n *ir.Node
+		if usage := f.noting(func() { n = f.stmt(s, name) }); n != nil {
+			n.Flags |= usage & ir.Touches
 			out.Kids = append(out.Kids, n)
 		}
 	}
@@ -35,7 +35,6 @@ func (f *function) simple(s ast.Stmt) *ir.Node {
 
 // stmt lowers s, which carries the label name, or returns nil when s does nothing.
 func (f *function) stmt(s ast.Stmt, name string) *ir.Node {
-	f.statements++
 	switch s := s.(type) {
 	case *ast.BlockStmt:
 		return f.block(s.List)
@@ -66,7 +65,7 @@ func (f *function) stmt(s ast.Stmt, name string) *ir.Node {
 		before, values := f.spreadTuple(s.Results, func(i int) types.Type { return f.sig.Results().At(i).Type() })
 		return after(before, node(ir.Return, values...))
 	case *ast.IfStmt:
-		return after(f.simple(s.Init), node(ir.If, f.expr(s.Cond), f.block(s.Body.List), f.simple(s.Else)))
+		return after(f.simple(s.Init), f.ifElse(s))
 	case *ast.BranchStmt:
 		return f.branch(s)
 	case *ast.ForStmt:
@@ -83,11 +82,21 @@ func (f *function) stmt(s ast.Stmt, name string) *ir.Node {
 	return nil
 }
 
+func (f *function) ifElse(s *ast.IfStmt) *ir.Node {
+	cond, then := f.expr(s.Cond), f.arm(s.Body.List)
+	if otherwise, ok := s.Else.(*ast.BlockStmt); ok {
+		return branchOn(cond, then, f.arm(otherwise.List))
+	}
+	return branchOn(cond, then, f.simple(s.Else))
+}
+
 func after(first, then *ir.Node) *ir.Node {
 	if first == nil {
 		return then
 	}
-	return block(first, then)
+	both := block(first, then)
+	both.Flags = then.Flags & ir.Exits
+	return both
 }
 
 func (f *function) variables(decl *ast.GenDecl) *ir.Node {

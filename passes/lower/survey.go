@@ -3,26 +3,19 @@ package lower
 import (
 	"go/ast"
 	"go/types"
+	"reflect"
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
 )
 
-// The bounds on helpers: functions that touch no library, but may compute what one is given.
-const (
-	maxHelperStatements = 40
-	maxHelperOpaque     = 3   // calls that cannot be followed
-	maxReaderStatements = 400 // of a function that may be handed a tool's arguments, or passes a library's values along
-)
-
-// survey finds out which items touch a library, and which variables can change.
+// survey finds out what each item does with libraries, and which variables can change.
 func (p *pkg) survey() {
 	for _, it := range p.order {
 		switch {
 		case it.fn != nil:
-			it.uses = p.fromLibrary(it.obj.Type())
-			it.direct = it.uses
+			it.usage = when(p.fromLibrary(it.obj.Type()), ir.Touches|ir.Uses)
 			p.scan(it, it.fn.Body)
 			if named := receiver(it.obj); named != nil {
 				if owner := p.items[named.Obj()]; owner != nil {
@@ -41,30 +34,83 @@ func (p *pkg) survey() {
 			p.construct(it, it.obj.Type())
 		}
 	}
-	passesOn := func(from, to *item) bool { return !from.scalar() && to.kind != ir.MethodsDecl }
-	p.spread(func(it *item) *bool { return &it.uses }, passesOn)
-	p.spread(func(it *item) *bool { return &it.changes }, passesOn)
-	for _, it := range p.order {
-		it.touches = it.touches || it.uses
-	}
-	p.spread(func(it *item) *bool { return &it.touches }, func(from, _ *item) bool { return !from.scalar() })
-	p.spread(func(it *item) *bool { return &it.registers }, func(from, to *item) bool {
-		return from.fn != nil && (to.fn == nil || to.fn.Type.Results == nil) && to.kind != ir.MethodsDecl
+	slices.Sort(p.declaring)
+	slices.Sort(p.dispatching)
+	// Whether a function is standalone depends on whether it declares, so that is settled first.
+	p.spread(func(user, it *item) bool {
+		had := user.has(ir.Declares)
+		user.usage |= it.handsOn() & ir.Declares
+		return user.has(ir.Declares) != had
 	})
+	p.spread((*item).inherit)
 }
 
-// spread hands a property from each item that has it to its users.
-func (p *pkg) spread(property func(*item) *bool, passes func(from, to *item) bool) {
-	work := slices.DeleteFunc(slices.Clone(p.order), func(it *item) bool { return !*property(it) })
-	for i := 0; i < len(work); i++ {
-		for _, user := range work[i].users {
-			if has := property(user); !*has && passes(work[i], user) {
-				*has = true
+// spread lets the users of each item take something over from it, until take reports no more news.
+func (p *pkg) spread(take func(user, it *item) bool) {
+	for work := slices.Clone(p.order); len(work) > 0; {
+		it := work[len(work)-1]
+		work = work[:len(work)-1]
+		for _, user := range it.users {
+			if take(user, it) {
 				work = append(work, user)
 			}
 		}
 	}
 }
+
+// inherit takes over what follows from a reference to another item, and reports whether that is news.
+func (it *item) inherit(from *item) bool {
+	usage, reads, registers := from.handsOn(), from.reads && !from.scalar() && !from.standalone(), from.registers && from.fn != nil && it.returnsNothing()
+	if it.kind == ir.MethodsDecl { // making a value does not call its methods
+		usage, reads, registers = usage&^ir.Uses, false, false
+	}
+	if usage&^it.usage == 0 && (!reads || it.reads) && (!registers || it.registers) {
+		return false
+	}
+	it.usage, it.reads, it.registers = it.usage|usage, it.reads || reads, it.registers || registers
+	return true
+}
+
+// handsOn returns the flags that code gets by referring to the item.
+func (it *item) handsOn() ir.Flags {
+	if it.scalar() {
+		return 0
+	}
+	return inherited(it.kind, it.usage|when(it.standalone(), ir.Standalone))
+}
+
+// standalone reports whether a function does the same with libraries whoever calls it: it declares nothing,
+// takes no text and nothing that could hold a library's value, and hands none back. A test for "-test.v" is one.
+func (it *item) standalone() bool {
+	if it.fn == nil || it.fn.Recv != nil || !it.has(ir.Uses) || it.has(ir.Declares) {
+		return false
+	}
+	sig := it.obj.Type().(*types.Signature)
+	for param := range sig.Params().Variables() {
+		if !scalar(param.Type()) || kindOf(param.Type()) == reflect.String || kindOf(param.Type()) == reflect.Pointer {
+			return false
+		}
+	}
+	for result := range sig.Results().Variables() {
+		if !scalar(result.Type()) && !isError(result.Type()) {
+			return false
+		}
+	}
+	return true
+}
+
+// inherited returns the flags that code gets by referring to a declaration.
+func inherited(kind ir.DeclKind, usage ir.Flags) ir.Flags {
+	if usage&ir.Standalone != 0 {
+		return ir.Ambient // so that a program finds it, and evaluates it once
+	}
+	if kind == ir.VarDecl && usage&ir.Touches != 0 {
+		return usage&ir.Usage | ir.Ambient
+	}
+	return usage & ir.Usage
+}
+
+func (it *item) returnsNothing() bool { return it.fn == nil || it.fn.Type.Results == nil }
 
 // scalar reports whether it is a variable that can hold nothing of a library, as flag.Bool's result.
 func (it *item) scalar() bool { return it.kind == ir.VarDecl && it.obj != nil && scalar(it.obj.Type()) }
@@ -82,26 +128,45 @@ func scalar(t types.Type) bool {
 
 func (p *pkg) scan(it *item, root ast.Node) {
 	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
-		it.changes = it.changes || p.changes(n, stack)
+		switch p.access(n, stack) {
+		case library.Defines:
+			it.usage |= ir.Declares | ir.Uses | ir.Touches
+			p.declaring = append(p.declaring, n.Pos())
+			fallthrough
+		case library.Reads:
+			it.reads = true
+		}
+		if !p.unit.Pkg.ThirdParty && p.answersListTools(n) {
+			p.addSign(ir.ServesTools, n.Pos())
+		}
 		switch n := n.(type) {
 		case *ast.Ident:
 			if obj := p.Info.Uses[n]; obj != nil {
 				p.use(it, origin(obj), n, stack)
 			}
 		case *ast.CallExpr:
-			p.countCall(it, n)
-		case *ast.BlockStmt:
-		case ast.Stmt:
-			it.statements++
+			if fn := p.staticCallee(n.Fun); fn != nil && p.items[fn] != nil {
+				it.acts = true
+			}
+		case *ast.AssignStmt:
+			for _, target := range n.Lhs {
+				p.noteReassigned(target, stack)
+			}
+		case *ast.IncDecStmt:
+			p.noteReassigned(n.X, stack)
+		case *ast.CompositeLit:
+			return !oversized(n)
 		}
 		return true
 	})
 }
 
+// dispatches is the usage of code that reads os.Args, and so may choose a command by itself.
+const dispatches = ir.Touches | ir.Uses | ir.Ambient
+
 func (p *pkg) use(it *item, obj types.Object, id *ast.Ident, stack []ast.Node) {
-	it.direct = it.direct || obj.Pkg() != nil && library.Declares(obj.Pkg().Path()) || obj.Type() != nil && p.fromLibrary(obj.Type())
 	if _, isType := obj.(*types.TypeName); isType {
-		it.uses = it.uses || p.fromLibrary(obj.Type())
+		it.usage |= when(p.fromLibrary(obj.Type()), ir.Touches|ir.Uses)
 		if _, inSignature := parentOf(id, stack).(*ast.Field); !inSignature {
 			p.construct(it, obj.Type())
 		}
@@ -110,10 +175,9 @@ func (p *pkg) use(it *item, obj types.Object, id *ast.Ident, stack []ast.Node) {
 	if fn, ok := obj.(*types.Func); ok && fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()) {
 		p.invoked[fn.Name()] = true
 	}
-	flags := p.touching(obj)
-	it.touches, it.uses = it.touches || flags != 0, it.uses || flags&ir.Uses != 0
-	if v, isVar := obj.(*types.Var); isVar && !it.carries {
-		it.carries = p.carrier(v.Type())
+	if it.usage |= p.touching(obj); p.readsArguments(obj, stack) {
+		it.usage |= dispatches
+		p.dispatching = append(p.dispatching, id.Pos())
 	}
 	if own := p.items[obj]; own != nil {
 		if own != it {
@@ -126,7 +190,7 @@ func (p *pkg) use(it *item, obj types.Object, id *ast.Ident, stack []ast.Node) {
 		if d.Has(ir.Touches) {
 			p.unit.Uses = append(p.unit.Uses, d.Sym)
 		}
-		it.registers = it.registers || d.Has(ir.Registers) && (it.fn == nil || it.fn.Type.Results == nil)
+		it.registers = it.registers || d.Has(ir.Registers) && it.returnsNothing()
 		it.acts = true
 	}
 }
@@ -143,27 +207,30 @@ func parentOf(id *ast.Ident, stack []ast.Node) ast.Node {
 	return id
 }
 
-// touching returns those of ir.Touches and ir.Uses that hold of a use of obj. Own items count once the survey is done.
-func (p *pkg) touching(obj types.Object) ir.Flags {
+// touching returns the flags of ir.Usage that code gets by referring to obj. Own items count once the survey is done.
+func (p *pkg) touching(obj types.Object) (usage ir.Flags) {
 	if _, isPkg := obj.(*types.PkgName); isPkg || obj.Pkg() == nil {
 		return 0
 	}
-	if library.Declares(obj.Pkg().Path()) || p.fromLibrary(obj.Type()) {
-		return ir.Touches | ir.Uses
-	}
-	if _, isVar := obj.(*types.Var); isVar && scalar(obj.Type()) {
+	_, isVar := obj.(*types.Var)
+	switch path := obj.Pkg().Path(); {
+	case library.Declares(path):
+		return ir.Touches | ir.Uses | when(library.Ambient(path) && topLevel(obj), ir.Ambient)
+	case p.fromLibrary(obj.Type()):
+		usage = ir.Touches | ir.Uses | when(isVar && topLevel(obj), ir.Ambient)
+	case isVar && scalar(obj.Type()):
 		return 0
+	case isVar && topLevel(obj) && p.carrier(obj.Type()):
+		usage = ir.Ambient
 	}
 	if own := p.items[obj]; own != nil {
-		return own.flags()
+		return usage | own.handsOn()
 	}
 	if d := p.imported(obj); d != nil {
-		return d.Flags & (ir.Touches | ir.Uses)
+		return usage | inherited(d.Kind, d.Flags)
 	}
-	return 0
+	return usage
 }
-
-func (it *item) flags() ir.Flags { return when(it.touches, ir.Touches) | when(it.uses, ir.Uses) }
 
 // imported returns the declaration of another package's function or variable, if it is carried.
 func (p *pkg) imported(obj types.Object) *ir.Decl {
@@ -184,20 +251,8 @@ func (p *pkg) construct(it *item, t types.Type) {
 	}
 	if own := p.items[named.Obj()]; own != nil {
 		own.users = append(own.users, it)
-	} else if d := p.scope.Decl(ir.MethodsOf(p.symbol(named.Obj()))); d != nil && d.Has(ir.Touches) {
-		it.touches = true
-	}
-}
-
-func (p *pkg) countCall(it *item, call *ast.CallExpr) {
-	fn := p.staticCallee(call.Fun)
-	switch {
-	case fn == nil || fn.Pkg() == nil:
-	case p.items[fn] != nil:
-		it.acts = true
-	case fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()) && !library.Standard(fn.Pkg().Path()):
-	case !library.Computes(fn.Pkg().Path()) && p.imported(fn) == nil:
-		it.opaque++
+	} else if d := p.scope.Decl(ir.MethodsOf(p.symbol(named.Obj()))); d != nil {
+		it.usage |= d.Flags & ir.Usage
 	}
 }
 
@@ -225,75 +280,7 @@ func calleeName(fun ast.Expr) *ast.Ident {
 	return nil
 }
 
-// followed reports whether the evaluator gets to see it.
+// followed reports whether the evaluator gets to see it. Of the functions, only an init that can change nothing it sees is left out.
 func (p *pkg) followed(it *item) bool {
-	switch {
-	case it.touches || it.registers || it.fn == nil:
-		return true
-	case it.isInit():
-		return it.acts && !p.unit.Pkg.ThirdParty
-	}
-	sig := it.obj.Type().(*types.Signature)
-	if it.carries || p.mayReadArguments(sig) {
-		return it.statements <= maxReaderStatements
-	}
-	return it.statements <= maxHelperStatements && it.opaque <= maxHelperOpaque && !takesContext(sig)
-}
-
-func (p *pkg) mayReadArguments(sig *types.Signature) bool {
-	for param := range sig.Params().Variables() {
-		if untyped(param.Type()) || p.ownRequest(param.Type()) {
-			return true
-		}
-	}
-	return false
-}
-
-// untyped reports whether a value of type t can be the arguments of any tool.
-func untyped(t types.Type) bool {
-	if isRawJSON(t) {
-		return true
-	}
-	if m, ok := t.Underlying().(*types.Map); ok {
-		t = m.Elem()
-	}
-	iface, ok := t.Underlying().(*types.Interface)
-	return ok && iface.NumMethods() == 0
-}
-
-// ownRequest reports whether t looks like the type in which a program hands its handlers a call's arguments, or their flags.
-func (p *pkg) ownRequest(t types.Type) bool {
-	named := namedBase(t)
-	if named == nil {
-		return false
-	}
-	is, ok := p.requests[named]
-	if ok {
-		return is
-	}
-	member := func(name string) types.Object {
-		obj, _, _ := types.LookupFieldOrMethod(named, true, nil, name)
-		return obj
-	}
-	holdsArguments := func(name string) bool {
-		obj := member(name)
-		if method, ok := obj.(*types.Func); ok {
-			results := method.Signature().Results()
-			return results.Len() > 0 && untyped(results.At(0).Type())
-		}
-		return obj != nil && untyped(obj.Type())
-	}
-	is = slices.ContainsFunc([]string{"Arguments", "Args", "Params", "Parameters", "Input", "GetArguments"}, holdsArguments) ||
-		types.IsInterface(named) && slices.ContainsFunc([]string{"GetString", "GetBool", "Bool", "Changed"}, func(name string) bool { return member(name) != nil })
-	p.requests[named] = is
-	return is
-}
-
-// takesContext tells functions that do I/O from those that compute.
-func takesContext(sig *types.Signature) bool {
-	if sig.Params().Len() == 0 {
-		return false
-	}
-	named := namedBase(sig.Params().At(0).Type())
-	return named != nil && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == "context"
+	return !it.isInit() || it.has(ir.Touches) || it.registers || it.acts && !p.unit.Pkg.ThirdParty
 }

@@ -13,27 +13,32 @@ import (
 
 // fromLibrary reports whether t mentions a library's type, other than inside a named struct or interface.
 func (p *pkg) fromLibrary(t types.Type) bool {
+	return mentions(t, func(obj *types.TypeName) bool { return library.Declares(obj.Pkg().Path()) }, p.libraryTypes)
+}
+
+// mentions reports whether t mentions a named type that matches, other than inside a named struct or interface.
+func mentions(t types.Type, matches func(*types.TypeName) bool, known map[types.Type]bool) bool {
 	if _, isBasic := t.(*types.Basic); isBasic {
 		return false
 	}
-	is, ok := p.libraryTypes[t]
+	is, ok := known[t]
 	if ok {
 		return is
 	}
-	p.libraryTypes[t] = false // for types that refer to themselves
+	known[t] = false // for types that refer to themselves
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
-		is = t.Obj().Pkg() != nil && library.Declares(t.Obj().Pkg().Path()) || p.fromLibrary(t.Underlying())
+		is = t.Obj().Pkg() != nil && matches(t.Obj()) || mentions(t.Underlying(), matches, known)
 	case *types.Signature:
-		is = p.fromLibrary(t.Params()) || p.fromLibrary(t.Results())
+		is = mentions(t.Params(), matches, known) || mentions(t.Results(), matches, known)
 	case *types.Tuple:
 		for v := range t.Variables() {
-			is = is || p.fromLibrary(v.Type())
+			is = is || mentions(v.Type(), matches, known)
 		}
 	case interface{ Elem() types.Type }:
-		is = p.fromLibrary(t.Elem())
+		is = mentions(t.Elem(), matches, known)
 	}
-	p.libraryTypes[t] = is
+	known[t] = is
 	return is
 }
 
@@ -255,7 +260,7 @@ func (p *pkg) shape(named *types.Named) string {
 
 func encoderMethod(name string) bool {
 	return strings.HasPrefix(name, "Marshal") || strings.HasPrefix(name, "Unmarshal") || strings.HasPrefix(name, "JSONSchema") ||
-		name == "EnumDescriptor" || name == "GetFieldDocString" || name == "Signature"
+		name == "EnumDescriptor" || name == "GetFieldDocString" || name == "Signature" || name == "Run"
 }
 
 // inspected notes that a library may reflect on t: the function needs the shape of all that t reaches.
@@ -305,23 +310,23 @@ func (f *function) methods(t types.Type) {
 	if named := namedBase(t); named != nil {
 		sym := ir.MethodsOf(f.symbol(named.Obj()))
 		f.refer(sym)
-		if f.touchingSymbol(sym) {
-			f.touched++
-		}
+		f.note(f.usageOf(sym))
 	}
 }
 
 // touchingMethods is methods for the types that have a method that touches a library.
 func (f *function) touchingMethods(t types.Type) {
-	if named := namedBase(t); named != nil && f.touchingSymbol(ir.MethodsOf(f.symbol(named.Obj()))) {
+	if named := namedBase(t); named != nil && f.usageOf(ir.MethodsOf(f.symbol(named.Obj())))&ir.Touches != 0 {
 		f.methods(t)
 	}
 }
 
-func (p *pkg) touchingSymbol(sym string) bool {
+func (p *pkg) usageOf(sym string) ir.Flags {
 	if it := p.bySym[sym]; it != nil {
-		return it.touches
+		return it.usage
 	}
-	d := p.scope.Decl(sym)
-	return d != nil && d.Has(ir.Touches)
+	if d := p.scope.Decl(sym); d != nil {
+		return d.Flags & ir.Usage
+	}
+	return 0
 }

@@ -62,8 +62,6 @@ type Draft struct {
 	Empty   bool // the program exposes nothing
 	// Faults are the findings that keep it from being written. Whoever runs the rules fills them in.
 	Faults []finding.Finding
-	// Exhausted lists the functions that the evaluator cut short.
-	Exhausted []finding.Position
 }
 
 // Run is what Analyzer does. With always, it writes the draft out even if no manifest is checked in.
@@ -93,9 +91,14 @@ func (b *builder) complete(d *Draft, tools []*model.Tool) {
 	b.operations(tools)
 	b.primitives()
 	b.commands()
-	for _, at := range b.Exhausted {
-		b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations, manifest.MoreCommands)
-		d.Exhausted = append(d.Exhausted, at.Position())
+	for _, gap := range b.Gaps {
+		b.out.Unanalysed = append(b.out.Unanalysed, gap.Why)
+		if gap.Tools {
+			b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations)
+		}
+		if gap.Commands {
+			b.out.Unresolved = append(b.out.Unresolved, manifest.MoreCommands)
+		}
 	}
 	d.Bytes, d.Summary = b.out.Bytes(), b.out.Summary()
 	d.Empty = b.out.Empty() && len(b.out.Unresolved) == 0

@@ -23,9 +23,6 @@ func public(t *model.Tool) bool {
 
 // publicTools returns the tools that the manifest lists, and records those that it may not hold.
 func (b *builder) publicTools() (tools []*model.Tool) {
-	if len(b.Unseen) > 0 {
-		b.out.Unresolved = append(b.out.Unresolved, manifest.MoreOperations)
-	}
 	served := map[string]bool{}
 	for _, t := range b.Tools {
 		served[t.Name.Text] = served[t.Name.Text] || t.Name.Known && t.Registered && public(t)

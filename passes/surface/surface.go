@@ -59,7 +59,7 @@ func Evaluate(program *ir.Program, s *settings.Settings) *model.Model {
 	touches := func(step ir.Init) bool {
 		return step.Decl.Has(ir.Touches) && (program.Main || step.Decl.Pkg == program.Pkg)
 	}
-	if len(roots) == 0 && !slices.ContainsFunc(program.Inits, touches) {
+	if len(roots) == 0 && !(program.Main && len(program.Signs) > 0) && !slices.ContainsFunc(program.Inits, touches) {
 		return &model.Model{Program: program}
 	}
 	env := adapter.NewEnv(program)
@@ -81,24 +81,26 @@ func Evaluate(program *ir.Program, s *settings.Settings) *model.Model {
 	}
 	env.InProgram = program.Main // what is left was put off by initialisation
 	env.Drain()
-	env.Model.Exhausted = env.Exhausted
+	if program.Main {
+		env.FindUnmodelled()
+	}
 	return env.Model
 }
 
-// rootsOf lists the package's functions that touch a library, callers before those that they refer to.
+// rootsOf lists the package's functions that can prove something without a caller's values, callers before those that they refer to.
 func rootsOf(program *ir.Program) []*ir.Decl {
 	var order []*ir.Decl
 	seen := map[*ir.Decl]bool{}
 	var visit func(*ir.Decl)
 	visit = func(d *ir.Decl) {
-		if d == nil || d.Pkg != program.Pkg || seen[d] || !d.Has(ir.Touches) {
+		if d == nil || d.Pkg != program.Pkg || seen[d] || !d.Has(ir.Touches) && !(program.Main && d.Has(ir.Ambient)) {
 			return
 		}
 		seen[d] = true
 		for _, sym := range d.Refs {
 			visit(program.Decl(sym))
 		}
-		if d.Kind == ir.FuncDecl && !d.Has(ir.Looks) {
+		if d.Kind == ir.FuncDecl && !d.Has(ir.Inspects) && (d.Has(ir.Touches) && d.Has(ir.Declares|ir.Ambient) || d.Name() == "main") {
 			order = append(order, d)
 		}
 	}

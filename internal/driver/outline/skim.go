@@ -115,7 +115,16 @@ func closingBrace(src []byte, i int) int {
 
 // appendBlank appends the least white space that ends on the line and column where text ends.
 func appendBlank(out, text []byte) []byte {
-	lines, columns := bytes.Count(text, []byte{'\n'}), len(text)-1-bytes.LastIndexByte(text, '\n')
+	lines, columns := extent(text)
+	return appendSpace(out, lines, columns)
+}
+
+// extent returns the line breaks in text, and the bytes after the last.
+func extent(text []byte) (lines, columns int) {
+	return bytes.Count(text, []byte{'\n'}), len(text) - 1 - bytes.LastIndexByte(text, '\n')
+}
+
+func appendSpace(out []byte, lines, columns int) []byte {
 	for range lines {
 		out = append(out, '\n')
 	}

@@ -3,9 +3,7 @@
 package adapter
 
 import (
-	"maps"
 	"reflect"
-	"slices"
 
 	"golang.org/x/mod/semver"
 
@@ -26,18 +24,21 @@ type Env struct {
 	// InProgram is set while main and initialisation run, as opposed to functions that nothing was seen to call.
 	InProgram bool
 
-	serves bool // the program links an MCP library
-	flaws  map[*jsonv.Node][]Flaw
+	gaps       map[gapKey]bool
+	dispatcher *model.Gap // the first sign that the program parses its arguments without a modelled library
+	flaws      map[*jsonv.Node][]Flaw
 }
 
 // NewEnv returns the environment of a new evaluation.
 func NewEnv(program *ir.Program) *Env {
 	m := eval.New(program)
-	return &Env{
+	e := &Env{
 		Machine: m, Codecs: map[string]Codec{}, flaws: map[*jsonv.Node][]Flaw{},
-		serves: slices.ContainsFunc(slices.Collect(maps.Keys(program.Versions)), library.Serves),
-		Model:  &model.Model{Program: program, Logic: m.Logic, Origins: map[*jsonv.Node]ir.Loc{}},
+		gaps:  map[gapKey]bool{},
+		Model: &model.Model{Program: program, Logic: m.Logic, Origins: map[*jsonv.Node]ir.Loc{}},
 	}
+	m.Modelled, m.OnCutoff = library.Declares, e.Missed
+	return e
 }
 
 // Funcs is a library that is no more than a table of functions.
@@ -95,13 +96,16 @@ func Claim(claim *model.Claim, how eval.Exposure) {
 
 // Made is Claim for something that was made at a known moment.
 func (e *Env) Made(claim *model.Claim, made logic.Moment, how eval.Exposure) {
+	if !claim.Claimed {
+		e.Missed(how.Cutoff)
+	}
 	Claim(claim, how)
 	claim.Returned = claim.Returned || how.How == eval.Published && how.Holder.Kind == ir.FuncDecl && made.Thread == e.Now().Thread
 }
 
 // Harmless models a library function that changes nothing that the model holds, but may call the functions that it is given.
 func Harmless(c *eval.Call) eval.Value {
-	c.Float(c.Args...)
+	c.Callback(c.Args...)
 	return nil
 }
 

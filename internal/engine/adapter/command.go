@@ -30,6 +30,7 @@ func (e *Env) NewCommand(d *model.Dialect, place model.Place, parent *model.Comm
 	c := &model.Command{Dialect: d, Place: place, Moment: e.Now(), Reached: e.InProgram, Contract: model.NewContract()}
 	c.Local = &model.FlagSet{Dialect: d, Place: place, Owner: c, Reached: e.InProgram}
 	c.Persistent = &model.FlagSet{Dialect: d, Place: place, Owner: c, Reached: e.InProgram}
+	e.Declared()
 	e.Model.Commands, e.Model.FlagSets = append(e.Model.Commands, c), append(e.Model.FlagSets, c.Local, c.Persistent)
 	if parent != nil {
 		link := &model.Link{Parent: parent, Child: c, When: e.Guard, Place: place}
@@ -56,9 +57,8 @@ func (e *Env) ProgramName() model.Name {
 
 // Handle runs f as code that some command lines lead to, once they are parsed.
 func (e *Env) Handle(f func()) {
-	parsed, brief := e.Parsed, e.Brief
-	// A command may go on to build a server. Without one, nothing is declared from here on.
-	e.Parsed, e.Brief = true, !e.serves
+	parsed := e.Parsed
+	e.Parsed = true
 	e.Under(e.Logic.Atom(logic.Free), func() { e.Isolated(f) })
-	e.Parsed, e.Brief = parsed, brief
+	e.Parsed = parsed
 }

@@ -37,7 +37,7 @@ func (e *Env) Unmarshal(data, target eval.Value) {
 		if n := e.NewEncoder().Raw(data); n.Kind != jsonv.Unknown {
 			return e.Decode(n, box.Type.Elem)
 		}
-		return &eval.Unknown{Lost: true}
+		return eval.Lost()
 	})
 	e.Escape(box.Value) // for the fields that the text leaves alone
 	e.Store(box.Value, decoded)

@@ -7,15 +7,10 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/model"
-)
-
-// The bounds on one encoding, for values that are cyclic or share their parts many times over.
-const (
-	maxJSONDepth = 100
-	maxJSONNodes = 200_000
 )
 
 // Doc is JSON text whose content is known, at least in part.
@@ -28,7 +23,7 @@ type Doc struct {
 func (*Doc) Equal(eval.Value, bool) logic.Guard { return logic.False }
 
 // Len implements eval.Measurer.
-func (*Doc) Len() eval.Value { return &eval.Unknown{Lost: true, NonZero: true} }
+func (*Doc) Len() eval.Value { return &eval.Unknown{NonZero: true} }
 
 // Codec is the JSON form of a library's struct type.
 type Codec struct {
@@ -101,9 +96,10 @@ func (e *Env) JSON(v eval.Value) *jsonv.Node { return e.NewEncoder().Value(v, ni
 
 // Value returns the JSON form of v. Its type t may be nil.
 func (c *Encoder) Value(v eval.Value, t *ir.Type) *jsonv.Node {
-	if c.nodes++; c.depth > maxJSONDepth || c.nodes > maxJSONNodes {
+	if c.nodes++; c.depth > limit.Depth.Value || c.nodes > limit.Size.Value { // it is cyclic, or shares its parts many times over
 		return new(jsonv.Node)
 	}
+	c.Spend(1)
 	c.depth++
 	defer func() { c.depth-- }()
 	if t != nil && t.Name == "encoding/json.RawMessage" {

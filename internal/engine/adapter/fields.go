@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/json/jsontag"
 )
 
@@ -25,8 +26,6 @@ type Field struct {
 	Quoted   bool   // the string option
 }
 
-const maxEmbedding = 8
-
 // Fields lists the fields of the struct t in order. After an embedded struct for which descend
 // holds come its own. within is the declaration that spells t out, if t has no name.
 // complete is clear when the structure of some of them is not carried.
@@ -35,7 +34,7 @@ func (e *Env) Fields(t *ir.Type, within *ir.Decl, descend func(Field) bool) (fie
 	var walk func(t *ir.Type, decl *ir.Decl, under []Field, path []string)
 	walk = func(t *ir.Type, decl *ir.Decl, under []Field, path []string) {
 		shape, own := e.Shape(t)
-		if shape == nil || len(under) > maxEmbedding {
+		if shape == nil || len(fields) > limit.Size.Value {
 			complete = false
 			return
 		}

@@ -1,150 +1,195 @@
 package eval
 
 import (
-	"slices"
+	"math"
 
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 )
 
-// The budgets count steps, never time, so that every machine gets the same result.
-// Past one, calls are no longer followed and loops no longer unrolled.
-const (
-	packageSteps = 40_000_000
-	rootSteps    = 10_000_000
-	maxDepth     = 200
-	maxRecursion = 10
-)
-
-// A helper is worth following while it works on what is known. So it is rationed in doubts,
-// the conditions that it cannot decide, and gets more of them for each row of a table.
-const (
-	helperSteps  = 20_000
-	helperDoubts = 16
-	rowSteps     = 1_000
-	rowDoubts    = 8
-)
+// rootState belongs to the root or callback that is running, and is gone when that ends.
+type rootState struct {
+	began, end int           // steps
+	cutoff     *limit.Cutoff // set once the steps have run out
+	repeats    map[*ir.Node]repeats
+}
 
 // allowance is the step and the atom at which the helper that is running must wind up.
-type allowance struct {
-	rationed      bool
-	steps, doubts int
-}
+type allowance struct{ steps, atoms int }
+
+var unlimited = allowance{math.MaxInt / 2, math.MaxInt / 2}
+
+// declarationSteps is what a declaration is charged for the memory that the model keeps for it.
+const declarationSteps = 40
 
 func (m *Machine) used() int { return m.steps + m.Logic.Work() }
 
-func (m *Machine) overdrawn() bool { return m.used() > m.limit }
+// Spend charges the current root for work that an adapter has done.
+func (m *Machine) Spend(steps int) { m.steps += steps }
 
-func (m *Machine) spent() bool {
-	return m.overdrawn() || m.helper.rationed && (m.used() > m.helper.steps || m.Logic.Atoms() > m.helper.doubts)
+// Declared tells that the code that is running has added to the program's surface.
+func (m *Machine) Declared() {
+	m.declarations++
+	m.steps += declarationSteps
 }
 
-// budget runs f as a root, with steps of its own. They are not charged to the code around it,
+// asRoot runs f with a budget of its own. It is not charged to the code around it,
 // so that one command that runs out leaves the others theirs.
-func (m *Machine) budget(f func()) {
-	left := m.limit - m.used()
-	m.limit = min(m.used()+rootSteps, packageSteps)
-	m.unrationed(f)
-	m.limit = min(m.used()+left, packageSteps)
-}
-
-func (m *Machine) unrationed(f func()) {
-	defer m.ration(true)()
+func (m *Machine) asRoot(f func()) {
+	outer, helper, declaring, inspecting, began := m.root, m.helper, m.declaring, m.inspecting, m.used()
+	m.root = rootState{began: began, end: min(began+limit.RootSteps.Value, limit.PackageSteps.Value)}
+	m.helper, m.declaring, m.inspecting = unlimited, false, false
+	atoms, nested := m.Logic.Atoms(), m.nested
 	f()
+	spent := m.used() - began
+	outer.began, outer.end = outer.began+spent, min(outer.end+spent, limit.PackageSteps.Value)
+	m.nested = nested + spent
+	m.root, m.declaring, m.inspecting = outer, declaring, inspecting
+	m.helper = allowance{helper.steps + spent, helper.atoms + m.Logic.Atoms() - atoms}
 }
 
-// ration sets the allowance for a call, and returns the function that ends it.
-// Code that matters is not rationed, nor charged to the helper that calls it.
-func (m *Machine) ration(matters bool) func() {
-	outer, steps, atoms := m.helper, m.used(), m.Logic.Atoms()
-	if matters {
-		m.helper = allowance{}
-	} else if !outer.rationed {
-		m.helper = allowance{true, steps + helperSteps, atoms + helperDoubts}
-	}
-	return func() {
-		if matters || !outer.rationed {
-			m.helper = allowance{outer.rationed, outer.steps + m.used() - steps, outer.doubts + m.Logic.Atoms() - atoms}
+// exhausted returns the cutoff of the current root, or nil while it has steps left.
+func (m *Machine) exhausted() *limit.Cutoff {
+	if m.root.cutoff == nil && m.used() > m.root.end {
+		// The innermost function that has taken most of the steps is the same whoever calls it.
+		half := (m.used() - m.root.began) / 2
+		m.root.cutoff = &limit.Cutoff{Limit: limit.RootSteps, At: m.blame(func(f *frame) bool { return m.used()-m.nested-f.began > half })}
+		if m.root.end == limit.PackageSteps.Value {
+			m.root.cutoff = &limit.Cutoff{Limit: limit.PackageSteps, At: m.Program.Clause}
 		}
 	}
+	return m.root.cutoff
 }
 
-// A loop that declares nothing, as one that writes a manual from the tools, gets this many steps and more for each row.
-const (
-	idleSteps    = 20_000
-	idleRowSteps = 500
-)
-
-// watchIdling returns the test of whether a loop over some rows has worked too long since an adapter
-// last recorded anything, or it last kept a command or a tool, as a filter does.
-func (m *Machine) watchIdling(rows int) func() bool {
-	seq, collected, since := m.seq, m.collected, m.used()
-	return func() bool {
-		if m.seq != seq || m.collected != collected {
-			seq, collected, since = m.seq, m.collected, m.used()
+// blame returns the innermost of the user's functions under way that matches, or else the outermost.
+func (m *Machine) blame(matches func(*frame) bool) ir.Loc {
+	at := m.Program.Clause
+	for f := m.frame; f.code != nil; f = f.caller {
+		if here := (ir.Loc{Decl: f.decl, Pos: f.code.Pos}); here.Valid() && !f.decl.Pkg.ThirdParty {
+			if at = here; matches(f) {
+				break
+			}
 		}
-		return m.used()-since > idleSteps+rows*idleRowSteps
+	}
+	return at
+}
+
+// helperSpent returns the cutoff of the helper that is running, or nil if none is or it may go on.
+func (m *Machine) helperSpent() *limit.Cutoff {
+	switch {
+	case m.used() > m.helper.steps:
+		return m.cutoffHere(limit.HelperSteps)
+	case m.Logic.Atoms() > m.helper.atoms:
+		return m.cutoffHere(limit.HelperBranches)
+	}
+	return nil
+}
+
+// spent returns the cutoff that keeps a loop from taking another turn, or nil.
+func (m *Machine) spent() *limit.Cutoff {
+	if cutoff := m.exhausted(); cutoff != nil {
+		if m.frame.code != nil && m.frame.code.Has(ir.Touches) {
+			m.OnCutoff(cutoff)
+		}
+		return cutoff
+	}
+	return m.helperSpent()
+}
+
+// An idleWatch gives a loop the steps of a helper, for as long as no adapter records anything in it and it
+// collects no value of a library's. Such a loop does the program's own work, as one that writes a manual does.
+type idleWatch struct {
+	*Machine
+	rows, since int
+	seq         int32
+	collected   int
+}
+
+func (m *Machine) watchIdling(rows int) idleWatch {
+	return idleWatch{m, rows, m.used(), m.seq, m.collected}
+}
+
+// stop returns the cutoff that keeps the loop from taking the next row of a table, or nil. It then exposes the table.
+func (w *idleWatch) stop(table, row Value) *limit.Cutoff {
+	m := w.Machine
+	m.credit(row)
+	if cutoff := m.spent(); cutoff != nil {
+		m.giveUp(cutoff, table)
+		return cutoff
+	}
+	if m.seq != w.seq || m.collected != w.collected {
+		*w = m.watchIdling(w.rows)
+	}
+	if steps := limit.HelperSteps.Value; m.used()-w.since <= steps+w.rows*(steps/rowsPerHelper) {
+		return nil
+	}
+	cutoff := m.cutoffHere(limit.HelperSteps)
+	m.expose(Exposure{How: Lent, Cutoff: cutoff}, table)
+	return cutoff
+}
+
+func (m *Machine) cutoffHere(l *limit.Limit) *limit.Cutoff {
+	return &limit.Cutoff{Limit: l, At: m.where()}
+}
+
+// where returns the function that is running.
+func (m *Machine) where() ir.Loc {
+	if m.frame.code == nil {
+		return ir.Loc{}
+	}
+	return m.here(m.frame.code.Pos)
+}
+
+// CutOff gives up on values because of a limit, and returns what takes their place.
+func (m *Machine) CutOff(l *limit.Limit, values ...Value) *Unknown {
+	return m.giveUp(m.cutoffHere(l), values...)
+}
+
+func (m *Machine) giveUp(cutoff *limit.Cutoff, values ...Value) *Unknown {
+	m.expose(Exposure{How: Escaped, Cutoff: cutoff}, values...)
+	return &Unknown{cutoff: cutoff}
+}
+
+// Need tells that an adapter cannot do without v. If a limit has made it unknown, that is recorded.
+func (m *Machine) Need(v Value) {
+	if u, ok := Unbox(v).(*Unknown); ok && u.cutoff != nil {
+		m.OnCutoff(u.cutoff)
 	}
 }
 
-// credit extends a helper's allowance for one row of a table.
+// allow sets the allowance for a call, and returns what endAllowance needs. A helper shares that of
+// the helper that calls it. Relevant code has none, and is not charged to the helper that calls it.
+func (m *Machine) allow(relevant bool) (outer, start allowance) {
+	outer, start = m.helper, allowance{m.used(), m.Logic.Atoms()}
+	if relevant {
+		m.helper = unlimited
+	} else if !outer.limited() {
+		m.helper = allowance{start.steps + limit.HelperSteps.Value, start.atoms + limit.HelperBranches.Value}
+	}
+	return outer, start
+}
+
+func (m *Machine) endAllowance(relevant bool, outer, start allowance) {
+	switch {
+	case !outer.limited():
+		m.helper = unlimited
+	case relevant:
+		m.helper = allowance{outer.steps + m.used() - start.steps, outer.atoms + m.Logic.Atoms() - start.atoms}
+	}
+}
+
+func (a allowance) limited() bool { return a.steps < unlimited.steps }
+
+// rowsPerHelper is how many rows of a table earn as many steps as a helper starts with.
+const rowsPerHelper = 40
+
+// credit extends a helper's allowance for one row of a table, so that the size of a table makes no difference.
 func (m *Machine) credit(row Value) {
 	if structured(row) {
-		m.helper.steps += rowSteps
-		m.helper.doubts += rowDoubts
+		m.helper.steps += limit.HelperSteps.Value / rowsPerHelper
+		m.helper.atoms += limit.HelperBranches.Value / 2
 	} else if _, known := Unbox(row).(*Const); known {
-		m.helper.steps += rowSteps / 10
-		m.helper.doubts++
-	}
-}
-
-// abandon gives up on a call of code that may do anything to the variables that it reaches.
-func (m *Machine) abandon(d *ir.Decl, code *ir.Node) {
-	switch f := m.frame; {
-	case !code.Has(ir.Touches):
-		return
-	case !m.overdrawn() && f.depth < maxDepth:
-		if !m.barren(code) {
-			return
-		}
-	case f.code != nil && f.code.Has(ir.Touches):
-		m.cutShort(f.decl, f.code)
-	default:
-		m.cutShort(d, code) // an adapter has called it
-	}
-	if key := "abandoned " + d.Sym; m.floated[key] != m.region.id+1 {
-		m.floated[key] = m.region.id + 1
-		for _, sym := range m.variablesOf(d) {
-			if g := m.globals[sym]; g != nil {
-				m.Escape(&Ptr{Cell: g.cell})
-			}
-		}
-	}
-}
-
-func (m *Machine) variablesOf(d *ir.Decl) []string {
-	syms, ok := m.variables[d]
-	if !ok {
-		for _, needed := range m.Program.Reach([]*ir.Decl{d}) {
-			if needed.Kind == ir.VarDecl {
-				syms = append(syms, needed.Sym)
-			}
-		}
-		m.variables[d] = syms
-	}
-	return syms
-}
-
-// exhaust records that a budget has cut short code that touches a library.
-func (m *Machine) exhaust() {
-	f := m.frame
-	if f.code == nil || !f.code.Has(ir.Touches) || !m.overdrawn() && f.depth < maxDepth {
-		return
-	}
-	m.cutShort(f.decl, f.code)
-}
-
-func (m *Machine) cutShort(d *ir.Decl, code *ir.Node) {
-	if at := (ir.Loc{Decl: d, Pos: code.Pos}); !slices.Contains(m.Exhausted, at) {
-		m.Exhausted = append(m.Exhausted, at)
+		m.helper.steps += limit.HelperSteps.Value / rowsPerHelper / 5
+		m.helper.atoms++
 	}
 }

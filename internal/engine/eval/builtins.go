@@ -1,6 +1,9 @@
 package eval
 
-import "github.com/opvet/opvet/internal/engine/logic"
+import (
+	"github.com/opvet/opvet/internal/engine/limit"
+	"github.com/opvet/opvet/internal/engine/logic"
+)
 
 // Measurer is a host value that has a length.
 type Measurer interface{ Len() Value }
@@ -48,7 +51,7 @@ func builtinAppend(c *Call) Value {
 	if IsBytes(c.Args[1]) && c.Equal(c.Len(c.Args[0]), zeroNumber) == logic.True {
 		return c.Args[1] // a copy
 	}
-	if holds(c.Args[1], maxWrapping, func(v Value) bool { s, ok := v.(*Struct); return ok && s.Tag != nil }) {
+	if holdsTagged(c.Args[1]) {
 		c.collected++
 	}
 	return c.Concat(c.Args[0], c.Args[1])
@@ -77,7 +80,7 @@ func builtinLen(c *Call) Value {
 		return c.sliceLen(c.Keys(v))
 	case *Unknown:
 		n := v.part("len")
-		n.NonZero = v.NonZero
+		n.NonZero, n.counts, n.Watcher = v.NonZero, true, nil
 		return n
 	case Measurer:
 		return v.Len()
@@ -97,10 +100,12 @@ func builtinMake(c *Call) Value {
 		return s
 	}
 	n, ok := Integer(c.Args[1])
-	if _, ofNumbers := c.Args[0].(*Const); !ok || n < 0 || n > maxTurns || ofNumbers && n > 1<<10 {
+	if _, ofNumbers := c.Args[0].(*Const); !ok || n < 0 || ofNumbers && n > limit.Alternatives.Value { // such a slice is a buffer
 		return &Slice{Open: true}
 	}
-	c.steps += n
+	if n > limit.Size.Value {
+		return c.AsSlice(c.CutOff(limit.Size))
+	}
 	zeros := make([]Value, n)
 	for i := range zeros {
 		zeros[i] = c.Args[0]
@@ -110,6 +115,7 @@ func builtinMake(c *Call) Value {
 
 func builtinCopy(c *Call) Value {
 	dst, src := c.AsSlice(c.Args[0]), c.AsSlice(c.Args[1])
+	c.unshare(dst)
 	to, exactTo := c.present(dst)
 	from, exactFrom := c.present(src)
 	mirrored := len(dst.items) == len(src.items)

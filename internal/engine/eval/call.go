@@ -2,10 +2,8 @@ package eval
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/opvet/opvet/internal/engine/ir"
-	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/engine/logic"
 )
 
@@ -45,22 +43,25 @@ func (c *Call) OrUnknown(result Value) Value {
 	if result != nil {
 		return result
 	}
-	return unknownResults(c.Results, slices.ContainsFunc(c.Args, isLost))
+	return unknownResults(c.Results, Unknown{cutoff: derived(c.Args...).cutoff})
 }
 
-// Free returns results that can really be anything.
-func (c *Call) Free() Value { return unknownResults(c.Results, false) }
+// Free returns results that the user's input or the environment gives.
+func (c *Call) Free() Value { return unknownResults(c.Results, Unknown{free: true}) }
 
 // Lost returns results that the evaluator cannot tell.
-func (c *Call) Lost() Value { return unknownResults(c.Results, true) }
+func (c *Call) Lost() Value { return unknownResults(c.Results, Unknown{}) }
 
-func unknownResults(n int, lost bool) Value {
+// Derived returns the unknown results of a pure function of the given values.
+func (c *Call) Derived(from ...Value) Value { return unknownResults(c.Results, *derived(from...)) }
+
+func unknownResults(n int, each Unknown) Value {
 	if n <= 1 {
-		return &Unknown{Lost: lost}
+		return new(each)
 	}
 	results := make(Tuple, n)
 	for i := range results {
-		results[i] = &Unknown{Lost: lost}
+		results[i] = new(each)
 	}
 	return results
 }
@@ -91,25 +92,12 @@ func (m *Machine) resolve(sym string) *target {
 		if t.intrinsic == nil {
 			t.decl = m.Program.Decl(sym)
 		}
-		if t.intrinsic == nil && (t.decl == nil || t.decl.Pkg.ThirdParty) && endsProcess(sym) {
-			t.intrinsic = exit
+		if t.intrinsic == nil && t.decl == nil {
+			t.intrinsic = m.External(path, name)
 		}
 		m.targets[sym] = t
 	}
 	return t
-}
-
-// endsProcess knows the functions that loggers, by a convention that they all keep, do not return from.
-func endsProcess(sym string) bool {
-	name := sym[strings.LastIndexByte(sym, '.')+1:]
-	return slices.Contains([]string{"Fatal", "Fatalf", "Fatalln", "Panic", "Panicf", "Panicln", "Exit", "Exitf"}, name)
-}
-
-func exit(c *Call) Value {
-	if c.Results == 0 {
-		c.Exit(logic.True)
-	}
-	return nil
 }
 
 func (m *Machine) funcRef(n *ir.Node) Value {
@@ -155,67 +143,78 @@ func (m *Machine) callAt(n *ir.Node, callee Value, args []Value) Value {
 	}
 	m.Trace = trace
 	result := m.Call(callee, int(n.N), args...)
-	m.Trace = trace.Parent
+	if m.Trace = trace.Parent; n.Has(ir.Exits) && m.Guard != logic.False {
+		m.Exit(logic.True)
+	}
 	return result
 }
 
 // Call applies the function value fn, which has the given number of results.
 func (m *Machine) Call(fn Value, results int, args ...Value) Value {
-	if d := m.declOf(fn); d != nil && d.Has(ir.Uses) && onlyLooks(d) != m.looking {
-		m.looking = !m.looking
-		defer func() { m.looking = !m.looking }()
-	}
 	switch fn := fn.(type) {
 	case *Choice:
 		return m.Each(fn, func(fn Value) Value { return m.Call(fn, results, args...) })
 	case *Native:
-		c := &Call{m, args, nil, results}
-		return c.OrUnknown(fn.Run(c))
+		return m.apply(fn.Run, &Call{m, args, nil, results})
 	case *Closure:
-		if matters := m.matters(fn.decl, fn.code, args); m.mayEnter(fn.code, args, matters) {
-			return m.run(fn.decl, fn.code, fn.types, fn.captured, args, matters)
-		}
-		m.abandon(fn.decl, fn.code)
-		m.Escape(fn)
+		return m.enter(callee{fn, fn.decl, fn.code, fn.types, fn.captured}, args, results)
 	case *Func:
 		if fn.Recv != nil {
 			args = append([]Value{fn.Recv}, args...)
 		}
 		switch t := m.targetOf(fn); {
 		case t.intrinsic != nil:
-			c := &Call{m, args, fn.Types, results}
-			return c.OrUnknown(t.intrinsic(c))
-		case t.decl == nil:
-			if path, _ := ir.SplitSymbol(fn.Sym); library.Standard(path) && !library.Computes(path) && path != "" {
-				m.Escape(args...)
-				return unknownResults(results, false)
+			return m.apply(t.intrinsic, &Call{m, args, fn.Types, results})
+		case t.decl != nil:
+			return m.enter(callee{fn, t.decl, t.decl.Code(), fn.Types, nil}, args, results)
+		}
+		for _, arg := range args {
+			if u, ok := arg.(*Unknown); ok && u.Watcher != nil {
+				u.Watcher.Passed(fn.Sym)
 			}
-		default:
-			code := t.decl.Code()
-			if matters := m.matters(t.decl, code, args); m.mayEnter(code, args, matters) {
-				m.reached[t.decl] = true
-				return m.run(t.decl, code, fn.Types, nil, args, matters)
-			}
-			m.abandon(t.decl, code)
 		}
 	case *Unknown:
-		m.Escape(args...)
-		return unknownResults(results, fn.Lost)
+		m.expose(Exposure{How: Escaped, Cutoff: fn.cutoff}, args...)
+		return unknownResults(results, Unknown{free: fn.free, cutoff: fn.cutoff})
 	}
 	m.Escape(args...)
-	return unknownResults(results, slices.ContainsFunc(args, isLost))
+	return unknownResults(results, Unknown{cutoff: derived(args...).cutoff})
+}
+
+// apply calls the model of a function.
+func (m *Machine) apply(model Intrinsic, c *Call) Value {
+	unsettled := len(m.unsettled)
+	result := c.OrUnknown(model(c))
+	m.settle(unsettled)
+	if text, ok := result.(*Const); ok && text.Computed {
+		return m.bounded(text)
+	}
+	return result
 }
 
 // runInitialiser runs the code of a variable or of a step of initialisation, as a root.
 func (m *Machine) runInitialiser(d *ir.Decl) (result Value) {
-	m.budget(func() { result = m.run(d, d.Code(), nil, nil, nil, m.matters(d, d.Code(), nil)) })
+	m.asRoot(func() {
+		m.declaring = true
+		result = m.run(callee{decl: d, code: d.Code()}, nil, d.Kind == ir.InitDecl || d.Has(ir.Touches|ir.Registers))
+	})
 	return result
 }
 
-func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured []*Cell, args []Value, matters bool) Value {
-	caller, entry := m.frame, m.Guard
-	defer m.ration(matters)()
-	f := &frame{caller: caller, decl: decl, code: code, types: types, args: args, slots: make([]*Cell, code.N), depth: caller.depth + 1, entry: entry, live: entry}
+func (m *Machine) run(c callee, args []Value, relevant bool) Value {
+	decl, code, captured := c.decl, c.code, c.captured
+	caller, entry, declaring, inspecting := m.frame, m.Guard, m.declaring, m.inspecting
+	outer, start := m.allow(relevant)
+	if code.Has(ir.Uses | ir.Declares) {
+		m.declaring, m.inspecting = code.Has(ir.Declares), onlyInspects(decl)
+	}
+	if _, declared := c.fn.(*Func); declared && code.Has(ir.Touches) {
+		m.reached[decl] = true
+	}
+	f := &frame{
+		caller: caller, decl: decl, code: code, types: c.types, args: args, slots: make([]*Cell, code.N),
+		depth: caller.depth + 1, began: m.used() - m.nested, entry: entry, live: entry,
+	}
 	m.frame = f
 	for i, capture := range code.Captures() {
 		f.slots[capture.N] = captured[i]
@@ -228,7 +227,7 @@ func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured [
 	for _, result := range code.Results() {
 		m.define(result.N, Zero(m.subst(result.T)))
 	}
-	live, began, seq, declarations := m.live, m.used(), m.seq, m.declarations
+	live := m.live
 	m.exec(code.Body())
 	if len(f.jumps) > 0 { // a goto that leads back: those paths return some time later
 		f.returns = append(f.returns, Alt{f.live, Lost()})
@@ -240,7 +239,7 @@ func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured [
 		for _, alt := range f.returns {
 			survivors = m.Logic.Merge(survivors, alt.When, entry)
 		}
-		ended := m.Logic.Simplify(survivors.Not(), entry, logic.Failure)
+		ended := m.Logic.Check(survivors.Not(), entry)
 		m.Guard = m.Logic.And(entry, ended.Not())
 		caller.live = m.Logic.And(caller.live, m.Logic.And(entry, ended).Not())
 	}
@@ -248,14 +247,14 @@ func (m *Machine) run(decl *ir.Decl, code *ir.Node, types []*ir.Type, captured [
 		f.live = entry
 		m.Under(d.when, func() { d.run() })
 	}
-	m.frame = caller
-	m.harvest(code, began, m.declarations != declarations)
+	m.frame, m.declaring, m.inspecting = caller, declaring, inspecting
+	m.endAllowance(relevant, outer, start)
 	result := m.simplify(m.Join(f.returns...), entry)
-	if m.appraise(code, began, m.seq != seq, result); result == nil {
+	if result == nil {
 		return Lost()
 	}
-	if m.Returned != nil && code.Has(ir.Touches) {
-		m.Returned(decl, result)
+	if m.OnGroup != nil && code.Has(ir.Touches) {
+		m.OnGroup(decl, result)
 	}
 	return result
 }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"go/token"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
 )
 
@@ -26,36 +28,42 @@ func (m *Machine) unknownEquals(u *Unknown, key string, kind logic.Kind) logic.G
 			return logic.False
 		}
 		if !u.askedZero {
-			u.zero, u.askedZero = m.equalsAnother(u, kind), true
+			u.zero, u.askedZero = m.equalsAnother(u, key, kind), true
 		}
 		return u.zero
 	}
-	g, ok := u.equals[key]
-	if !ok {
-		if u.equals == nil {
-			u.equals = map[string]logic.Guard{}
-		}
-		g = m.equalsAnother(u, kind)
-		u.equals[key] = g
+	if i := slices.IndexFunc(u.equals, func(e equality) bool { return e.key == key }); i >= 0 {
+		return u.equals[i].when
 	}
+	m.steps += len(u.equals) / 8
+	g := m.equalsAnother(u, key, kind)
+	u.equals = append(u.equals, equality{key, g})
 	return g
 }
 
 // equalsAnother returns when u equals a constant that it has not been compared with.
-func (m *Machine) equalsAnother(u *Unknown, kind logic.Kind) logic.Guard {
-	atom := m.Logic.Atom(kind)
-	if kind == logic.Failure {
+func (m *Machine) equalsAnother(u *Unknown, key string, kind logic.Kind) logic.Guard {
+	atom := m.atomOf(u, kind)
+	if kind&logic.Failure != 0 {
 		atom = atom.Not()
 	}
-	g := m.Logic.And(atom, u.other.Not())
+	g := m.Logic.And(m.Logic.And(atom, u.other.Not()), m.between(u, key))
 	u.other = m.Logic.Or(u.other, g)
 	return g
+}
+
+// atomOf returns a new atom for a question about u.
+func (m *Machine) atomOf(u *Unknown, kind logic.Kind) logic.Guard {
+	if kind == logic.Lost {
+		return m.lostAtom(u.cutoff)
+	}
+	return m.Logic.Atom(kind)
 }
 
 // Equal returns when a equals b.
 func (m *Machine) Equal(a, b Value) logic.Guard { return m.equal(a, b, nil) }
 
-// Succeeded returns when the error err is nil. One that is not known stands in the way of no proof.
+// Succeeded returns when the error err is nil. A proof may assume that one which is not known is.
 func (m *Machine) Succeeded(err Value) logic.Guard {
 	return m.equal(err, Nil{}, &ir.Node{Flags: ir.OfError, N: int32(token.NEQ)})
 }
@@ -90,6 +98,10 @@ func (m *Machine) equal(a, b Value, n *ir.Node) logic.Guard {
 		if b, ok := b.(*Ptr); ok {
 			return logic.Of(a.Same(b))
 		}
+	case *Struct:
+		if same(a, b) && len(a.Fields) == 0 && a.Rest == nil { // as the keys of a context are
+			return logic.True
+		}
 	case *Slice:
 		if a.mayBeNil {
 			return m.Equal(m.sliceLen(a), zeroNumber)
@@ -121,10 +133,13 @@ func rank(v Value) int {
 }
 
 func (m *Machine) equalUnknown(u *Unknown, other Value, ofError, toNil bool) logic.Guard {
+	if u.Watcher != nil {
+		u.Watcher.Compared(other, m.where())
+	}
 	switch other := other.(type) {
 	case Nil:
 		if ofError && toNil {
-			return m.unknownEquals(u, zeroKey, logic.Failure)
+			return m.unknownEquals(u, zeroKey, logic.Failure|u.kind()&logic.Free)
 		}
 		return m.unknownEquals(u, zeroKey, u.kind())
 	case *Const:
@@ -139,41 +154,27 @@ func (m *Machine) equalUnknown(u *Unknown, other Value, ofError, toNil bool) log
 		if u == other && u != m.failure {
 			return logic.True
 		}
-		if !other.Lost {
-			return m.Logic.Atom(u.kind())
+		if other.Watcher != nil {
+			other.Watcher.Compared(u, m.where())
 		}
+		return m.Truth(derived(u, other))
 	}
-	return m.Logic.Atom(logic.Lost)
+	return m.lostAtom(u.cutoff)
 }
 
 func compareConsts(a, b *Const) int {
 	if !a.Number {
 		return cmp.Compare(a.Text, b.Text)
 	}
-	x, _ := strconv.ParseFloat(a.Text, 64)
-	y, _ := strconv.ParseFloat(b.Text, 64)
-	return cmp.Compare(x, y)
-}
-
-// less returns when a < b.
-func (m *Machine) less(a, b Value) logic.Guard {
-	return m.Holds(a, func(a Value) logic.Guard {
-		return m.Holds(b, func(b Value) logic.Guard {
-			x, xKnown := a.(*Const)
-			y, yKnown := b.(*Const)
-			switch {
-			case xKnown && yKnown:
-				return logic.Of(compareConsts(x, y) < 0)
-			case xKnown && x.Text == "0": // all that is asked of most lengths
-				return m.Equal(b, x).Not()
-			case yKnown && y.Text == "1":
-				return m.Equal(a, zeroNumber)
-			case !xKnown && isLost(a) || !yKnown && isLost(b):
-				return m.Logic.Atom(logic.Lost)
-			}
-			return m.Logic.Atom(logic.Free)
-		})
-	})
+	i, aSmall := Integer(a)
+	j, bSmall := Integer(b)
+	if aSmall && bSmall {
+		return cmp.Compare(i, j)
+	}
+	if x, y := number(a.Text), number(b.Text); x != nil && y != nil {
+		return x.Cmp(y)
+	}
+	return cmp.Compare(a.Text, b.Text)
 }
 
 func (m *Machine) binary(n *ir.Node) Value {
@@ -193,50 +194,52 @@ func (m *Machine) binary(n *ir.Node) Value {
 	case token.NEQ:
 		return Bool(m.equal(a, b, n).Not())
 	case token.LSS:
-		return Bool(m.less(a, b))
+		return Bool(m.less(a, b, n.Has(ir.Counted)))
 	case token.GTR:
-		return Bool(m.less(b, a))
+		return Bool(m.less(b, a, n.Has(ir.Counted)))
 	case token.GEQ:
-		return Bool(m.less(a, b).Not())
+		return Bool(m.less(a, b, n.Has(ir.Counted)).Not())
 	case token.LEQ:
-		return Bool(m.less(b, a).Not())
+		return Bool(m.less(b, a, n.Has(ir.Counted)).Not())
 	}
 	return m.Each(a, func(a Value) Value {
 		return m.Each(b, func(b Value) Value { return m.arithmetic(n, a, b) })
 	})
 }
 
-// maxText bounds the strings that the evaluator builds.
-const maxText = 1 << 20
+// MaxText is the length of the longest string that is computed.
+func MaxText() int { return limit.Size.Value * limit.TextBytes }
+
+// bounded charges for a string that has just been computed, and gives it up if it is too long.
+func (m *Machine) bounded(text *Const) Value {
+	if m.steps += len(text.Text) / limit.TextBytes; len(text.Text) > MaxText() {
+		return m.CutOff(limit.Size)
+	}
+	return text
+}
 
 func (m *Machine) arithmetic(n *ir.Node, a, b Value) Value {
 	x, xKnown := a.(*Const)
 	y, yKnown := b.(*Const)
 	if !xKnown || !yKnown {
-		prefix := x
+		out := derived(a, b)
+		out.Prefix, out.NonZero = x, xKnown && !x.Number && x.Text != "" || yKnown && !y.Number && y.Text != ""
 		if u, ok := a.(*Unknown); ok {
-			prefix = u.Prefix
+			out.Prefix = u.Prefix
 		}
-		return &Unknown{
-			Prefix:  prefix,
-			Lost:    !xKnown && isLost(a) || !yKnown && isLost(b),
-			NonZero: xKnown && !x.Number && x.Text != "" || yKnown && !y.Number && y.Text != "",
-		}
+		return out
 	}
 	if !x.Number {
-		if m.steps += (len(x.Text) + len(y.Text)) / 256; len(x.Text)+len(y.Text) > maxText {
-			return Lost()
-		}
 		out := m.Blame(x, y).Derive(x.Text + y.Text)
 		out.Soft = x.Soft || y.Soft
-		return out
+		return m.bounded(out)
 	}
 	if token.Token(n.N) == token.QUO && n.T.Kind == reflect.Float64 {
 		return quotient(x, y)
 	}
 	i, iOK := Integer(x)
 	j, jOK := Integer(y)
-	const small = 1 << 30
+	const small = 1 << 30 // no result below overflows
 	if !iOK || !jOK || max(i, -i, j, -j) > small {
 		return Lost()
 	}

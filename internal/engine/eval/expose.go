@@ -4,17 +4,19 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/ir"
-	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/internal/engine/limit"
 )
 
 // How says what other code may do with a value.
 type How uint8
 
 const (
-	// Spared values are used, and so are no orphans, but are not changed.
-	Spared How = iota
-	// Loosened values may be changed by code of their own package that does not touch a library.
-	Loosened
+	// Used values are put to some use, and so are no orphans, but are not changed.
+	Used How = iota
+	// Modified values may be changed by code of their own package that does not touch a library.
+	Modified
+	// Lent values were handed to code that has been seen to leave the libraries' values among them alone.
+	Lent
 	// Published values are within reach of other packages, through a variable or a result.
 	Published
 	// Escaped values were handed to code that is not followed.
@@ -24,7 +26,8 @@ const (
 // Exposure describes how other code can reach a value.
 type Exposure struct {
 	How    How
-	Holder *ir.Decl // the declaration that publishes it
+	Holder *ir.Decl      // the declaration that publishes it
+	Cutoff *limit.Cutoff // why the other code is not followed, if a limit is the reason
 
 	variable bool // what is exposed is a package-level variable
 	// table is set when other code may add to that variable, but leaves the rows that are there alone.
@@ -44,7 +47,7 @@ type Changer interface {
 type exposureState struct {
 	last   uint32
 	stamps [Escaped + 1]uint32
-	quiet  bool // skipped code spares nothing
+	quiet  bool // see Quietly
 }
 
 func (s *exposureState) renew() {
@@ -55,12 +58,14 @@ func (s *exposureState) renew() {
 }
 
 // Escape hands values to code that is not followed.
-func (m *Machine) Escape(values ...Value) {
-	if m.looking {
-		m.Expose(Exposure{How: Loosened}, values...)
-	} else {
-		m.Expose(Exposure{How: Escaped}, values...)
+func (m *Machine) Escape(values ...Value) { m.expose(Exposure{How: Escaped}, values...) }
+
+// expose is Expose, except that nothing escapes from code that only shows what is declared.
+func (m *Machine) expose(how Exposure, values ...Value) {
+	if m.inspecting && how.How != Used {
+		how.How = Modified
 	}
+	m.Expose(how, values...)
 }
 
 // Expose tells that other code can reach values.
@@ -72,7 +77,7 @@ func (m *Machine) Expose(how Exposure, values ...Value) {
 	w := exposer{Machine: m, Exposure: how, stamp: m.exposure.stamps[how.How]}
 	for _, v := range values {
 		w.direct = true
-		w.visit(v, how.How != Spared)
+		w.visit(v, how.How != Used)
 	}
 }
 
@@ -84,7 +89,7 @@ type exposer struct {
 	interior []*Ptr
 }
 
-// visit walks v. With change set, it loosens what is behind pointers and in maps.
+// visit walks v. With change set, it havocs what is behind pointers and in maps.
 func (w *exposer) visit(v Value, change bool) {
 	direct := w.direct
 	w.direct = false
@@ -93,7 +98,7 @@ func (w *exposer) visit(v Value, change bool) {
 	case *Ptr:
 		w.pointer(v, change, direct)
 	case *Struct:
-		w.fields(v, nil, change && !fromLibrary(v))
+		w.fields(v, nil, change && !w.fromLibrary(v))
 	case *Slice:
 		for _, it := range v.items {
 			if it.cell.stamp != w.stamp {
@@ -103,7 +108,9 @@ func (w *exposer) visit(v Value, change bool) {
 		}
 	case *Map:
 		if v.stamp != w.stamp {
-			v.stamp, v.Open, v.public = w.stamp, v.Open || change, v.public || w.variable
+			if v.stamp, v.public = w.stamp, v.public || w.variable; change {
+				w.open(v)
+			}
 			for _, e := range v.entries {
 				e.cell.stamp, e.cell.public = w.stamp, v.public
 				w.visit(e.cell.value, change && !w.table)
@@ -132,11 +139,19 @@ func (w *exposer) visit(v Value, change bool) {
 			w.visit(&Ptr{Cell: v.target}, change)
 		}
 	case Exposer:
-		v.Expose(w.Exposure)
+		v.Expose(w.told())
 	}
 }
 
-func fromLibrary(s *Struct) bool { return library.Declares(s.Type.PkgPath()) }
+func (m *Machine) fromLibrary(s *Struct) bool { return m.Modelled(s.Type.PkgPath()) }
+
+// told returns the exposure as adapters get to see it.
+func (w *exposer) told() Exposure {
+	if w.How == Lent {
+		return Exposure{How: Used}
+	}
+	return w.Exposure
+}
 
 func (w *exposer) pointer(p *Ptr, change, direct bool) {
 	switch {
@@ -157,15 +172,15 @@ func (w *exposer) pointer(p *Ptr, change, direct bool) {
 		s, isStruct := v.(*Struct)
 		if !isStruct {
 			w.visit(v, change)
-		} else if w.fields(s, p, change && (knows || !fromLibrary(s))); fromLibrary(s) && knows && s.Tag == nil {
-			return w.loosenFields(s, true)
+		} else if w.fields(s, p, change && (knows || !w.fromLibrary(s))); w.fromLibrary(s) && knows && s.Tag == nil {
+			return w.havocFields(s, true, w.Cutoff)
 		} else if changer, ok := s.Tag.(Changer); ok && knows {
 			return changer.Changed(s)
 		}
 		if !change {
 			return v
 		}
-		return w.loosen(v, w.How == Escaped)
+		return w.havoc(v, w.How == Escaped || w.How == Lent, w.Cutoff)
 	})
 	if change {
 		w.write(p.Cell, changed)
@@ -174,14 +189,14 @@ func (w *exposer) pointer(p *Ptr, change, direct bool) {
 
 func (w *exposer) fields(s *Struct, ref *Ptr, change bool) {
 	if s.Tag != nil {
-		if w.How != Loosened {
-			s.Tag.Expose(s, ref, w.Exposure)
+		if w.How != Modified {
+			s.Tag.Expose(s, ref, w.told())
 		}
 		return
 	}
 	for _, f := range s.Fields {
 		if inner, ok := f.Value.(*Struct); ok && ref != nil {
-			w.fields(inner, ref.Field(f.Name), change && !fromLibrary(inner))
+			w.fields(inner, ref.Field(f.Name), change && !w.fromLibrary(inner))
 		} else {
 			w.visit(f.Value, change)
 		}
@@ -190,7 +205,7 @@ func (w *exposer) fields(s *Struct, ref *Ptr, change bool) {
 
 // calls reports whether the other code may call the functions that it gets.
 func (w *exposer) calls() bool {
-	return w.How == Escaped || w.How == Published && w.Holder.Pkg == w.Program.Pkg
+	return w.How == Escaped || w.How == Lent || w.How == Published && w.Holder.Pkg == w.Program.Pkg
 }
 
 func (w *exposer) function(fn Value, change bool) {
@@ -200,26 +215,22 @@ func (w *exposer) function(fn Value, change bool) {
 			w.visit(v, change)
 		}
 	case *Func:
-		if _, touches := w.Signature(fn); !touches || !w.calls() || !w.float(fn) {
+		if d := w.declOf(fn); d == nil || !d.Has(ir.Touches) || !w.calls() || !w.schedule(fn, d.Code()) {
 			w.visit(fn.Recv, change)
 		}
 	case *Closure:
-		if fn.adopted || w.Evaluated != nil && fn.decl.Pkg != w.Program.Pkg && w.Evaluated(fn.code.T) {
+		if fn.adopted || w.calls() && fn.scheduledIn == w.region {
 			return
 		}
-		// A closure that touches a library is evaluated, which tells exactly what it does to what it holds.
-		followed := fn.code.Has(ir.Touches) && w.calls()
+		// A closure that is evaluated tells exactly what it does to what it holds.
+		followed := w.calls() && w.schedule(fn, fn.code)
 		if followed {
-			if fn.escaped == w.region.id+1 {
-				return
-			}
-			fn.escaped = w.region.id + 1
-			followed = w.float(fn)
+			fn.scheduledIn = w.region
 		}
 		for i, capture := range fn.code.Captures() {
 			cell := fn.captured[i]
 			if capture.Has(ir.Define) && change && w.calls() {
-				w.write(cell, w.loosen(cell.value, true))
+				w.write(cell, w.havoc(cell.value, true, w.Cutoff))
 			}
 			if !followed && cell.stamp != w.stamp {
 				cell.stamp = w.stamp
@@ -229,28 +240,31 @@ func (w *exposer) function(fn Value, change bool) {
 	}
 }
 
-func (m *Machine) usesGlobals(d *ir.Decl) bool {
-	return d.Has(ir.Touches) && slices.ContainsFunc(d.Refs, func(sym string) bool {
-		used := m.Program.Decl(sym)
-		return used != nil && used.Kind == ir.VarDecl && used.Has(ir.Touches)
-	})
-}
-
-// methods lets the other code call those methods of an interface value that may change a library's
-// values in package-level variables. What the value itself holds has escaped anyway.
+// methods lets the other code call those methods of an interface value that may declare something without being
+// handed a library's value or handing one back. What the value itself holds has escaped anyway.
 func (w *exposer) methods(box *Box) {
-	name := box.Type.Base().Name
-	if name == "" || !w.calls() {
+	if !w.calls() || !w.hasMethods(box.Type, ir.Declares) {
 		return
 	}
+	name := box.Type.Base().Name
 	set := w.Program.Decl(ir.MethodsOf(name))
-	if set == nil || !set.Has(ir.Touches) || set.Pkg.ThirdParty {
+	if set.Pkg.ThirdParty {
 		return
+	}
+	modelled := func(t *ir.Type) bool {
+		for t.Elem != nil {
+			t = t.Elem
+		}
+		return w.Modelled(t.PkgPath())
 	}
 	for _, member := range set.Code().Kids {
-		if d := w.Program.Decl(name + "." + member.S); member.Op == ir.Invoke && d != nil && d.Has(ir.Exported) && w.usesGlobals(d) {
-			fn, _ := w.method(box.Type, box.Value, member.S, 0)
-			w.float(fn)
+		d := w.Program.Decl(name + "." + member.S)
+		if member.Op != ir.Invoke || d == nil || !d.Has(ir.Exported) || !d.Has(ir.Declares) {
+			continue
+		}
+		if sig := d.Code().T; d.Has(ir.Ambient) || !slices.ContainsFunc(sig.Args, modelled) && !slices.ContainsFunc(sig.Results, modelled) {
+			fn, _ := w.method(box.Type, box.Value, member.S, nil)
+			w.schedule(fn, d.Code())
 		}
 	}
 }

@@ -27,7 +27,11 @@ func (m *Machine) eval(n *ir.Node) Value {
 	case ir.Zero:
 		return m.zero(n)
 	case ir.Local:
-		return m.Narrow(m.local(n.N).value)
+		cell := m.local(n.N)
+		if n.Has(ir.Reassigned) {
+			return m.reassigned(m.Narrow(cell.value), cell)
+		}
+		return m.Narrow(cell.value)
 	case ir.Global:
 		return m.Variable(n.S)
 	case ir.FuncRef:
@@ -39,9 +43,7 @@ func (m *Machine) eval(n *ir.Node) Value {
 	case ir.Call:
 		return m.call(n)
 	case ir.Field:
-		s := m.eval(n.Kids[0])
-		noteRead(s, n.S)
-		return m.Field(s, n.S, m.subst(n.T))
+		return m.field(n)
 	case ir.Deref:
 		return m.load(m.eval(n.Kids[0]), m.here(n.Pos))
 	case ir.Addr:
@@ -91,6 +93,22 @@ func withOK(n *ir.Node, v Value, ok logic.Guard) Value {
 	return v
 }
 
+func (m *Machine) field(n *ir.Node) Value {
+	var s, holder Value
+	if operand := n.Kids[0]; operand.Op == ir.Deref {
+		holder = m.eval(operand.Kids[0])
+		s = m.load(holder, m.here(operand.Pos))
+	} else {
+		s = m.eval(operand)
+	}
+	noteRead(s, n.S)
+	v := m.Field(s, n.S, m.subst(n.T))
+	if ptr, ok := holder.(*Ptr); ok && n.Has(ir.Reassigned) {
+		return m.reassigned(v, ptr.Cell)
+	}
+	return v
+}
+
 func noteRead(v Value, field string) {
 	switch v := v.(type) {
 	case *Struct:
@@ -128,6 +146,9 @@ func (m *Machine) literal(n *ir.Node) Value {
 		}
 		if m.tag(s); n.Has(ir.Touches) {
 			m.credit(s) // it may be a command or a tool in the program's own type
+		}
+		if m.OnGroup != nil && s.Tag == nil && len(s.Fields) > 1 && m.frame.code.Has(ir.Uses) {
+			m.OnGroup(m.frame.decl, s)
 		}
 		return s
 	case ir.SliceLit:
@@ -178,9 +199,10 @@ func (m *Machine) address(n *ir.Node, kept bool) Value {
 		v, index := m.eval(n.Kids[0]), m.eval(n.Kids[1])
 		return m.Each(v, func(v Value) Value {
 			if s, ok := v.(*Slice); ok {
+				m.unshare(s)
 				return m.Each(index, func(index Value) Value { return m.element(s, index) })
 			}
-			return m.pointer(unknownFrom(v), ir.Loc{})
+			return m.pointer(partOf(v), ir.Loc{})
 		})
 	}
 	return m.NewPtr(m.eval(n))
@@ -208,7 +230,7 @@ func (m *Machine) index(v, index Value) Value {
 					return v.part("[" + i.Text)
 				}
 			}
-			return unknownFrom(v)
+			return partOf(v)
 		})
 	})
 }
@@ -277,7 +299,7 @@ func (m *Machine) holdsType(box *Box, t *ir.Type) logic.Guard {
 		return logic.Of(box.Type.Identical(t))
 	}
 	for _, method := range t.Fields {
-		if fn, certain := m.method(box.Type, box.Value, method.Name, 0); fn == nil {
+		if fn, certain := m.method(box.Type, box.Value, method.Name, nil); fn == nil {
 			if certain {
 				return logic.False
 			}

@@ -41,8 +41,8 @@ func (m *Machine) global(sym string) *Cell {
 		m.initialise(g)
 		m.publish(g)
 	}
-	if g.decl != nil && g.decl.Has(ir.Volatile) && g.cell.stamp != m.exposure.stamps[Loosened] {
-		m.Expose(Exposure{How: Loosened}, &Ptr{Cell: g.cell})
+	if g.decl != nil && g.decl.Has(ir.Volatile) && g.cell.stamp != m.exposure.stamps[Modified] {
+		m.Expose(Exposure{How: Modified}, &Ptr{Cell: g.cell})
 	}
 	return g.cell
 }
@@ -55,7 +55,7 @@ func (m *Machine) initialiseForeign(sym string, cell *Cell) {
 			return
 		}
 	}
-	cell.value, cell.foreign = &Unknown{Lost: path != "os"}, true
+	cell.value, cell.foreign = Lost(), true
 }
 
 // prepare runs the initialisers that a variable, which may be nil, has been waiting for.
@@ -78,20 +78,17 @@ func (m *Machine) prepare(variable *ir.Decl) {
 
 // earlier runs code that came before whatever is running now, and whatever that has assumed.
 func (m *Machine) earlier(d *ir.Decl) (result Value) {
-	guard, given, live, frameLive, current, looking := m.Guard, m.Given, m.live, m.frame.live, m.region, m.looking
-	m.Guard, m.Given, m.live, m.region, m.looking = logic.True, logic.True, logic.True, new(region), false
-	brief := m.Brief
-	m.Brief = false
+	guard, given, live, frameLive, current, parsed, since := m.Guard, m.Given, m.live, m.frame.live, m.region, m.Parsed, m.repeatedSince
+	m.Guard, m.Given, m.live, m.region, m.Parsed, m.repeatedSince = logic.True, logic.True, logic.True, new(region), false, 0
 	result = m.runInitialiser(d)
-	m.Brief = brief
-	m.Guard, m.Given, m.live, m.frame.live, m.region, m.looking = guard, given, live, frameLive, current, looking
+	m.Guard, m.Given, m.live, m.frame.live, m.region, m.Parsed, m.repeatedSince = guard, given, live, frameLive, current, parsed, since
 	return result
 }
 
 func (m *Machine) initialise(g *global) {
 	g.cell.value = m.earlier(g.decl)
 	if text, ok := g.cell.value.(*Const); ok && !text.Number && !g.decl.Has(ir.Constant) {
-		g.cell.value = m.loosen(text, false) // the linker may set it
+		g.cell.value = m.havoc(text, false, nil) // the linker may set it
 	}
 }
 
@@ -114,7 +111,7 @@ func (m *Machine) publish(g *global) {
 	if g.decl.Has(ir.Exported) {
 		m.Expose(Exposure{How: Published, Holder: g.decl, variable: true, table: !g.decl.Has(ir.Volatile)}, &Ptr{Cell: g.cell})
 	} else if g.decl.Has(ir.Mutable) {
-		m.Expose(Exposure{How: Loosened, variable: g.decl.Pkg != m.Program.Pkg}, &Ptr{Cell: g.cell})
+		m.Expose(Exposure{How: Modified, variable: g.decl.Pkg != m.Program.Pkg}, &Ptr{Cell: g.cell})
 	}
 	m.region = current
 }

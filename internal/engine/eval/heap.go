@@ -13,6 +13,7 @@ type Cell struct {
 	value   Value
 	born    logic.Guard
 	region  int32  // the region that made it, or has logged it since
+	made    int32  // the region that made it
 	stamp   uint32 // of the last exposure that reached it
 	private bool   // a local that only its own frame can reach
 	public  bool   // it is, or is within, a variable that other packages can reach
@@ -31,23 +32,13 @@ type Fielder interface {
 	Field(name string) Value
 }
 
-// Watcher is a Tag that wants to see its struct after each store to a field.
-type Watcher interface{ Stored(s *Struct) }
-
-// region is a stretch of evaluation whose stores to older cells are revised when it ends.
-type region struct {
-	id    int32
-	trail []change
-}
-
-type change struct {
-	cell   *Cell
-	value  Value
-	region int32
-}
+// Observer is a Tag that wants to see its struct after each store to a field.
+type Observer interface{ Stored(s *Struct) }
 
 // NewCell returns a new variable.
-func (m *Machine) NewCell(v Value) *Cell { return &Cell{value: v, born: m.Guard, region: m.region.id} }
+func (m *Machine) NewCell(v Value) *Cell {
+	return &Cell{value: v, born: m.Guard, region: m.region.id, made: m.region.id}
+}
 
 // NewPtr returns a pointer to a new variable.
 func (m *Machine) NewPtr(v Value) *Ptr { return &Ptr{Cell: m.NewCell(v)} }
@@ -57,36 +48,6 @@ func Permanent(v Value) *Ptr { return &Ptr{Cell: &Cell{value: v, born: logic.Tru
 
 // Static returns a pointer to a new variable that behaves as a package-level one does.
 func Static(v Value) *Ptr { return &Ptr{Cell: &Cell{value: v, born: logic.True}} }
-
-// permanent is the region of cells whose changes no region revises.
-const permanent = -1
-
-func (m *Machine) write(c *Cell, v Value) {
-	if c.region != m.region.id && m.region.id != 0 && c.region != permanent {
-		m.region.trail = append(m.region.trail, change{c, c.value, c.region})
-		c.region = m.region.id
-	}
-	c.value = v
-}
-
-// inRegion runs f, then sets each older cell that f changed to what revise makes of its two values.
-func (m *Machine) inRegion(f func(), revise func(before, after Value) Value) {
-	outer := m.region
-	m.regions++
-	inner := &region{id: m.regions}
-	m.region = inner
-	f()
-	m.region = outer
-	seen := make(map[*Cell]bool, len(inner.trail))
-	for _, ch := range inner.trail {
-		if !seen[ch.cell] {
-			seen[ch.cell] = true
-			after := ch.cell.value
-			ch.cell.value, ch.cell.region = ch.value, ch.region
-			m.write(ch.cell, revise(ch.value, after))
-		}
-	}
-}
 
 // Load returns what the pointer v points to.
 func (m *Machine) Load(v Value) Value { return m.load(v, ir.Loc{}) }
@@ -116,7 +77,7 @@ func (m *Machine) pointer(v Value, at ir.Loc) Value {
 		return m.Each(v, func(v Value) Value { return m.pointer(v, at) })
 	case *Unknown:
 		if v.target == nil {
-			v.target = &Cell{value: &Unknown{Lost: v.Lost}, born: logic.True, region: m.region.id, foreign: true}
+			v.target = &Cell{value: v.derive(), born: logic.True, region: m.region.id, foreign: true}
 		}
 		return &Ptr{Cell: v.target}
 	case Derefer:
@@ -145,7 +106,7 @@ func (m *Machine) Field(v Value, name string, t *ir.Type) Value {
 		if field := v.Field(name); field != nil {
 			return field
 		}
-		return Free()
+		return Lost()
 	default:
 		return Lost()
 	}
@@ -153,6 +114,29 @@ func (m *Machine) Field(v Value, name string, t *ir.Type) Value {
 		return Nil{}
 	}
 	return Zero(t)
+}
+
+// reassigned returns v, which is the value of a place in c that its package assigns somewhere.
+// If v looks unset, and c is older than code that runs repeatedly, an earlier run may have set it.
+func (m *Machine) reassigned(v Value, c *Cell) Value {
+	if c.made >= m.repeatedSince {
+		return v
+	}
+	unset := v == Nil{} || v == Truth(false)
+	switch v := v.(type) {
+	case *Const:
+		unset = v.Text == "" || v.Number && v.Text == "0"
+	case *Slice:
+		unset = len(v.items) == 0
+	case *Map:
+		if v.Empty() {
+			m.open(v)
+		}
+	}
+	if unset {
+		return Lost()
+	}
+	return v
 }
 
 // Store assigns v to what the pointer p points to, on the current paths.
@@ -190,7 +174,7 @@ func (m *Machine) set(c *Cell, v Value) {
 		m.exposure.renew()
 	}
 	if m.write(c, v); c.public && !m.exposure.quiet {
-		m.Expose(Exposure{How: Spared}, v) // a registry's owner will put it to use
+		m.Expose(Exposure{How: Used}, v) // a registry's owner will put it to use
 	}
 }
 
@@ -253,8 +237,8 @@ func (m *Machine) update(v Value, path []string, types []*ir.Type, at ir.Loc, ch
 		old = Zero(types[len(types)-len(path)])
 	}
 	s = s.With(Field{path[0], m.update(old, path[1:], types, at, change), setAt})
-	if watcher, ok := s.Tag.(Watcher); ok {
-		watcher.Stored(s)
+	if observer, ok := s.Tag.(Observer); ok {
+		observer.Stored(s)
 	}
 	return s
 }
@@ -263,7 +247,7 @@ func (m *Machine) update(v Value, path []string, types []*ir.Type, at ir.Loc, ch
 func (m *Machine) Bind(p Value) {
 	m.Do(Unbox(p), func(p Value) {
 		if ptr, ok := p.(*Ptr); ok {
-			m.write(ptr.Cell, m.update(ptr.Cell.value, ptr.Path, nil, ir.Loc{}, func(Value) Value { return &Unknown{sticky: true} }))
+			m.write(ptr.Cell, m.update(ptr.Cell.value, ptr.Path, nil, ir.Loc{}, func(Value) Value { return &Unknown{free: true, sticky: true} }))
 		}
 	})
 }

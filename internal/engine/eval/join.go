@@ -3,13 +3,8 @@ package eval
 import (
 	"slices"
 
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
-)
-
-// maxAlts bounds a Choice. Past it the value is lost, and all that it might have been escapes.
-const (
-	maxAlts  = 64
-	maxTexts = 14 // of a choice among constants
 )
 
 // Join returns the value that is each alternative's under its guard.
@@ -27,7 +22,7 @@ func (m *Machine) Join(alts ...Alt) Value {
 		if when == logic.False || v == nil {
 			return
 		}
-		for i := range flat[:min(len(flat), maxAlts)] {
+		for i := range flat[:min(len(flat), limit.Alternatives.Value)] {
 			if same(flat[i].Value, v) {
 				flat[i].When = m.Logic.Or(flat[i].When, when)
 				return
@@ -49,7 +44,7 @@ func (m *Machine) Join(alts ...Alt) Value {
 }
 
 func (m *Machine) merge(alts []Alt) Value {
-	var bools, lists, nils, unknowns, texts int
+	var bools, lists, nils, unknowns, constants int
 	for _, alt := range alts {
 		switch alt.Value.(type) {
 		case Bool:
@@ -61,7 +56,7 @@ func (m *Machine) merge(alts []Alt) Value {
 		case *Unknown:
 			unknowns++
 		case *Const:
-			texts++
+			constants++
 		}
 	}
 	switch {
@@ -73,9 +68,19 @@ func (m *Machine) merge(alts []Alt) Value {
 		return Bool(m.Truth(&Choice{alts}))
 	case lists > 0 && lists+nils+unknowns == len(alts):
 		return m.joinSlices(alts)
-	case len(alts) > maxAlts || texts > maxTexts:
-		m.Escape(&Choice{alts})
-		return Lost()
+	case lists > 1: // as in a map's entry, which may be absent
+		var slicesOnly, others []Alt
+		some := logic.False
+		for _, alt := range alts {
+			if _, isList := alt.Value.(*Slice); isList {
+				slicesOnly, some = append(slicesOnly, alt), m.Logic.Or(some, alt.When)
+			} else {
+				others = append(others, alt)
+			}
+		}
+		return m.merge(append(others, Alt{some, m.joinSlices(slicesOnly)}))
+	case len(alts)+3*constants > limit.Alternatives.Value: // constants count for more, since comparing them builds conditions
+		return m.CutOff(limit.Alternatives, &Choice{alts})
 	}
 	return &Choice{alts}
 }
@@ -95,7 +100,7 @@ func (m *Machine) joinTuples(alts []Alt, n int) Tuple {
 func (m *Machine) simplify(v Value, given logic.Guard) Value {
 	switch v := v.(type) {
 	case Bool:
-		return Bool(m.Logic.Simplify(logic.Guard(v), given, logic.Lost))
+		return Bool(m.Logic.Simplify(logic.Guard(v), given))
 	case Tuple:
 		out := make(Tuple, len(v))
 		for i, part := range v {
@@ -117,7 +122,7 @@ func Part(results Value, i int) Value {
 	if tuple, ok := results.(Tuple); ok && i < len(tuple) {
 		return tuple[i]
 	}
-	return unknownFrom(results)
+	return partOf(results)
 }
 
 func same(a, b Value) bool {

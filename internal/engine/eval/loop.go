@@ -1,17 +1,12 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
-)
-
-// How far loops are unrolled, when they are not over a known table.
-const (
-	maxTurns        = 1 << 16
-	maxUnsureTurns  = 16 // turns that some paths may leave from, or that only the path so far calls for
-	maxEndlessTurns = 8  // turns of a loop without a condition
 )
 
 func (m *Machine) loop(n *ir.Node) {
@@ -27,7 +22,9 @@ func (m *Machine) loop(n *ir.Node) {
 			m.exec(post)
 		}
 	}
-	for turns, unsure := 0, 0; turns < maxTurns && unsure < maxUnsureTurns && !m.spent(); turns++ {
+	// A turn is unsure if it declares nothing, and only some paths take the next or nothing says when the loop ends.
+	var cutoff *limit.Cutoff
+	for turns, unsure := 0, 0; cutoff == nil; turns++ {
 		goesOn := test()
 		holds, decided := m.Decide(goesOn)
 		if decided && !holds {
@@ -36,35 +33,50 @@ func (m *Machine) loop(n *ir.Node) {
 			}
 			return
 		}
-		if !decided || cond == nil && (unsure > 0 || turns >= maxEndlessTurns) {
+		if !decided {
 			break
 		}
-		before := m.Guard
-		if turn(); m.Guard != before || goesOn != logic.True {
+		before, declarations := m.Guard, m.declarations
+		turn()
+		if cond == nil && m.Guard != before && m.Guard != logic.False {
+			break
+		}
+		if m.declarations == declarations && (m.Guard != before || goesOn != logic.True || cond == nil) {
 			unsure++
 		}
+		switch cutoff = m.spent(); {
+		case cutoff != nil:
+		case unsure >= limit.Turns.Value:
+			cutoff = m.cutoffHere(limit.Turns)
+		case turns >= limit.Size.Value:
+			cutoff = m.cutoffHere(limit.Size)
+		}
 	}
-	m.repeat(n, logic.Lost, func() { m.Under(test(), turn) })
+	m.repeat(n, &Unknown{cutoff: cutoff}, func() { m.Under(test(), turn) })
 }
 
-// repeat runs turn once, for all the turns of a loop that is not unrolled, which may be none.
-func (m *Machine) repeat(n *ir.Node, kind logic.Kind, turn func()) {
+// repeat runs turn once, for all the turns of a loop that is not unrolled. Their number is not known, and may be 0.
+func (m *Machine) repeat(n *ir.Node, turns *Unknown, turn func()) {
 	if m.Guard == logic.False {
 		return
 	}
 	for _, variable := range n.Kids[0].Kids {
 		if cell := m.frame.slots[variable.N]; cell != nil {
 			if _, isStruct := cell.value.(*Struct); !isStruct {
-				m.write(cell, m.widen(m.Narrow(cell.value)))
+				m.write(cell, m.widen(m.Narrow(cell.value), turns.cutoff))
 			}
 		}
 	}
-	m.inRegion(func() { m.Under(m.Logic.Atom(kind), turn) }, func(before, after Value) Value {
-		if before == (absent{}) {
-			return after
+	for _, ch := range m.undoing(func() { m.Under(m.atomOf(turns, turns.kind()), turn) }) {
+		switch {
+		case ch.opened != nil:
+			m.open(ch.opened)
+		case ch.before == absent{}:
+			m.write(ch.cell, ch.after)
+		default:
+			m.write(ch.cell, m.differing(ch.before, ch.before, ch.after, func(_, after Value) Value { return m.widen(after, turns.cutoff) }))
 		}
-		return m.differing(before, after, func(_, after Value) Value { return m.widen(after) })
-	})
+	}
 }
 
 func (m *Machine) rangeOver(n *ir.Node, operand Value) {
@@ -75,9 +87,10 @@ func (m *Machine) rangeOver(n *ir.Node, operand Value) {
 		m.assignTo(n.Kids[4], value, ir.Loc{})
 		m.exec(n.Kids[1])
 	}
-	unknownTurns := func() {
-		unknown := unknownFrom(operand)
-		m.repeat(n, unknown.kind(), func() { turn(unknown.part("key"), unknown.part("value")) })
+	unknownTurns := func(cutoff *limit.Cutoff) {
+		unknown := partOf(operand)
+		unknown.cutoff = cmp.Or(cutoff, unknown.cutoff)
+		m.repeat(n, unknown, func() { turn(unknown.part("key"), unknown.part("value")) })
 	}
 	switch v := operand.(type) {
 	case Nil:
@@ -88,20 +101,18 @@ func (m *Machine) rangeOver(n *ir.Node, operand Value) {
 			m.rangeOverSlice(v, turn, unknownTurns)
 		}
 	case *Map:
-		idle, cut := m.watchIdling(len(v.entries)), false
+		var cutoff *limit.Cutoff
+		watch := m.watchIdling(len(v.entries))
 		open := m.Entries(v, func(key *Const, value Value) {
-			if m.credit(value); cut || m.spent() || idle() {
-				cut = true
-			} else {
+			if cutoff == nil {
+				cutoff = watch.stop(v, value)
+			}
+			if cutoff == nil {
 				turn(key, value)
 			}
 		})
-		if cut {
-			m.exhaust()
-			m.Escape(v)
-		}
-		if open || cut {
-			unknownTurns()
+		if open || cutoff != nil {
+			unknownTurns(cutoff)
 		}
 	case *Closure, *Func:
 		m.Call(v, 0, &Native{Run: func(c *Call) Value {
@@ -117,37 +128,47 @@ func (m *Machine) rangeOver(n *ir.Node, operand Value) {
 			m.rangeOverSlice(u.lenOf, turn, unknownTurns)
 			break
 		}
-		count, ok := Integer(v)
-		i := 0
-		for ; ok && i < min(count, maxTurns) && m.Guard != logic.False && !m.spent(); i++ {
-			m.credit(zeroNumber)
-			turn(Int(i), Nil{})
-		}
-		if !ok || i < count {
-			m.Escape(v)
-			unknownTurns()
-		}
+		m.rangeOverInteger(v, turn, unknownTurns)
 	}
 	if !ran {
 		m.skip(n.Kids[1])
 	}
 }
 
-func (m *Machine) rangeOverSlice(s *Slice, turn func(key, value Value), unknownTurns func()) {
+func (m *Machine) rangeOverInteger(v Value, turn func(key, value Value), unknownTurns func(*limit.Cutoff)) {
+	count, ok := Integer(v)
+	if !ok {
+		m.Escape(v)
+		unknownTurns(nil)
+		return
+	}
+	if count > limit.Size.Value {
+		unknownTurns(m.cutoffHere(limit.Size))
+		return
+	}
+	for i := 0; i < count && m.Guard != logic.False; i++ {
+		m.credit(zeroNumber)
+		if cutoff := m.spent(); cutoff != nil {
+			unknownTurns(cutoff)
+			return
+		}
+		turn(Int(i), Nil{})
+	}
+}
+
+func (m *Machine) rangeOverSlice(s *Slice, turn func(key, value Value), unknownTurns func(*limit.Cutoff)) {
 	index, counted := 0, !s.Open && !s.shuffled
-	idle := m.watchIdling(len(s.items))
+	watch := m.watchIdling(len(s.items))
 	for slot, it := range s.items {
-		if m.credit(it.cell.value); m.spent() || idle() {
-			m.exhaust()
-			m.Escape(s)
-			unknownTurns()
+		if cutoff := watch.stop(s, it.cell.value); cutoff != nil {
+			unknownTurns(cutoff)
 			return
 		}
 		holds, decided := m.Decide(it.when)
 		if decided && !holds {
 			continue
 		}
-		var key Value = &Unknown{Lost: true, slot: int32(slot) + 1, lenOf: s}
+		var key Value = &Unknown{slot: int32(slot) + 1, lenOf: s}
 		if counted = counted && decided; counted {
 			key = Int(index)
 		}
@@ -155,6 +176,6 @@ func (m *Machine) rangeOverSlice(s *Slice, turn func(key, value Value), unknownT
 		m.Under(it.when, func() { turn(key, m.Narrow(it.cell.value)) })
 	}
 	if s.Open {
-		unknownTurns()
+		unknownTurns(s.cutoff)
 	}
 }

@@ -2,12 +2,15 @@
 //
 // There is one heap and paths never fork. Both arms of an undecided branch run, each under a
 // guard, and a store under a guard leaves a Choice between the old and the new value. Calls into
-// libraries go to adapters. Whatever reaches code that is not followed escapes: it is loosened,
+// libraries go to adapters. Whatever reaches code that is not followed escapes: it is havocked,
 // and adapters are told, so that they claim nothing of it that they cannot know.
+//
+// The evaluator knows no library. docs/architecture.md states the invariants that it keeps.
 package eval
 
 import (
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
 )
 
@@ -50,46 +53,50 @@ type Machine struct {
 	Libraries map[string]Library
 	// Passthrough gives, for a function or a function type, the index of the argument that it returns.
 	Passthrough map[string]int
-	// Returned, if set, sees the results of each function that touches a library.
-	Returned func(from *ir.Decl, results Value)
-	// Evaluated, if set, tells the signatures of functions that an adapter evaluates by itself, so
-	// that one from another package need not be when it escapes.
-	Evaluated func(sig *ir.Type) bool
+	// Modelled reports whether the struct types of a package belong to an adapter.
+	Modelled func(path string) bool
+	// External returns the model of a function that has neither a Library nor code, or nil.
+	External func(path, name string) Intrinsic
+	// OnCutoff is told when a limit has hidden something that bears on the surface.
+	OnCutoff func(*limit.Cutoff)
+	// OnGroup, if set, sees the values that code which touches a library puts together: its results and its structs.
+	OnGroup func(in *ir.Decl, group Value)
 	// Parsed is set while code runs that comes after the parsing of the command line.
 	Parsed bool
-	// Brief is set while the code that runs is of interest only for what it reads by name.
-	Brief bool
-	// Searching is set while an adapter's value is at large that any function may be handed inside one of the program's own.
-	Searching bool
-	// Exhausted lists the places where a budget ran out.
-	Exhausted []ir.Loc
 
-	frame     *frame
-	live      logic.Guard // the paths that have not ended the process
-	region    *region
-	regions   int32
+	frame      *frame
+	live       logic.Guard // the paths that have not ended the process
+	declaring  bool        // the innermost code that uses a library may declare something
+	inspecting bool        // or only shows what is declared
+
+	region        *region
+	regions       int32
+	unsettled     []change // see Isolated
+	repeatedSince int32    // the region in which Repeatedly began, or 0
+	exposure      exposureState
+
 	later     []func()
 	finished  logic.Guard // the paths on which the code that left them came to its end
-	looking   bool        // the code that is running cannot change what is declared
-	floating  int
-	declared  []*global          // in the order of first use
-	pending   map[string]ir.Init // by package, the initialisers that have not run
-	publicity publicity
-	targets   map[string]*target
-	globals   map[string]*global
-	reached   map[*ir.Decl]bool
-	dull      map[*ir.Node]int
-	blind     map[*ir.Node]int      // see repeatsHandler
-	fruitless map[*ir.Node]int      // see harvest
-	variables map[*ir.Decl][]string // those that each abandoned function can reach
-	floated   map[string]int32
-	failure   *Unknown
-	exposure  exposureState
+	callbacks []*ir.Node  // the chain of callbacks, each of which has scheduled the next
+	scheduled map[callbackKey]bool
 
-	steps, limit int
+	declared   []*global          // in the order of first use
+	pending    map[string]ir.Init // by package, the initialisers that have not run
+	publicity  publicity
+	targets    map[string]*target
+	globals    map[string]*global
+	reached    map[*ir.Decl]bool
+	searched   map[*ir.Decl]bool // see findStandalone
+	variables  map[*ir.Decl]*variables
+	methodSets map[string]ir.Flags // by the name of their type
+	failure    *Unknown
+
+	steps        int
+	nested       int // the steps of the roots that have ended
+	root         rootState
 	helper       allowance
+	collected    int // how often a library's value has been appended to a slice
 	declarations int
-	collected    int // values of libraries that have been appended to slices
 	seq          int32
 	thread       int32
 	threads      int32
@@ -98,12 +105,14 @@ type Machine struct {
 // New returns a machine for a program. The caller adds its libraries.
 func New(program *ir.Program) *Machine {
 	m := &Machine{
-		Program: program, Logic: logic.New(), Guard: logic.True, Given: logic.True, live: logic.True, limit: rootSteps,
+		Program: program, Logic: logic.New(), Guard: logic.True, Given: logic.True, live: logic.True,
 		Libraries: map[string]Library{"": builtins{}},
-		region:    new(region), frame: new(frame), failure: &Unknown{NonZero: true},
-		targets: map[string]*target{}, globals: map[string]*global{}, reached: map[*ir.Decl]bool{}, floated: map[string]int32{},
-		dull: map[*ir.Node]int{}, blind: map[*ir.Node]int{}, fruitless: map[*ir.Node]int{}, variables: map[*ir.Decl][]string{},
+		Modelled:  func(string) bool { return false }, External: func(string, string) Intrinsic { return nil }, OnCutoff: func(*limit.Cutoff) {},
+		region: new(region), frame: new(frame), failure: &Unknown{NonZero: true}, root: rootState{end: limit.RootSteps.Value}, helper: unlimited,
+		targets: map[string]*target{}, globals: map[string]*global{}, reached: map[*ir.Decl]bool{}, searched: map[*ir.Decl]bool{},
+		scheduled: map[callbackKey]bool{}, methodSets: map[string]ir.Flags{}, variables: map[*ir.Decl]*variables{},
 	}
+	m.Logic.Here = m.where
 	m.exposure.renew()
 	return m
 }
@@ -114,7 +123,7 @@ func (m *Machine) Now() logic.Moment {
 	return logic.Moment{When: m.Guard, Seq: m.seq, Thread: m.thread}
 }
 
-// Reached reports whether a function has run.
+// Reached reports whether a function that touches a library has run.
 func (m *Machine) Reached(d *ir.Decl) bool { return m.reached[d] }
 
 // Failure returns an error that is not nil.
@@ -133,7 +142,7 @@ func (m *Machine) Decide(g logic.Guard) (holds, decided bool) {
 func (m *Machine) Under(g logic.Guard, f func()) {
 	before := m.Guard
 	if g != logic.True {
-		g = m.Logic.Simplify(g, before, logic.Lost)
+		g = m.Logic.Simplify(g, before)
 		m.Guard = m.Logic.And(before, g)
 	}
 	entered := m.Guard
@@ -149,7 +158,7 @@ func (m *Machine) Under(g logic.Guard, f func()) {
 
 // Exit ends the process on the current paths where g holds.
 func (m *Machine) Exit(g logic.Guard) {
-	m.Logic.Excuse(g)
+	g = m.Logic.Check(g, m.Guard)
 	ended := m.Logic.And(m.Guard, g)
 	m.live = m.Logic.And(m.live, ended.Not())
 	m.frame.live = m.Logic.And(m.frame.live, ended.Not())

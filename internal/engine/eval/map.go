@@ -1,7 +1,10 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
 )
 
@@ -47,6 +50,9 @@ func constantKey(key Value) (*Const, bool) {
 // NewMap returns an empty map.
 func (m *Machine) NewMap() *Map { return &Map{born: m.Guard, region: m.region.id} }
 
+// Empty reports whether no entry of the map is known.
+func (mp *Map) Empty() bool { return len(mp.entries) == 0 }
+
 func (mp *Map) find(key string) *Cell {
 	if mp.index != nil {
 		if i, ok := mp.index[key]; ok {
@@ -63,7 +69,7 @@ func (mp *Map) find(key string) *Cell {
 }
 
 func (mp *Map) newCell() *Cell {
-	return &Cell{value: absent{}, born: mp.born, region: mp.region, stamp: mp.stamp, public: mp.public}
+	return &Cell{value: absent{}, born: mp.born, region: mp.region, made: mp.region, stamp: mp.stamp, public: mp.public}
 }
 
 func (mp *Map) add(key *Const) *Cell {
@@ -108,8 +114,8 @@ func (m *Machine) put(mp *Map, key, v Value) {
 		m.set(cell, m.assigned(cell, cell.value, stored))
 	case m.attach(mp, key, stored):
 	case v != nil:
-		mp.Open = true
-		m.Escape(key, v)
+		m.open(mp)
+		m.expose(Exposure{How: Escaped, Cutoff: derived(key).cutoff}, key, v)
 	default:
 		for _, e := range mp.entries {
 			m.Under(m.Equal(key, e.key), func() { m.put(mp, e.key, nil) })
@@ -130,6 +136,9 @@ func (m *Machine) Lookup(from, key, zero Value, at ir.Loc) (Value, logic.Guard) 
 
 func (m *Machine) lookup(from, key, zero Value, at ir.Loc) (Value, logic.Guard) {
 	k, known := constantKey(key)
+	if u, ok := key.(*Unknown); ok && u.Watcher != nil {
+		u.Watcher.Compared(Unbox(from), m.where())
+	}
 	switch from := Unbox(from).(type) {
 	case Nil:
 		return zero, logic.False
@@ -139,7 +148,7 @@ func (m *Machine) lookup(from, key, zero Value, at ir.Loc) (Value, logic.Guard) 
 		if known {
 			return from.part("[" + k.Text), m.Truth(from.part("?" + k.Text))
 		}
-		return unknownFrom(from), m.Logic.Atom(from.kind())
+		return derived(from, key), m.Truth(derived(from, key))
 	case *Map:
 		var v Value = absent{}
 		ptr, byPointer := key.(*Ptr)
@@ -155,7 +164,14 @@ func (m *Machine) lookup(from, key, zero Value, at ir.Loc) (Value, logic.Guard) 
 			if cell := from.find(k.Text); cell != nil {
 				v = m.Narrow(cell.value)
 			}
-		case len(from.entries) < maxAlts:
+		case !from.Empty() && !derived(key).free && !slices.ContainsFunc(from.entries, func(e entry) bool { return m.leadsToLibrary(e.cell.value) }):
+			// Under a lost key, each entry would be under a lost condition, which proves nothing.
+			for _, e := range from.entries {
+				m.Escape(e.cell.value)
+			}
+			lost := derived(key)
+			return lost, m.Truth(lost.derive())
+		case len(from.entries) < limit.Alternatives.Value:
 			alts, rest := []Alt{}, logic.True
 			for _, e := range from.entries {
 				when := m.Logic.And(rest, m.Equal(key, e.key))
@@ -163,8 +179,8 @@ func (m *Machine) lookup(from, key, zero Value, at ir.Loc) (Value, logic.Guard) 
 			}
 			v = m.Narrow(m.Join(append(alts, Alt{rest, v})...))
 		default:
-			m.Escape(from)
-			return Lost(), m.Logic.Atom(logic.Lost)
+			lost := m.CutOff(limit.Alternatives, from)
+			return lost, m.Truth(lost.derive())
 		}
 		has := m.Holds(v, isPresent)
 		if holds, _ := m.Decide(has); !holds && from.Open {

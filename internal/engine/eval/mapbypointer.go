@@ -39,7 +39,7 @@ func (m *Machine) attach(mp *Map, key, v Value) bool {
 // detach gives up on the entries whose keys are pointers.
 func (m *Machine) detach(mp *Map) {
 	all := mp.attachments
-	mp.attachments, mp.Open = nil, mp.Open || len(all) > 0
+	mp.attachments, mp.Open = nil, mp.Open || len(all) > 0 // for good, as the entries do not come back
 	for _, a := range all {
 		m.Escape(a.key, a.cell.value)
 	}

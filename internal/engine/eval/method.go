@@ -2,6 +2,7 @@ package eval
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/opvet/opvet/internal/engine/ir"
 )
@@ -12,21 +13,17 @@ type Invoker interface {
 	Method(name string) Value
 }
 
-const maxEmbedding = 6
-
 // Method returns the named method of the interface value v, bound to it.
 func (m *Machine) Method(v Value, name string) Value {
 	return m.Each(v, func(v Value) Value {
 		var fn Value
 		switch v := v.(type) {
 		case *Box:
-			fn, _ = m.method(v.Type, v.Value, name, 0)
+			fn, _ = m.method(v.Type, v.Value, name, nil)
 		case Invoker:
 			fn = v.Method(name)
 		case *Unknown:
-			if !endsProcess(name) {
-				return v.part("()")
-			}
+			return v.part("()")
 		}
 		if fn == nil {
 			return &Func{Sym: "?." + name, Recv: v}
@@ -36,7 +33,8 @@ func (m *Machine) Method(v Value, name string) Value {
 }
 
 // method finds a method of v, whose type is t. Without one, certain tells whether t surely has none.
-func (m *Machine) method(t *ir.Type, v Value, name string, depth int) (fn Value, certain bool) {
+// outer names the types that embed t.
+func (m *Machine) method(t *ir.Type, v Value, name string, outer []string) (fn Value, certain bool) {
 	base := t.Base()
 	if base.Name == "" {
 		return nil, base.Kind != reflect.Struct && base.Kind != reflect.Invalid
@@ -48,12 +46,12 @@ func (m *Machine) method(t *ir.Type, v Value, name string, depth int) (fn Value,
 		}
 		return bound, true
 	}
-	if depth == 0 && m.Libraries[base.PkgPath()] != nil && t != base {
+	if len(outer) == 0 && m.Libraries[base.PkgPath()] != nil && t != base {
 		return bound, true
 	}
 	set := m.Program.Decl(ir.MethodsOf(base.Name))
-	if set == nil || depth > maxEmbedding {
-		return nil, false
+	if embedsItself := slices.Contains(outer, base.Name); set == nil || embedsItself {
+		return nil, embedsItself
 	}
 	certain = true
 	var guess Value // an embedded interface or library type, which may have the method
@@ -65,14 +63,14 @@ func (m *Machine) method(t *ir.Type, v Value, name string, depth int) (fn Value,
 			continue
 		}
 		ft, field := m.embedded(t, v, member)
-		switch promoted, sure := m.method(ft, field, name, depth+1); {
+		switch promoted, sure := m.method(ft, field, name, append(slices.Clip(outer), base.Name)); {
 		case promoted != nil:
 			return promoted, true
 		case ft.Kind == reflect.Interface:
 			certain, guess = false, m.Method(field, name)
 		case m.Libraries[ft.Base().PkgPath()] != nil:
 			certain = false
-			guess, _ = m.method(ft, field, name, 0)
+			guess, _ = m.method(ft, field, name, nil)
 		default:
 			certain = certain && sure
 		}

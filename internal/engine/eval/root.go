@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/logic"
 )
@@ -8,7 +10,7 @@ import (
 // Init runs the initialisers of the package and of all that it imports.
 //
 // A package other than main cannot know what its importers, and their other imports, do to
-// package-level variables, so those that can change are loosened and exported ones published.
+// package-level variables, so those that can change are havocked and exported ones published.
 // Nor does it need the initialisers of an import before it uses a variable that they prepare.
 func (m *Machine) Init() {
 	m.pending = map[string]ir.Init{}
@@ -28,34 +30,35 @@ func (m *Machine) Init() {
 // Main runs the function main.
 func (m *Machine) Main(d *ir.Decl) {
 	m.Isolated(func() { m.Call(&Func{Sym: d.Sym}, 0) })
+	m.settle(0)
 }
 
-// Root runs a function that nothing was seen to call, with unknown arguments, and publishes its results.
-// In a costly package it leaves out one that only calls others, which have their own turns.
+// Root runs a function that nothing was seen to call, and publishes its results. It leaves no variable changed.
+//
+// Its arguments are free only if nothing in its package refers to it. Otherwise there is a
+// caller, which was not followed and may always pass the same ones.
 func (m *Machine) Root(d *ir.Decl) {
-	if !d.Has(ir.Direct) && m.used() > packageStrainSteps {
-		return
-	}
-	m.onNewThread(m.budget, func() {
-		m.Expose(Exposure{How: Published, Holder: d}, m.callBlindly(&Func{Sym: d.Sym}, false))
+	m.onNewThread(func() {
+		m.Expose(Exposure{How: Published, Holder: d}, m.callBlindly(&Func{Sym: d.Sym}, Unknown{free: d.Has(ir.Unused|ir.Exported) && !d.Has(ir.Referred)}))
 	})
+	m.unsettled = nil
 }
 
-func (m *Machine) callBlindly(fn Value, lost bool) Value {
+func (m *Machine) callBlindly(fn Value, arg Unknown) Value {
 	sig, _ := m.Signature(fn)
 	args := make([]Value, len(sig.Args)+1) // one more, in case there is a receiver
 	for i := range args {
-		args[i] = &Unknown{Lost: lost}
+		args[i] = new(arg)
 	}
 	return m.Call(fn, len(sig.Results), args...)
 }
 
 // onNewThread runs f as code that may never run, and whose order among other code is not known.
-func (m *Machine) onNewThread(within func(func()), f func()) {
+func (m *Machine) onNewThread(f func()) {
 	thread := m.thread
 	m.threads++
 	m.thread = m.threads
-	m.Under(m.Logic.Atom(logic.Lost), func() { m.isolated(within, f) })
+	m.Under(m.Logic.Atom(logic.Lost), func() { m.Isolated(f) })
 	m.thread = thread
 }
 
@@ -79,57 +82,37 @@ func (m *Machine) postpone(f func()) {
 	})
 }
 
-// float runs a function that unknown code may call, at a time and with arguments that are not known.
-// It reports false when it has done that often enough.
-func (m *Machine) float(fn Value) bool {
-	if declared, ok := fn.(*Func); ok {
-		if m.floated[declared.Sym]++; m.floated[declared.Sym] > maxFloats {
-			return false
-		}
-	}
-	if d := m.declOf(fn); onlyLooks(d) {
-		return true
-	}
-	if m.floating >= maxFloating {
-		return false
-	}
-	depth, late := m.floating+1, m.Parsed
-	m.postpone(func() {
-		outer, parsed := m.floating, m.Parsed
-		m.floating, m.Parsed = depth, parsed || late
-		m.onNewThread(m.unrationed, func() { m.Escape(m.callBlindly(fn, true)) }) // on the steps of the root that let it go
-		m.floating, m.Parsed = outer, parsed
-	})
-	return true
-}
-
-// The bounds on functions that unknown code may call: how often one is evaluated,
-// and how many in a chain may each hand the next to unknown code.
-const (
-	maxFloats   = 4
-	maxFloating = 6
-)
-
-// Isolated runs f, which may or may not run and must not mislead what runs after it: whatever it
-// changes of older variables becomes unknown. Then it runs all that f left for Later.
-func (m *Machine) Isolated(f func()) { m.isolated(m.budget, f) }
-
-func (m *Machine) isolated(within func(func()), f func()) {
+// Isolated runs f, which may or may not run, with a budget of its own, and then all that f left for Later.
+//
+// Its changes to older variables are undone, so that the callbacks of one library call all start from
+// the same state, in whatever order they come. When that call returns, what they changed becomes unknown.
+func (m *Machine) Isolated(f func()) {
 	guard, live, frameLive, trace, thread, later, finished := m.Guard, m.live, m.frame.live, m.Trace, m.thread, m.later, m.finished
-	given := m.Given
-	m.later, m.Given = nil, guard
-	m.inRegion(func() {
-		within(func() {
+	given, unsettled := m.Given, m.unsettled
+	m.later, m.Given, m.unsettled = nil, guard, nil
+	m.Logic.ForgetStandIns()
+	changes := m.undoing(func() {
+		m.asRoot(func() {
 			f()
-			m.finished = m.Guard
-			m.live = live
+			m.finished, m.live = m.Guard, live
 			m.Drain()
+			m.settle(0)
 		})
-	}, func(before, after Value) Value {
-		return m.differing(before, after, func(before, _ Value) Value { return m.widen(before) })
 	})
 	m.Guard, m.live, m.frame.live, m.Trace, m.thread, m.later, m.finished = guard, live, frameLive, trace, thread, later, finished
-	m.Given = given
+	m.Given, m.unsettled = given, append(unsettled, changes...)
+}
+
+// settle makes unknown what the Isolated calls have changed since there were the given number of unsettled changes.
+func (m *Machine) settle(from int) {
+	for _, ch := range m.unsettled[from:] {
+		if ch.opened != nil {
+			m.open(ch.opened)
+		} else {
+			m.write(ch.cell, m.differing(ch.cell.value, ch.before, ch.after, func(now, _ Value) Value { return m.widen(now, nil) }))
+		}
+	}
+	m.unsettled = m.unsettled[:from]
 }
 
 // Drain runs all that was left for Later.
@@ -141,7 +124,16 @@ func (m *Machine) Drain() {
 	m.Guard, m.Trace, m.thread, m.later = guard, trace, thread, nil
 }
 
-// Quietly runs f, in which code that is skipped spares nothing.
+// Repeatedly runs f as code that one process may run many times, beside others of its kind, as it does a
+// tool's handler. So state that the package ever assigns may have been set by then, although it looks unset.
+func (m *Machine) Repeatedly(f func()) {
+	since := m.repeatedSince
+	m.repeatedSince = m.region.id
+	f()
+	m.repeatedSince = since
+}
+
+// Quietly runs f, in which code that cannot run counts as no use of what it mentions.
 func (m *Machine) Quietly(f func()) {
 	quiet := m.exposure.quiet
 	m.exposure.quiet = true
@@ -149,16 +141,56 @@ func (m *Machine) Quietly(f func()) {
 	m.exposure.quiet = quiet
 }
 
-// Float runs each of the given functions as unknown code would, without letting anything else escape.
-func (m *Machine) Float(values ...Value) {
+// Callback runs each of the given functions as unknown code would, without letting anything else escape.
+func (m *Machine) Callback(values ...Value) {
 	for _, v := range values {
 		m.Do(v, func(v Value) {
 			switch v := Unbox(v).(type) {
 			case *Closure, *Func:
 				m.Escape(v)
 			case *Slice:
-				m.Items(v, func(item Value) { m.Float(item) })
+				m.Items(v, func(item Value) { m.Callback(item) })
 			}
 		})
 	}
+}
+
+// A callbackKey tells apart the callbacks that are declared functions.
+type callbackKey struct {
+	digest uint64
+	parsed bool
+}
+
+// schedule arranges to run a function that unknown code may call, at a time and with arguments that are
+// not known. It reports false if it does not, and so the caller must let what the function holds escape.
+func (m *Machine) schedule(fn Value, code *ir.Node) bool {
+	switch {
+	case !code.Has(ir.Touches), slices.Contains(m.callbacks, code):
+		return false
+	case onlyInspects(m.declOf(fn)):
+		return true
+	}
+	switch fn := fn.(type) {
+	case *Func:
+		if !code.Has(ir.Declares|ir.Ambient) && !holdsTagged(fn.Recv) {
+			return false // it could only read from values that are not known
+		}
+		key := callbackKey{m.digest(fn, nil), m.Parsed}
+		if m.scheduled[key] {
+			return true
+		}
+		m.scheduled[key] = true
+	case *Closure:
+		if !code.Has(ir.Declares|ir.Ambient) && !slices.ContainsFunc(fn.captured, func(cell *Cell) bool { return holdsTagged(cell.value) }) {
+			return false
+		}
+	}
+	chain, late := append(slices.Clip(m.callbacks), code), m.Parsed
+	m.postpone(func() {
+		outer, parsed := m.callbacks, m.Parsed
+		m.callbacks, m.Parsed = chain, parsed || late
+		m.onNewThread(func() { m.Repeatedly(func() { m.Escape(m.callBlindly(fn, Unknown{})) }) })
+		m.callbacks, m.Parsed = outer, parsed
+	})
+	return true
 }

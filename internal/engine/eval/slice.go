@@ -1,9 +1,11 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
 )
 
@@ -16,7 +18,11 @@ type Slice struct {
 	Open     bool
 	shuffled bool // the order is not known
 	mayBeNil bool
-	At       ir.Loc
+	// shared counts the first items, whose cells are also those of the slice that this one was appended to.
+	// A program must expect append to copy them, and unshare does so before one of them changes.
+	shared int
+	cutoff *limit.Cutoff // what made it open, if a limit did
+	At     ir.Loc
 
 	// settled is a guard under which the first counted items were found present, so that a loop
 	// that indexes the slice does not look at each of them on every turn.
@@ -36,6 +42,7 @@ type item struct {
 func (m *Machine) NewSlice(values ...Value) *Slice {
 	s := &Slice{items: make([]item, len(values))}
 	cells := make([]Cell, len(values))
+	m.steps += len(values)
 	for i, v := range values {
 		cells[i] = *m.NewCell(v)
 		s.items[i] = item{logic.True, &cells[i]}
@@ -57,7 +64,7 @@ func (m *Machine) AsSlice(v Value) *Slice {
 	default:
 		m.Escape(v)
 	}
-	return &Slice{Open: true, mayBeNil: true}
+	return &Slice{Open: true, mayBeNil: true, cutoff: derived(v).cutoff}
 }
 
 // Append returns s with v added on the current paths.
@@ -67,9 +74,23 @@ func (m *Machine) Append(s *Slice, v Value) *Slice {
 		m.steps += len(s.items) / 8
 		out.items, out.used = slices.Clip(s.items), new(int)
 	}
+	out.shared = len(s.items)
 	out.items = append(out.items, item{m.Guard, m.NewCell(v)})
 	*out.used = len(out.items)
 	return &out
+}
+
+// unshare gives s cells of its own.
+func (m *Machine) unshare(s *Slice) {
+	if s.shared == 0 {
+		return
+	}
+	m.steps += len(s.items)
+	s.items, s.used = slices.Clone(s.items), nil
+	for i := range min(s.shared, len(s.items)) {
+		s.items[i].cell = new(*s.items[i].cell)
+	}
+	s.shared = 0
 }
 
 // Concat returns the items of a followed by those of b.
@@ -77,8 +98,11 @@ func (m *Machine) Concat(a, b Value) *Slice {
 	out := *m.AsSlice(a)
 	s := &out
 	tail := m.AsSlice(b)
+	if len(s.items)+len(tail.items) > limit.Size.Value {
+		return m.AsSlice(m.CutOff(limit.Size, s, tail))
+	}
 	m.Items(tail, func(v Value) { s = m.Append(s, v) })
-	s.Open, s.shuffled = s.Open || tail.Open, s.shuffled || tail.shuffled
+	s.Open, s.shuffled, s.cutoff = s.Open || tail.Open, s.shuffled || tail.shuffled, cmp.Or(s.cutoff, tail.cutoff)
 	return s
 }
 
@@ -134,6 +158,9 @@ func (m *Machine) joinSlices(alts []Alt) *Slice {
 	out, when := *m.AsSlice(alts[0].Value), alts[0].When
 	for _, alt := range alts[1:] {
 		a, b := out, m.AsSlice(alt.Value)
+		if cutoff := m.exhausted(); cutoff != nil {
+			return m.AsSlice(m.giveUp(cutoff, &Choice{alts}))
+		}
 		common := min(len(a.items), len(b.items))
 		if common > 0 && &a.items[0] != &b.items[0] {
 			common = 0
@@ -154,14 +181,13 @@ func (m *Machine) joinSlices(alts []Alt) *Slice {
 		case len(onlyB) == 0 && slices.Equal(onlyA, a.items[common:]):
 		case len(onlyA) == 0 && slices.Equal(onlyB, b.items[common:]):
 			out = *b
-		case len(onlyA)+len(onlyB) > maxTurns/16:
-			m.Escape(&a, b)
-			return &Slice{Open: true}
+		case len(onlyA)+len(onlyB) > limit.Size.Value:
+			return m.AsSlice(m.CutOff(limit.Size, &a, b))
 		default:
 			out.items, out.used, out.counted = slices.Concat(a.items[:common], onlyA, onlyB), nil, 0
 		}
 		out.Open, out.shuffled, out.mayBeNil = a.Open || b.Open, a.shuffled || b.shuffled, a.mayBeNil || b.mayBeNil
-		when = m.Logic.Or(when, alt.When)
+		out.cutoff, when = cmp.Or(a.cutoff, b.cutoff), m.Logic.Or(when, alt.When)
 	}
 	return &out
 }
@@ -175,19 +201,19 @@ func (m *Machine) sliceLen(s *Slice) Value {
 		return Int(len(items))
 	}
 	some := logic.False
-	for _, it := range items[:min(len(items), maxSummed)] {
+	summed := min(len(items), limit.ConditionNodes.Value/3)
+	for _, it := range items[:summed] {
 		some = m.Logic.Or(some, m.Logic.Restrict(it.when, m.Guard))
 	}
-	if s.Open || len(items) > maxSummed {
-		some = m.Logic.Or(some, m.Logic.Atom(logic.Lost))
+	if s.Open {
+		some = m.Logic.Or(some, m.lostAtom(s.cutoff))
+	} else if summed < len(items) {
+		some = m.Logic.Or(some, m.lostAtom(m.cutoffHere(limit.ConditionNodes)))
 	}
-	s.length = &Unknown{Lost: true, lenOf: s, askedZero: true, zero: some.Not(), other: some.Not()}
+	s.length = &Unknown{cutoff: s.cutoff, counts: true, lenOf: s, askedZero: true, zero: some.Not(), other: some.Not()}
 	s.measured = m.Guard
 	return s.length
 }
-
-// maxSummed bounds the items whose guards make up the condition that a slice is not empty.
-const maxSummed = 8
 
 // element returns a pointer to s[index].
 func (m *Machine) element(s *Slice, index Value) Value {
@@ -199,9 +225,11 @@ func (m *Machine) element(s *Slice, index Value) Value {
 			return &Ptr{Cell: items[i].cell}
 		}
 	}
-	if s.Open || len(s.items) == 0 || len(s.items) >= maxAlts/2 {
-		m.Escape(s)
-		return Lost()
+	if s.Open || len(s.items) == 0 {
+		return m.giveUp(s.cutoff, s)
+	}
+	if len(s.items) >= limit.Alternatives.Value/2 {
+		return m.CutOff(limit.Alternatives, s)
 	}
 	pick, rest := Lost(), logic.True
 	var alts []Alt
@@ -251,11 +279,12 @@ func (m *Machine) reslice(v, low, high Value) Value {
 	default:
 		m.Escape(v)
 	}
-	return unknownFrom(v)
+	return partOf(v)
 }
 
 // Reorder lets order rearrange the items of s, if they are known, and reports whether it did.
 func (m *Machine) Reorder(s *Slice, order func([]Value) bool) bool {
+	m.unshare(s)
 	items, exact := m.present(s)
 	values, _ := m.Exact(s)
 	if !exact || !order(values) {

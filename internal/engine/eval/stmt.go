@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"go/token"
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/ir"
@@ -17,6 +16,7 @@ type frame struct {
 	args    []Value
 	slots   []*Cell
 	depth   int
+	began   int // the step, not counting those of other roots
 	entry   logic.Guard
 	live    logic.Guard // the paths that have not returned
 	jumps   map[int32]logic.Guard
@@ -59,11 +59,13 @@ func (m *Machine) exec(n *ir.Node) {
 	case ir.Assign:
 		m.assign(n)
 	case ir.If:
-		cond, kind := m.Truth(m.eval(n.Kids[0])), logic.Lost
-		if n.Kids[0].Has(ir.OfError) && token.Token(n.Kids[0].N) == token.NEQ {
-			kind = logic.Failure
+		cond := m.Truth(m.eval(n.Kids[0]))
+		if n.Has(ir.Check) {
+			cond = m.Logic.Check(cond, m.Guard)
+		} else {
+			cond = m.Logic.Simplify(cond, m.Guard)
 		}
-		m.branch(m.Logic.Simplify(cond, m.Guard, kind), n.Kids[1], n.Kids[2])
+		m.branch(cond, n.Kids[1], n.Kids[2])
 	case ir.Loop:
 		m.loop(n)
 	case ir.Range:
@@ -98,37 +100,11 @@ func (m *Machine) branch(cond logic.Guard, then, otherwise *ir.Node) {
 		return m.Guard
 	}
 	yes, no := m.Logic.And(before, cond), m.Logic.And(before, cond.Not())
-	returns := len(m.frame.returns)
 	afterYes := run(yes, then)
-	if afterYes == logic.False && yes != logic.False && m.gaveUp(then, returns) {
-		// A test that only rejects bad input or a failure does not make the code after it dead.
-		m.Logic.Excuse(cond)
-	}
 	afterNo := run(no, otherwise)
 	if m.Guard = before; afterYes != yes || afterNo != no {
 		m.Guard = m.Logic.Merge(afterYes, afterNo, before)
 	}
-}
-
-// gaveUp reports whether a branch that does not come back has ended the process or returned something,
-// as opposed to leaving quietly. The frame had the given number of returns before it.
-func (m *Machine) gaveUp(branch *ir.Node, returns int) bool {
-	if len(branch.Kids) == 0 || branch.Kids[len(branch.Kids)-1].Op == ir.Jump {
-		return false
-	}
-	return !slices.ContainsFunc(m.frame.returns[returns:], func(alt Alt) bool {
-		results, ok := alt.Value.(Tuple)
-		if !ok {
-			results = Tuple{alt.Value}
-		}
-		return !slices.ContainsFunc(results, func(v Value) bool {
-			switch v.(type) {
-			case nil, Nil, Bool, *Const:
-				return false
-			}
-			return true
-		})
-	})
 }
 
 // skip passes over code that cannot run here. It may in another build or with another constant,
@@ -151,9 +127,9 @@ func (m *Machine) skip(n *ir.Node) {
 		case n == nil:
 			return
 		case n.Op == ir.Local && locals && m.frame.slots[n.N] != nil:
-			m.Expose(Exposure{How: Spared}, m.frame.slots[n.N].value)
+			m.Expose(Exposure{How: Used}, m.frame.slots[n.N].value)
 		case n.Op == ir.Global && m.globals[n.S] != nil:
-			m.Expose(Exposure{How: Spared}, m.globals[n.S].cell.value)
+			m.Expose(Exposure{How: Used}, m.globals[n.S].cell.value)
 		}
 		m.steps++
 		for _, kid := range n.Kids {

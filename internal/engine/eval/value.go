@@ -1,11 +1,13 @@
 package eval
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strconv"
 
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
 )
 
@@ -85,12 +87,12 @@ type Func struct {
 
 // Closure is a function literal.
 type Closure struct {
-	decl     *ir.Decl
-	code     *ir.Node
-	types    []*ir.Type
-	captured []*Cell
-	adopted  bool
-	escaped  int32 // the region in which it last escaped, plus one
+	decl        *ir.Decl
+	code        *ir.Node
+	types       []*ir.Type
+	captured    []*Cell
+	adopted     bool
+	scheduledIn *region // where it was last scheduled as a callback
 }
 
 // Native is a function value made by an adapter.
@@ -101,23 +103,44 @@ type Native struct {
 
 // Unknown is a value that is not known. It remembers what was asked of it, so that asking again
 // gives the same answer.
+//
+// It is lost, unless Free made it or the value that it is derived from: it may well be fixed, and
+// only the evaluator cannot tell.
 type Unknown struct {
-	// Lost is set when the value may well be fixed, but the evaluator has lost track of it.
-	Lost    bool
 	NonZero bool
-
-	sticky    bool        // the command line may overwrite the variable at any time
-	askedZero bool        // zero is set
-	zero      logic.Guard // it is zero, which is all that is asked of most
-	other     logic.Guard // it equals one of the constants asked so far
-	slot      int32       // it is the index of the slice item at slot-1
-	equals    map[string]logic.Guard
-	parts     map[string]*Unknown
-	target    *Cell
-	lenOf     *Slice // it is the length of this slice
-
 	// Prefix is how a string is known to begin, or nil.
 	Prefix *Const
+	// Watcher, if set, is told what the program does with the value and its parts.
+	Watcher Watcher
+
+	free   bool
+	cutoff *limit.Cutoff // what made it unknown, if a limit did
+
+	sticky     bool        // the command line may overwrite the variable at any time
+	counts     bool        // it is a length, and so not negative
+	askedZero  bool        // zero is set
+	zero       logic.Guard // it is zero, which is all that is asked of most
+	other      logic.Guard // it equals one of the constants asked so far
+	slot       int32       // it is the index of the slice item at slot-1
+	equals     []equality
+	thresholds []threshold // in order
+	parts      map[string]*Unknown
+	target     *Cell
+	lenOf      *Slice // it is the length of this slice
+}
+
+// An equality is when an unknown value equals the constant that has a key.
+type equality struct {
+	key  string
+	when logic.Guard
+}
+
+// Watcher follows an unknown value through the program.
+type Watcher interface {
+	// Compared tells that the value is compared with other, or looked up in it, in the function at at.
+	Compared(other Value, at ir.Loc)
+	// Passed tells that it is handed to a function that is not followed.
+	Passed(sym string)
 }
 
 // absent fills the entry of a key that a map does not hold.
@@ -140,11 +163,11 @@ func (*Slice) value()   {}
 func (*Map) value()     {}
 func (absent) value()   {}
 
-// Free returns a value that can really be anything.
-func Free() *Unknown { return new(Unknown) }
+// Free returns a value that the user's input or the environment gives, and that can really be anything.
+func Free() *Unknown { return &Unknown{free: true} }
 
 // Lost returns a value that the evaluator cannot tell.
-func Lost() *Unknown { return &Unknown{Lost: true} }
+func Lost() *Unknown { return new(Unknown) }
 
 // String returns a string that is written nowhere.
 func String(text string) *Const { return &Const{Text: text} }
@@ -224,16 +247,21 @@ func (u *Unknown) part(name string) *Unknown {
 		if u.parts == nil {
 			u.parts = map[string]*Unknown{}
 		}
-		u.parts[name] = &Unknown{Lost: u.Lost}
+		u.parts[name] = u.derive()
 	}
 	return u.parts[name]
 }
 
+// derive returns a new unknown value that has the same origin as u.
+func (u *Unknown) derive() *Unknown {
+	return &Unknown{free: u.free, cutoff: u.cutoff, Watcher: u.Watcher}
+}
+
 func (u *Unknown) kind() logic.Kind {
-	if u.Lost {
-		return logic.Lost
+	if u.free {
+		return logic.Free
 	}
-	return logic.Free
+	return logic.Lost
 }
 
 var (
@@ -258,11 +286,29 @@ func Zero(t *ir.Type) Value {
 	return Nil{}
 }
 
-// isLost reports whether an unknown result that depends on v is Lost rather than Free.
-func isLost(v Value) bool {
-	u, ok := Unbox(v).(*Unknown)
-	return !ok || u.Lost
+// derived returns the unknown result of a pure operation. It is free if the operands are free values and
+// constants, and not only constants.
+func derived(operands ...Value) *Unknown {
+	out, lost := new(Unknown), false
+	for _, v := range operands {
+		switch v := Unbox(v).(type) {
+		case *Unknown:
+			out.free, lost = out.free || v.free, lost || !v.free
+			out.cutoff = cmp.Or(out.cutoff, v.cutoff)
+		case *Const:
+			lost = lost || v.Soft
+		default:
+			lost = true
+		}
+	}
+	out.free = out.free && !lost
+	return out
 }
 
-// unknownFrom returns the unknown result of an operation on v and a constant.
-func unknownFrom(v Value) *Unknown { return &Unknown{Lost: isLost(v)} }
+// partOf returns an unknown part of v: an item, or a slice of its items.
+func partOf(v Value) *Unknown {
+	if u, ok := Unbox(v).(*Unknown); ok {
+		return u.derive()
+	}
+	return Lost()
+}

@@ -49,19 +49,20 @@ func SplitSymbol(sym string) (path, name string) {
 	return sym[:slash+dot], sym[slash+dot+1:]
 }
 
-// Flags of declarations, besides Touches.
+// Flags of declarations, besides Exits and those of Usage.
 const (
-	Exported  Flags = Touches << (iota + 1) // other packages can refer to it
-	Unused                                  // nothing in its package refers to it
-	PtrRecv                                 // a method with a pointer receiver
-	Registers                               // a function that adds to a package-level table
-	Mutable                                 // a variable that code may change after initialisation
-	Volatile                                // a variable that code which is not followed may change
-	Prepared                                // a variable that its package's initialisers may change
-	Constant                                // a constant, kept as a variable for the sake of its position
-	Looks                                   // a function that Uses a library, but only to look at what is declared
-	Shared                                  // a function that its package refers to from several places
-	Direct                                  // a function that has a library's values in hand, and does not only call what does
+	Exported   Flags = Touches << (iota + 1) // other packages can refer to it
+	Unused                                   // nothing in its package refers to it
+	Referred                                 // code in its package names it
+	PtrRecv                                  // a method with a pointer receiver
+	Registers                                // a function that adds to a package-level table
+	Mutable                                  // a variable that code may change after initialisation
+	Volatile                                 // a variable that code which is not followed may change
+	Prepared                                 // a variable that its package's initialisers may change
+	Constant                                 // a constant, kept as a variable for the sake of its position
+	Inspects                                 // a function that Uses a library, but only to show what is declared
+	Standalone                               // a function that reads only process-wide flags, by names that no caller can change
+	Shared                                   // a function that its package refers to from several places
 )
 
 // Decl is one lowered declaration. It is immutable, and safe to share.

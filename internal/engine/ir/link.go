@@ -24,7 +24,24 @@ type Unit struct {
 	// Assumes is all that lowering learnt from the imports' exports.
 	Assumes []Answer
 	Files   []File
+	Signs   []Sign // its own
 }
+
+// A Sign shows that a package has a command line, or serves tools, without a library that opvet models.
+type Sign struct {
+	Kind SignKind
+	Path string // of the package
+	At   Loc    // in a Program, that of another package's sign is the import that brings it in
+}
+
+// SignKind says what a Sign is one of.
+type SignKind uint8
+
+// The kinds of sign.
+const (
+	ParsesArguments SignKind = iota
+	ServesTools
+)
 
 // File is one of a package's Go files, or without a name the platform that it was loaded for.
 type File struct {
@@ -57,6 +74,8 @@ type Export struct {
 	Versions map[string]string // of the libraries that it imports, directly or not
 	// Foreign is set when third-party code that touches a library is linked in, carried or not.
 	Foreign bool
+	// Signs has the first sign of each kind in the package or its imports, without its place.
+	Signs []Sign
 
 	shared *Export // what it is a copy of, which it keeps alive; see UnmarshalBinary
 }
@@ -122,11 +141,12 @@ type Program struct {
 	Inits    []Init
 	Versions map[string]string
 	Foreign  bool
+	Signs    []Sign // the first of each kind, the unit's own before those of its imports
 }
 
 // Link joins a unit with the exports of its direct imports.
 func Link(unit *Unit, imports []*Export) *Program {
-	p := &Program{Unit: unit, Scope: NewScope(imports), Versions: map[string]string{}}
+	p := &Program{Unit: unit, Scope: NewScope(imports), Versions: map[string]string{}, Signs: slices.Clip(unit.Signs)}
 	if unit.Version != "" {
 		p.Versions[unit.Pkg.Path] = unit.Version
 	}
@@ -141,6 +161,11 @@ func Link(unit *Unit, imports []*Export) *Program {
 	for _, export := range p.exports {
 		maps.Copy(p.Versions, export.Versions)
 		p.Foreign = p.Foreign || export.Foreign
+		for _, sign := range export.Signs {
+			if !slices.ContainsFunc(p.Signs, func(s Sign) bool { return s.Kind == sign.Kind }) {
+				p.Signs = append(p.Signs, Sign{sign.Kind, sign.Path, via[export.Path]})
+			}
+		}
 		own := Scope{exports: []*Export{export}, found: p.found}
 		for _, sym := range export.Inits {
 			if !seen[sym] {
@@ -186,6 +211,9 @@ func (p *Program) Export() *Export {
 		return nil
 	}
 	export := &Export{Path: p.Pkg.Path, Versions: p.Versions, Foreign: p.Foreign}
+	for _, sign := range p.Signs {
+		export.Signs = append(export.Signs, Sign{Kind: sign.Kind, Path: sign.Path})
+	}
 	var roots []*Decl
 	for _, step := range p.Inits {
 		export.Inits = append(export.Inits, step.Decl.Sym)
@@ -197,7 +225,7 @@ func (p *Program) Export() *Export {
 		}
 	}
 	export.Decls = p.Reach(roots)
-	if len(export.Decls) == 0 && len(export.Versions) == 0 && !export.Foreign {
+	if len(export.Decls)+len(export.Versions)+len(export.Signs) == 0 && !export.Foreign {
 		return nil
 	}
 	return export

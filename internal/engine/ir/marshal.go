@@ -22,6 +22,10 @@ func (e *Export) MarshalBinary() ([]byte, error) {
 		w.string(e.Versions[path])
 	})
 	w.bool(e.Foreign)
+	writeAll(w, e.Signs, func(s Sign) {
+		w.int(int(s.Kind))
+		w.string(s.Path)
+	})
 	return w.buf, nil
 }
 
@@ -58,6 +62,7 @@ func (e *Export) decode(data []byte) error {
 			e.Versions[path] = r.string()
 		}
 		e.Foreign = r.bool()
+		e.Signs = readAll(r.reader, func() Sign { return Sign{Kind: SignKind(r.int()), Path: r.string()} })
 	})
 }
 

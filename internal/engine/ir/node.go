@@ -57,17 +57,28 @@ type Flags uint32
 
 // Flags of nodes.
 const (
-	Define    Flags = 1 << iota // a Local that makes a new variable; a capture that the closure assigns
-	CommaOK                     // a Lookup or Assert with two results
-	Literal                     // a String written as the plain quoted literal of its value
-	Raw                         // a String written as a raw literal
-	OfError                     // a Binary that compares errors
-	Counted                     // a Range over an integer
-	Yields                      // a Range over a function
-	Uses                        // code that Touches, and not only by making values whose methods do
-	Discarded                   // a Call whose results are dropped
-	Touches                     // code that uses a library that opvet models, itself or through what it refers to
+	Define     Flags = 1 << iota // a Local that makes a new variable; a capture that the closure assigns
+	CommaOK                      // a Lookup or Assert with two results
+	Literal                      // a String written as the plain quoted literal of its value
+	Raw                          // a String written as a raw literal
+	OfError                      // a Binary that compares an error which the program expects to be nil
+	Counted                      // a Range over an integer; a Binary that compares integers
+	Yields                       // a Range over a function
+	Discarded                    // a Call whose results are dropped
+	Check                        // an If whose first arm gives up, with an error or by exiting
+	Exits                        // a Call or a function that never returns; a Block that gives up
+	Reassigned                   // a Field that its package assigns, or a Local that a closure does
+
+	// The rest say what code does with the libraries that opvet models, itself or through what it refers to.
+
+	Declares // it may add to the surface, or change it
+	Ambient  // it uses their values in package-level variables, or the command line
+	Uses     // it calls them or handles their values
+	Touches  // it Uses them, or makes values whose methods do
 )
+
+// Usage holds the flags that say what code does with libraries.
+const Usage = Declares | Ambient | Uses | Touches
 
 // Node is an expression or a statement.
 type Node struct {
@@ -93,7 +104,7 @@ func (n *Node) Results() []*Node { return n.Kids[1].Kids }
 // each is a Local of the inner function whose only kid is the Local of the outer one.
 func (n *Node) Captures() []*Node { return n.Kids[2].Kids }
 
-// Body is a Func's code, or nil when it is not worth following.
+// Body is a Func's code.
 func (n *Node) Body() *Node { return n.Kids[3] }
 
 // Walk calls visit for n and all nodes below it.

@@ -2,7 +2,6 @@
 package library
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -36,9 +35,6 @@ func Declares(path string) bool {
 	return false
 }
 
-// Serves reports whether a package serves MCP tools.
-func Serves(path string) bool { return path == GoSDK || path == MCPGo }
-
 // Modelled reports whether an adapter stands in for a package's code.
 func Modelled(path string) bool { return Declares(path) || path == Viper }
 
@@ -52,43 +48,6 @@ func Beside(path string) bool {
 		if strings.HasPrefix(path, module+"/") {
 			return true
 		}
-	}
-	return false
-}
-
-var lookers = strings.Fields(`Name Parent HasParent Root Commands HasSubCommands HasAvailableSubCommands VisitParents CommandPath UseLine
-	Runnable IsAvailableCommand IsAdditionalHelpTopicCommand Groups Context OutOrStdout OutOrStderr ErrOrStderr Print Printf Println
-	Flags PersistentFlags LocalFlags InheritedFlags NonInheritedFlags HasFlags HasAvailableFlags InitDefaultHelpFlag InitDefaultHelpCmd
-	Visit VisitAll FlagUsages FlagUsagesWrapped PrintDefaults SetOutput UnquoteUsage Type String`)
-
-// toolFields are the fields of go-sdk that describe a tool. Those that lead to a call's arguments are not among them.
-var toolFields = strings.Fields("Name Title Description InputSchema OutputSchema Meta Annotations ReadOnlyHint IdempotentHint DestructiveHint OpenWorldHint")
-
-// Looks reports whether a function or field of a library only shows what has been declared,
-// without declaring, marking or reading a flag by its name. Code that writes help or a manual needs no more.
-func Looks(path, name string, isField, onInterface bool) bool {
-	switch path {
-	case Cobra, Pflag, Flag:
-		return isField || slices.Contains(lookers, name) && (name != "String" || onInterface)
-	case GoSDK:
-		return isField && slices.Contains(toolFields, name)
-	}
-	return isField && path == JSONSchema
-}
-
-// Standard reports whether an import path has the form of the standard library's.
-func Standard(path string) bool {
-	first, _, _ := strings.Cut(path, "/")
-	return !strings.Contains(first, ".")
-}
-
-// Computes reports whether a package only computes on its arguments: it is part of the standard
-// library, reads nothing from outside and keeps nothing that it is given.
-func Computes(path string) bool {
-	switch path {
-	case "bytes", "cmp", "encoding/json", "errors", "fmt", "log", "log/slog", "maps", "math", "path", "path/filepath",
-		"reflect", "regexp", "slices", "sort", "strconv", "strings", "sync", "unicode", "unicode/utf8":
-		return true
 	}
 	return false
 }

@@ -2,7 +2,10 @@
 // diagrams: equal conditions are equal Guards, so implication is cheap and exact.
 package logic
 
-import "slices"
+import (
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
+)
 
 // Guard is a condition over the atoms of one Table.
 type Guard uint32
@@ -28,20 +31,19 @@ func Of(b bool) Guard {
 type Kind uint8
 
 const (
-	// Free atoms depend on the user, the environment or a caller: either outcome can happen.
-	Free Kind = iota
-	// Lost atoms stand for what the analysis lost track of: one outcome may be impossible.
-	Lost
-	// Failure atoms are true when some operation has returned an error.
+	// Lost atoms stand for what the analysis lost track of. One outcome may be impossible, so no proof rests on them.
+	Lost Kind = 1 << iota
+	// Free atoms depend on the user's input, the environment or a root's caller. Either outcome can happen.
+	Free
+	// Failure atoms are true when a check fails, as one of an error does. A proof may assume that it passes.
+	// Only of one that is Free too may it assume that it fails.
 	Failure
+	// cut marks the Lost atoms that a limit has caused.
+	cut
 )
 
-// maxWork bounds one operation. Past it, a Lost atom takes the place of an operand, which proves nothing.
-// A conclusion is drawn once, and so may take longer than a step of evaluation.
-const (
-	maxWork           = 160
-	maxConcludingWork = 1 << 14
-)
+// concluding is how many times as much work a conclusion may take as a step of evaluation, since it is drawn once.
+const concluding = 100
 
 type operation uint32
 
@@ -58,12 +60,18 @@ type cached struct {
 
 // Table holds the guards of one evaluation. It is not safe for concurrent use.
 type Table struct {
+	// Here says where the evaluation is, for the record of a limit that is reached.
+	Here func() ir.Loc
+
 	nodes    []node
+	below    []Kind  // by node, the kinds of the atoms that it rests on
 	unique   []Guard // the nodes that are no other's first parent; open addressing, False marks a free slot
 	hashed   int     // how many they are
 	kinds    []Kind
 	cache    []cached
-	standIns map[Guard]Guard
+	standIns map[standIn]Guard
+	cutoffs  map[int32]*limit.Cutoff // by atom
+	blocked  []*limit.Cutoff
 	stoodFor map[int32]Guard // by the atom of a stand-in
 	visited  []uint32        // by node, the last of the visits that reached it
 	visits   uint32
@@ -77,7 +85,8 @@ func New() *Table {
 	const initial = 1 << 7
 	return &Table{
 		nodes: append(make([]node, 0, initial/2), node{branch: branch{atom: -1}}), unique: make([]Guard, initial), cache: make([]cached, initial),
-		standIns: map[Guard]Guard{}, stoodFor: map[int32]Guard{}, bound: maxWork,
+		below: append(make([]Kind, 0, initial/2), 0), bound: limit.ConditionWork.Value, Here: func() ir.Loc { return ir.Loc{} },
+		standIns: map[standIn]Guard{}, stoodFor: map[int32]Guard{}, cutoffs: map[int32]*limit.Cutoff{},
 	}
 }
 
@@ -86,6 +95,14 @@ func (t *Table) Atom(kind Kind) Guard {
 	t.kinds = append(t.kinds, kind)
 	return t.node(int32(len(t.kinds)-1), False, True)
 }
+
+// Cut returns a new Lost atom that is there because of a limit.
+func (t *Table) Cut(cutoff *limit.Cutoff) Guard {
+	t.cutoffs[int32(len(t.kinds))] = cutoff
+	return t.Atom(Lost | cut)
+}
+
+func (t *Table) cutBy(l *limit.Limit) Guard { return t.Cut(&limit.Cutoff{Limit: l, At: t.Here()}) }
 
 // Atoms counts the atoms made so far.
 func (t *Table) Atoms() int { return len(t.kinds) }
@@ -106,7 +123,7 @@ func (t *Table) split(g Guard, atom int32) (lo, hi Guard) {
 // Concluding runs f with a higher bound on each operation.
 func (t *Table) Concluding(f func()) {
 	bound := t.bound
-	t.bound = maxConcludingWork
+	t.bound = concluding * limit.ConditionWork.Value
 	f()
 	t.bound = bound
 }
@@ -179,21 +196,11 @@ func (t *Table) And(a, b Guard) Guard {
 	}
 	g, ok := t.bounded(opAnd, a, b)
 	if !ok {
-		if g, ok = t.bounded(opAnd, a, t.standIn(b, Lost)); !ok {
-			g, _ = t.bounded(opAnd, a, t.Atom(Lost))
+		if g, ok = t.bounded(opAnd, a, t.standIn(b, Lost, limit.ConditionWork)); !ok {
+			g, _ = t.bounded(opAnd, a, t.cutBy(limit.ConditionWork))
 		}
 	}
 	return g
-}
-
-// standIn returns the atom that takes the place of g. That of its negation is its negation.
-func (t *Table) standIn(g Guard, kind Kind) Guard {
-	if _, ok := t.standIns[g]; !ok {
-		t.standIns[g] = t.Atom(kind)
-		t.standIns[g.Not()] = t.standIns[g].Not()
-		t.stoodFor[t.top(t.standIns[g])] = g
-	}
-	return t.standIns[g]
 }
 
 // Or returns the condition that either holds.
@@ -205,7 +212,7 @@ func (t *Table) Merge(a, b, within Guard) Guard {
 	if g, ok := t.bounded(opAnd, a.Not(), b.Not()); ok {
 		return g.Not()
 	}
-	return t.And(within, t.Atom(Lost))
+	return t.And(within, t.cutBy(limit.ConditionWork))
 }
 
 // If returns the condition that is yes where cond holds and no elsewhere.
@@ -228,42 +235,4 @@ func (t *Table) Restrict(g, given Guard) Guard {
 		return restricted
 	}
 	return g
-}
-
-// The bounds on the nodes of a condition that paths are narrowed by. That of a failure is higher,
-// because it sums up all the checks of a constructor, and says that what the constructor did is done.
-const (
-	maxCondition = 24
-	maxFailure   = 72
-)
-
-// Simplify returns a small condition that is g wherever given holds. If there is none, an atom of
-// the given kind stands in for it: a path that is narrowed by many large conditions grows exponentially.
-func (t *Table) Simplify(g, given Guard, kind Kind) Guard {
-	if t.within(g, 3) {
-		return g
-	}
-	if g = t.Restrict(g, given); t.within(g, maxCondition) || kind == Failure && t.within(g, maxFailure) {
-		return g
-	}
-	return t.standIn(g, kind)
-}
-
-// within reports whether g has at most limit nodes.
-func (t *Table) within(g Guard, limit int) bool {
-	return len(t.nodesOf(g, limit, new([maxFailure + 2]Guard))) <= limit
-}
-
-// nodesOf lists the indexes of g's nodes, and stops once it has more than limit.
-func (t *Table) nodesOf(g Guard, limit int, buffer *[maxFailure + 2]Guard) []Guard {
-	buffer[0] = g >> 1
-	seen := buffer[:1]
-	for i := 0; i < len(seen) && len(seen) <= limit; i++ {
-		for _, next := range [...]Guard{t.nodes[seen[i]].lo >> 1, t.nodes[seen[i]].hi >> 1} {
-			if next != 0 && !slices.Contains(seen, next) {
-				seen = append(seen, next)
-			}
-		}
-	}
-	return seen
 }

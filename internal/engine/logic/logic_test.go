@@ -3,6 +3,8 @@ package logic
 import (
 	"math/rand/v2"
 	"testing"
+
+	"github.com/opvet/opvet/internal/engine/limit"
 )
 
 // formula is a guard over six atoms, with its truth table.
@@ -88,7 +90,7 @@ func TestLargeConditionsProveNothing(t *testing.T) {
 	for i := range pairs {
 		g = table.And(g, table.Or(atoms[i], atoms[i+pairs]))
 	}
-	if len(table.nodes) > 3*pairs*maxWork {
+	if len(table.nodes) > 3*pairs*limit.ConditionWork.Value {
 		t.Errorf("%d nodes", len(table.nodes))
 	}
 	if g == False || table.Proves(g, True) {

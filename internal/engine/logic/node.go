@@ -52,9 +52,17 @@ func (t *Table) slot(b branch) *Guard {
 	}
 }
 
+// grown returns the next size of a table: small ones grow fast, and large ones waste little.
+func grown(size int) int {
+	if size < 1<<18 {
+		return 4 * size
+	}
+	return 2 * size
+}
+
 func (t *Table) rehash() {
 	old := t.unique
-	t.unique = make([]Guard, 4*len(old))
+	t.unique = make([]Guard, grown(len(old)))
 	for _, g := range old {
 		if g != False {
 			*t.slot(t.nodes[g>>1].branch) = g
@@ -65,10 +73,30 @@ func (t *Table) rehash() {
 // add appends a node. The cache of operations grows with the nodes, up to a limit.
 func (t *Table) add(b branch) {
 	if len(t.nodes) == cap(t.nodes) {
-		t.nodes = append(make([]node, 0, 4*cap(t.nodes)), t.nodes...)
+		t.nodes = append(make([]node, 0, grown(cap(t.nodes))), t.nodes...)
 		if size := min(cap(t.nodes), 1<<16); size > len(t.cache) {
 			t.cache = make([]cached, size)
 		}
 	}
 	t.nodes = append(t.nodes, node{branch: b})
+	t.below = append(t.below, t.kinds[b.atom]|t.below[b.lo>>1]|t.below[b.hi>>1])
+}
+
+// restsOn reports whether g depends on an atom of one of the kinds.
+func (t *Table) restsOn(g Guard, kinds Kind) bool { return t.below[g>>1]&kinds != 0 }
+
+// visit calls f with the atom of each node of g, until f returns false. It reports whether f never did.
+func (t *Table) visit(g Guard, f func(atom int32) bool) bool {
+	t.visited = append(t.visited, make([]uint32, len(t.nodes)-len(t.visited))...)
+	t.visits++
+	return t.visitFrom(g>>1, f)
+}
+
+func (t *Table) visitFrom(i Guard, f func(atom int32) bool) bool {
+	if i == 0 || t.visited[i] == t.visits {
+		return true
+	}
+	t.visited[i] = t.visits
+	n := t.nodes[i]
+	return f(n.atom) && t.visitFrom(n.lo>>1, f) && t.visitFrom(n.hi>>1, f)
 }

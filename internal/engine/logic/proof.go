@@ -1,113 +1,135 @@
 package logic
 
-import "slices"
+import "github.com/opvet/opvet/internal/engine/limit"
 
-// Proves reports whether g can really hold once given does: it must not rest on a Lost atom
-// that given does not rest on too.
+// Proves reports whether g can really hold once given does: some input makes it hold, whatever
+// the lost values are, if no check fails. Blocked tells when only a limit was in the way.
 func (t *Table) Proves(g, given Guard) bool {
-	known := t.Support(given)
-	if !slices.ContainsFunc(t.Support(g), func(atom int32) bool { return t.kinds[atom] == Lost && !known.has(atom) }) {
-		return g != False
+	proven, cutoff := t.Attempt(g, given)
+	if cutoff != nil {
+		t.blocked = append(t.blocked, cutoff)
 	}
-	return False != t.rewrite(g, map[Guard]Guard{}, func(atom int32, lo, hi Guard) Guard {
-		if t.kinds[atom] == Lost && !known.has(atom) {
-			return t.And(lo, hi)
+	return proven
+}
+
+// Attempt is Proves for a caller that does not know yet whether it needs the proof.
+// It records nothing, and returns the cutoff that was in the way, if there is one.
+func (t *Table) Attempt(g, given Guard) (proven bool, cutoff *limit.Cutoff) {
+	if !t.restsOn(g, Lost|Failure) {
+		return g != False, nil
+	}
+	t.Concluding(func() {
+		g = t.Restrict(g, given)
+		if proven = t.possible(g); !proven && t.restsOn(g, cut) {
+			hopeful := t.rewrite(g, cut, func(_ Kind, lo, hi Guard) Guard { return t.Or(lo, hi) })
+			if t.possible(hopeful) {
+				cutoff = t.CutoffOf(g)
+			}
 		}
-		return t.node(atom, lo, hi)
+	})
+	return proven, cutoff
+}
+
+// possible reports whether some values of the Free atoms make g hold for all values of the Lost ones, if no check fails.
+func (t *Table) possible(g Guard) bool {
+	return False != t.rewrite(g, Lost|Failure, func(kind Kind, lo, hi Guard) Guard {
+		switch kind {
+		case Failure:
+			return lo
+		case Failure | Free:
+			return t.Or(lo, hi)
+		}
+		return t.And(lo, hi)
 	})
 }
 
 // Together reports whether two effects provably both happen in some run: one of them can happen,
-// and whenever it does, so does the other, unless an error cuts the run short between them.
+// and whenever it does, so does the other, unless a check fails between them.
+//
+// What both depend on need not be proven. Code that collides with itself is faulty whenever it runs.
 func (t *Table) Together(a, b Guard) bool {
-	entails := func(a, b Guard) bool { return t.Implies(a, b) && t.Proves(a, b) }
+	entails := func(a, b Guard) bool {
+		if !t.Implies(a, b) {
+			return false
+		}
+		proven, _ := t.Attempt(a, b)
+		return proven
+	}
 	if entails(a, b) || entails(b, a) {
 		return true
 	}
 	a, b = t.withoutFailures(a), t.withoutFailures(b)
-	return entails(a, b) || entails(b, a)
+	if entails(a, b) || entails(b, a) {
+		return true
+	}
+	if both := t.And(a, b); t.restsOn(both, cut) {
+		t.blocked = append(t.blocked, t.CutoffOf(both))
+	}
+	return false
 }
 
-// Excuse stops the atoms of g from standing in the way of proofs, unless g can be false whatever they are.
-func (t *Table) Excuse(g Guard) {
-	if t.within(g, maxFailure) && t.Proves(g.Not(), True) {
-		return
+// Assures reports whether g holds whenever given does, unless a check fails.
+func (t *Table) Assures(given, g Guard) bool {
+	if t.Implies(given, g) {
+		return true
 	}
-	for _, n := range t.nodesOf(g, maxFailure, new([maxFailure + 2]Guard)) {
-		if atom := t.nodes[n].atom; atom >= 0 && t.kinds[atom] == Lost {
-			t.kinds[atom] = Free
-		}
-	}
+	given = t.withoutFailures(given)
+	return given != False && t.Implies(given, t.withoutFailures(g))
 }
 
-// Behind returns the atoms that g rests on through stand-ins, other than those for failures.
-func (t *Table) Behind(g Guard) (atoms Support) {
-	seen := map[int32]bool{}
-	for next := t.Support(g); len(next) > 0; next = next[1:] {
-		if original, ok := t.stoodFor[next[0]]; ok && t.kinds[next[0]] != Failure && !seen[next[0]] {
-			seen[next[0]] = true
-			more := t.Support(original)
-			atoms, next = append(atoms, more...), append(next, more...)
+// Blocked returns the cutoffs that have kept Proves or Together from a proof.
+func (t *Table) Blocked() []*limit.Cutoff { return t.blocked }
+
+// CutoffOf returns the newest of the cutoffs that g rests on, or nil.
+func (t *Table) CutoffOf(g Guard) *limit.Cutoff {
+	for t.restsOn(g, cut) {
+		n := t.nodes[g>>1]
+		if cutoff := t.cutoffs[n.atom]; cutoff != nil {
+			return cutoff
+		}
+		if g = n.lo; !t.restsOn(g, cut) {
+			g = n.hi
 		}
 	}
-	slices.Sort(atoms)
-	return slices.Compact(atoms)
+	return nil
 }
 
 func (t *Table) withoutFailures(g Guard) Guard {
-	return t.rewrite(g, map[Guard]Guard{}, func(atom int32, lo, hi Guard) Guard {
-		if t.kinds[atom] == Failure {
-			return lo
-		}
-		return t.node(atom, lo, hi)
-	})
+	return t.rewrite(g, Failure, func(_ Kind, lo, _ Guard) Guard { return lo })
 }
 
-// rewrite rebuilds g from the bottom up. join may return only conditions over atom and older atoms.
-func (t *Table) rewrite(g Guard, done map[Guard]Guard, join func(atom int32, lo, hi Guard) Guard) Guard {
-	if g <= True {
-		return g
-	}
-	if r, ok := done[g]; ok {
+// rewrite rebuilds g from the bottom up, with what join makes of each branch on an atom of one of the kinds.
+func (t *Table) rewrite(g Guard, kinds Kind, join func(kind Kind, lo, hi Guard) Guard) Guard {
+	var done map[Guard]Guard
+	var walk func(Guard) Guard
+	walk = func(g Guard) Guard {
+		if !t.restsOn(g, kinds) {
+			return g
+		}
+		if r, ok := done[g]; ok {
+			return r
+		}
+		atom := t.top(g)
+		lo, hi := t.split(g, atom)
+		leaf := lo <= True && hi <= True
+		lo, hi = walk(lo), walk(hi)
+		var r Guard
+		switch {
+		case max(t.top(lo), t.top(hi)) >= atom: // an operation below ran out of work and gave a newer atom: nothing is proven
+		case t.kinds[atom]&kinds != 0:
+			r = join(t.kinds[atom], lo, hi)
+		default:
+			r = t.node(atom, lo, hi)
+		}
+		if !leaf {
+			if done == nil {
+				done = map[Guard]Guard{}
+			}
+			done[g] = r
+		}
 		return r
 	}
-	atom := t.top(g)
-	lo, hi := t.split(g, atom)
-	lo, hi = t.rewrite(lo, done, join), t.rewrite(hi, done, join)
-	r := False // an operation below ran out of work and gave a newer atom: nothing is proven
-	if max(t.top(lo), t.top(hi)) < atom {
-		r = join(atom, lo, hi)
-	}
-	done[g] = r
-	return r
-}
-
-// Support is the atoms that a condition rests on, in order.
-type Support []int32
-
-// Support returns that of g.
-func (t *Table) Support(g Guard) (atoms Support) {
-	t.visited = append(t.visited, make([]uint32, len(t.nodes)-len(t.visited))...)
-	t.visits++
-	var visit func(i Guard)
-	visit = func(i Guard) {
-		if i != 0 && t.visited[i] != t.visits {
-			t.visited[i], atoms = t.visits, append(atoms, t.nodes[i].atom)
-			visit(t.nodes[i].lo >> 1)
-			visit(t.nodes[i].hi >> 1)
-		}
-	}
-	visit(g >> 1)
-	slices.Sort(atoms)
-	return slices.Compact(atoms)
-}
-
-// Meets reports whether both have an atom in common.
-func (s Support) Meets(other Support) bool { return slices.ContainsFunc(other, s.has) }
-
-func (s Support) has(atom int32) bool {
-	_, found := slices.BinarySearch(s, atom)
-	return found
+	return walk(g)
 }
 
 // Moment is a point of the evaluation.

@@ -23,17 +23,11 @@ func Of(m *model.Model) *Surface {
 	for _, root := range m.CommandLine().Roots {
 		s.Commands = append(s.Commands, b.command(root, root.Path()))
 	}
-	for _, place := range m.Unseen {
-		s.Unresolved = append(s.Unresolved, b.unresolved("a tool is registered whose declaration is not known", place))
-	}
-	for _, at := range m.Exhausted {
-		s.Unresolved = append(s.Unresolved, b.unresolved(Exhausted, model.Place{At: at}))
+	for _, gap := range m.AllGaps() {
+		s.Unresolved = append(s.Unresolved, b.unresolved(gap.Why, gap.Place))
 	}
 	return Merge([]*Surface{s})
 }
-
-// Exhausted is the reason given where the evaluation was cut short.
-const Exhausted = "the evaluation of this function ran out of budget"
 
 type builder struct{ *model.Model }
 

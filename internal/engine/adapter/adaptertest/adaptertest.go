@@ -132,11 +132,11 @@ func (l *libraries) evaluate(t *testing.T, spec Spec, path string, also []string
 			if imported == path {
 				module.Version = cmp.Or(spec.Version, module.Version)
 			}
-			exports = append(exports, ir.Link(lower.Package(lower.Source{Fset: l.fset, Pkg: dep.Types, Module: module}, nil), nil).Export())
+			exports = append(exports, ir.Link(lower.Package(lower.Source{Fset: l.fset, Pkg: dep.Types, Module: module}, lower.Version, nil), nil).Export())
 		}
 	}
 	source := lower.Source{Fset: l.fset, Files: []*ast.File{file}, Pkg: pkg, Info: info, Module: &analysis.Module{Path: pkg.Path()}}
-	return surface.Evaluate(ir.Link(lower.Package(source, exports), exports), new(settings.Settings))
+	return surface.Evaluate(ir.Link(lower.Package(source, lower.Whole, exports), exports), new(settings.Settings))
 }
 
 // incidental matches what inspect prints of every program: the library, positions, surfaces and tokens.

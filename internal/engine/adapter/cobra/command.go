@@ -205,7 +205,7 @@ func (c *Command) Expose(_ *eval.Struct, ref *eval.Ptr, how eval.Exposure) {
 		c = c.at(ref)
 	}
 	c.lib.Made(&c.Claim, c.Moment, how)
-	if how.How != eval.Spared {
+	if how.How != eval.Used {
 		opening := c.lib.Opening(how.How)
 		if !c.parsed() {
 			c.local.Opens(opening)

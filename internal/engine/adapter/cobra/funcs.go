@@ -40,15 +40,14 @@ func (l *Library) Func(name string) eval.Intrinsic {
 		}
 	case name == "CheckErr":
 		return func(c *eval.Call) eval.Value {
-			c.Exit(c.Equal(c.Args[0], eval.Nil{}).Not())
+			c.Exit(c.Succeeded(c.Args[0]).Not())
 			return nil
 		}
 	case name == "FixedCompletions":
 		return adapter.Returns(harmlessFunc)
 	}
 	return func(c *eval.Call) eval.Value {
-		adapter.Harmless(c)
-		return c.Free()
+		return adapter.Harmless(c)
 	}
 }
 
@@ -56,7 +55,7 @@ func (l *Library) Func(name string) eval.Intrinsic {
 func (l *Library) afterParsing(fn eval.Value) {
 	parsed := l.Parsed
 	l.Parsed = true
-	l.Float(fn)
+	l.Callback(fn)
 	l.Parsed = parsed
 }
 
@@ -82,6 +81,8 @@ func methodNamed(name string) method {
 			}
 			return call.Free()
 		}
+	case "ArgsLenAtDash":
+		return func(_ *Command, call *eval.Call) eval.Value { return call.Free() }
 	case "Name":
 		return func(c *Command, call *eval.Call) eval.Value {
 			if name := c.name(); name.Known {
@@ -120,11 +121,7 @@ func methodNamed(name string) method {
 			c.Claimed = true
 			c.merge()
 		}
-		adapter.Harmless(call)
-		if strings.HasPrefix(name, "Has") {
-			return call.Lost()
-		}
-		return call.Free()
+		return adapter.Harmless(call)
 	}
 }
 
@@ -191,7 +188,7 @@ type doc struct{}
 
 func (doc) Func(string) eval.Intrinsic {
 	return func(c *eval.Call) eval.Value {
-		c.Expose(eval.Exposure{How: eval.Spared}, c.Args...)
-		return c.Free()
+		c.Expose(eval.Exposure{How: eval.Used}, c.Args...)
+		return nil
 	}
 }

@@ -144,7 +144,7 @@ func (c *Command) run() {
 	c.call(hooks...)
 	c.call(c.field("ValidArgsFunction"))
 	if hooks == nil && len(c.Children) == 0 {
-		l.Float(c.hook("PersistentPreRun")) // for the children that others may add
+		l.Callback(c.hook("PersistentPreRun")) // for the children that others may add
 	}
 }
 

@@ -64,7 +64,7 @@ func treeMethod(name string) method {
 			if root := c.root(); root.parent() == (eval.Nil{}) {
 				return root.Pointer()
 			}
-			return &eval.Unknown{Lost: true, NonZero: true}
+			return &eval.Unknown{NonZero: true}
 		}
 	case "VisitParents":
 		return func(c *Command, call *eval.Call) eval.Value {

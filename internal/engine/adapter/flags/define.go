@@ -105,7 +105,9 @@ func (s *Set) define(f form, args []eval.Value, first int) eval.Value {
 			return object
 		}
 	}
-	return &eval.Unknown{NonZero: true}
+	variable := eval.Free() // it points to what the user passes
+	variable.NonZero = true
+	return variable
 }
 
 func (l *Library) targetOf(v eval.Value) int {

@@ -29,8 +29,7 @@ func (l *Library) Func(name string) eval.Intrinsic {
 	run := l.method(short)
 	if run == nil {
 		return func(c *eval.Call) eval.Value {
-			adapter.Harmless(c)
-			return c.Free()
+			return adapter.Harmless(c)
 		}
 	}
 	return func(c *eval.Call) eval.Value {
@@ -106,6 +105,15 @@ func (l *Library) method(name string) method {
 		}
 	case "VisitAll", "Visit":
 		return func(s *Set, c *eval.Call) eval.Value { return s.visitWith(c.Args[0], name == "Visit") }
+	case "Arg", "Args":
+		return func(s *Set, _ *eval.Call) eval.Value {
+			if s.Owner != nil { // they are the arguments of a command
+				return eval.Free()
+			}
+			return l.Words(false)
+		}
+	case "NArg", "NFlag", "ArgsLenAtDash":
+		return func(_ *Set, c *eval.Call) eval.Value { return c.Free() }
 	case "Parse", "ParseAll":
 		return func(s *Set, c *eval.Call) eval.Value {
 			s.Parsed = s.Parsed || !l.Parsed // a set that a command makes for itself is no command line

@@ -20,6 +20,7 @@ func (s *Set) find(name eval.Value, scope model.Scope, read *model.FlagRead) (ex
 	read.UnknownSet, read.Shared = s.StandIn, exportedHelper(read.Name)
 	key := s.key(read.Name)
 	if read.Key, read.Name.Known = key.Text, key.Known; !key.Known {
+		l.Need(name)
 		return l.Logic.Atom(logic.Lost), nil
 	}
 	views, closure := l.Model.ResolveName(scope, key.Text, "")

@@ -132,7 +132,7 @@ func (l *Library) Tag(s *eval.Struct) eval.Tag {
 
 // Expose implements eval.Tag.
 func (s *Set) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
-	if how.How != eval.Spared && (s.Final == nil || !s.Final()) {
+	if how.How != eval.Used && (s.Final == nil || !s.Final()) {
 		s.Opens(s.lib.Opening(how.How))
 	}
 	s.use()

@@ -156,7 +156,7 @@ func (l mcp) newTool(c *eval.Call) eval.Value {
 	t := c.NewPtr(l.tool(eval.Field{Name: "Name", Value: c.Args[0]}, eval.Field{Name: "InputSchema", Value: schema}, eval.Field{Name: "Annotations", Value: hints}))
 	l.apply(c.Args[1], t)
 	result := c.Load(t)
-	l.Returned(nil, result)
+	l.OnGroup(nil, result)
 	return result
 }
 

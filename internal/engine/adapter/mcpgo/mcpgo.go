@@ -55,7 +55,7 @@ func (l mcp) Func(name string) eval.Intrinsic {
 		return adapter.Returns(tool.Refusal)
 	case strings.HasPrefix(name, "NewToolResult"):
 		return func(c *eval.Call) eval.Value {
-			c.Expose(eval.Exposure{How: eval.Spared}, c.Args...)
+			c.Expose(eval.Exposure{How: eval.Used}, c.Args...)
 			return nil
 		}
 	case name == "ToBoolPtr":

@@ -29,9 +29,9 @@ func (l *lib) mount(c *eval.Call) eval.Value {
 				return command.Pointer()
 			}
 		}
-		l.Float(open)
+		l.Callback(open)
 		parent.ChildrenOpen.Add(l.OpenedBy("a projection that is mounted on it is not known"))
-		return &eval.Unknown{Lost: true, NonZero: true}
+		return &eval.Unknown{NonZero: true}
 	})
 }
 

@@ -76,7 +76,7 @@ func (l *lib) closed() bool {
 
 // claim records an exposure, unless it only says that a variable may be assigned.
 func claim(c *model.Claim, how eval.Exposure) {
-	if how.How != eval.Loosened {
+	if how.How != eval.Modified {
 		adapter.Claim(c, how)
 	}
 }

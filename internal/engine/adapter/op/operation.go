@@ -44,7 +44,7 @@ func (l *lib) newOperation(c *eval.Call) eval.Value {
 	o.readHints(l.Field(spec, "MCP", nil))
 	o.readErrors(l.Field(spec, "Errors", nil))
 	l.Model.Tools, l.Model.Operations = append(l.Model.Tools, t), append(l.Model.Operations, o.Operation)
-	l.Float(c.Args[1])
+	l.Callback(c.Args[1])
 	l.Later(o.infer)
 	return o
 }
@@ -52,7 +52,7 @@ func (l *lib) newOperation(c *eval.Call) eval.Value {
 // Expose implements eval.Exposer.
 func (o *operation) Expose(how eval.Exposure) {
 	claim(&o.Claim, how)
-	o.Public = o.Public || o.lib.InProgram && (how.How == eval.Escaped || how.How == eval.Spared)
+	o.Public = o.Public || o.lib.InProgram && (how.How == eval.Escaped || how.How == eval.Used)
 }
 
 // readHints gives the tool the annotations that opmcp makes of an op.MCP.

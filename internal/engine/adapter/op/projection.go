@@ -29,7 +29,7 @@ func (l *lib) newProjection(c *eval.Call) eval.Value {
 	p.At = l.declaredAt(p.command)
 	p.declared = l.read(p.command, p.At)
 	p.Examples, p.MoreExamples = p.declared.examples, p.declared.moreExamples
-	l.Float(p.declared.functions...)
+	l.Callback(p.declared.functions...)
 	l.Model.Projections = append(l.Model.Projections, p.Projection)
 	switch o := p.of.(type) {
 	case *operation:

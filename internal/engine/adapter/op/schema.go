@@ -37,7 +37,7 @@ func (o *operation) inferInput() {
 	l, patch := o.lib, o.lib.Field(o.spec, "InputSchema", nil)
 	input, ok := o.schema(o.in, opschema.Input)
 	if !ok || input.Unknown {
-		l.Float(patch)
+		l.Callback(patch)
 	}
 	if !ok {
 		return

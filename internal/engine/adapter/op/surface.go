@@ -17,7 +17,7 @@ func (l *lib) serve(c *eval.Call) eval.Value {
 	o, ok := c.Args[1].(*operation)
 	if !ok {
 		if c.Escape(c.Args[1]); l.InProgram {
-			l.Model.Unseen = append(l.Model.Unseen, l.Here())
+			l.UnknownTool()
 		}
 		return nil
 	}

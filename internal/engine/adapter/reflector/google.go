@@ -136,7 +136,7 @@ func (g *google) byKind(t *ir.Type) *jsonv.Node {
 		return jsonv.NewObject()
 	}
 	shape, _ := g.Shape(t)
-	if g.count++; shape == nil || t.Kind == reflect.Invalid || t.Kind == reflect.Pointer || g.count > maxSchemas || len(g.active) > maxNesting {
+	if g.count++; shape == nil || t.Kind == reflect.Invalid || t.Kind == reflect.Pointer || g.tooLarge() {
 		return new(jsonv.Node)
 	}
 	switch t.Kind {
@@ -156,9 +156,6 @@ func (g *google) byKind(t *ir.Type) *jsonv.Node {
 	}
 	return g.fail(model.Observation{Kind: model.UnsupportedType, Type: t.String()})
 }
-
-// maxNesting bounds generic types that grow as they nest.
-const maxNesting = 64
 
 func (g *google) container(shape *ir.Type, kind, keyword string) *jsonv.Node {
 	g.addressable = shape.Kind == reflect.Slice || g.addressable && shape.Kind == reflect.Array
@@ -324,12 +321,12 @@ func googleFuncs(c codec) adapter.Funcs {
 		},
 		"Ptr":                 func(call *eval.Call) eval.Value { return call.NewPtr(call.Args[0]) },
 		"Schema.CloneSchemas": func(call *eval.Call) eval.Value { return c.pointer(c.JSON(call.Args[0])) },
-		"Schema.Resolve":      (*eval.Call).Free,
-		"Schema.String":       (*eval.Call).Free,
+		"Schema.Resolve":      (*eval.Call).Lost,
+		"Schema.String":       (*eval.Call).Lost,
 		"Schema.MarshalJSON":  c.marshal,
 		"Schema.UnmarshalJSON": func(call *eval.Call) eval.Value {
 			c.Unmarshal(call.Args[1], &eval.Box{Type: ir.PointerTo(c.of), Value: call.Args[0]})
-			return call.Free()
+			return call.Lost()
 		},
 	}
 }

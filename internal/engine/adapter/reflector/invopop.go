@@ -96,7 +96,7 @@ func (r *invopop) schema(t *ir.Type) *jsonv.Node {
 	case t.Name != "" && slices.ContainsFunc(r.active, t.Identical):
 		return r.fail(model.RecursiveType, t, "with DoNotReference it overflows the stack")
 	default:
-		if r.count++; r.count > maxSchemas || len(r.active) > maxNesting {
+		if r.count++; r.tooLarge() {
 			return new(jsonv.Node)
 		}
 		r.define(t, n)

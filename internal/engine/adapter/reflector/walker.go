@@ -5,12 +5,10 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/model"
 )
-
-// maxSchemas bounds one inference, for types that use others many times over.
-const maxSchemas = 20_000
 
 // walker is what both reflectors keep track of.
 type walker struct {
@@ -59,4 +57,9 @@ func (w *walker) duplicate(n *jsonv.Node, first, second adapter.Field) {
 	w.inField(second, func() {
 		w.flaw(n, always, model.Observation{Kind: model.SharedKeyField, Field: second.Name, Key: second.Key, Detail: first.Name, Other: first.At})
 	})
+}
+
+// tooLarge reports whether the inference must stop: types may use others many times over, and generic ones grow as they nest.
+func (w *walker) tooLarge() bool {
+	return w.count > limit.Size.Value || len(w.active) > limit.Depth.Value
 }

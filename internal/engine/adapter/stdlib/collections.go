@@ -109,7 +109,7 @@ func sortText(c *eval.Call) eval.Value {
 
 func some(c *eval.Call, matches func(eval.Value) logic.Guard) eval.Value {
 	if u, ok := c.Args[0].(*eval.Unknown); ok {
-		return &eval.Unknown{Lost: u.Lost}
+		return c.Derived(u)
 	}
 	found := logic.False
 	if c.Items(c.Args[0], func(item eval.Value) { found = c.Logic.Or(found, c.Logic.And(matches(item), c.Guard)) }) {

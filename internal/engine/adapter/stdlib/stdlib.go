@@ -2,19 +2,25 @@
 package stdlib
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/json/jsonv"
 )
 
 // Install adds the models to an evaluation.
 func Install(env *adapter.Env) {
+	env.External = external
 	for path, funcs := range pure {
-		env.Libraries[path] = reading(funcs)
+		env.Libraries[path] = reading{path, funcs}
 	}
+	env.Libraries["os"] = osPackage{env}
+	env.Libraries["os/signal"] = signalFuncs
+	env.Libraries["context"] = contextFuncs
 	env.Libraries["slices"] = slicesFuncs
 	env.Libraries["maps"] = mapsFuncs
 	env.Libraries["sort"] = sortFuncs
@@ -25,22 +31,28 @@ func Install(env *adapter.Env) {
 }
 
 // reading is a package whose functions, modelled or not, only read what they are given.
-type reading adapter.Funcs
+type reading struct {
+	path  string
+	funcs adapter.Funcs
+}
+
+// writers are the functions of those packages that write through their arguments all the same.
+var writers = strings.Fields("fmt.Scan fmt.Scanf fmt.Scanln fmt.Sscan fmt.Sscanf fmt.Sscanln fmt.Fscan fmt.Fscanf fmt.Fscanln errors.As")
 
 func (r reading) Func(name string) eval.Intrinsic {
-	if f := r[name]; f != nil {
+	if f := r.funcs[name]; f != nil {
 		return f
 	}
-	last := name[strings.LastIndexByte(name, '.')+1:]
-	if strings.HasPrefix(last, "Fatal") || strings.HasPrefix(last, "Panic") || strings.Contains(strings.ToLower(last), "scan") || last == "As" {
-		return nil // these end the process, or like Sscan write through their arguments
+	if slices.Contains(writers, r.path+"."+name) || library.Exits(r.path, name[strings.LastIndexByte(name, '.')+1:]) {
+		return nil
 	}
 	return read
 }
 
+// read models a function that computes its results from its arguments.
 func read(c *eval.Call) eval.Value {
-	c.Expose(eval.Exposure{How: eval.Spared}, c.Args...)
-	return nil
+	c.Expose(eval.Exposure{How: eval.Used}, c.Args...)
+	return c.Derived(c.Args...)
 }
 
 func syncFuncs() adapter.Funcs {
@@ -103,7 +115,7 @@ func jsonFuncs(env *adapter.Env) adapter.Funcs {
 		"Encoder.Encode": read,
 		"Unmarshal": eval.Split(func(c *eval.Call) eval.Value {
 			env.Unmarshal(c.Args[0], c.Args[1])
-			return c.Free()
+			return c.Derived(c.Args[0])
 		}, 1),
 	}
 }

@@ -4,18 +4,18 @@ import (
 	"fmt"
 	"path"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
 )
-
-// maxText bounds the strings that are computed here.
-const maxText = 1 << 20
 
 // pure holds the packages that keep and change nothing. Where all its arguments are known, a
 // function that is listed is simply called.
@@ -27,10 +27,10 @@ var pure = map[string]adapter.Funcs{
 		"HasPrefix": test(strings.HasPrefix), "HasSuffix": test(strings.HasSuffix), "EqualFold": comparesOther(test(strings.EqualFold)),
 		"Contains": test(strings.Contains), "ContainsAny": test(strings.ContainsAny),
 		"Index": position(strings.Index), "LastIndex": position(strings.LastIndex), "Count": position(strings.Count),
-		"ReplaceAll": texts(3, func(_ *eval.Call, s []*eval.Const) eval.Value { return replace(s, -1) }),
+		"ReplaceAll": texts(3, func(c *eval.Call, s []*eval.Const) eval.Value { return replace(c, s, -1) }),
 		"Replace": texts(3, func(c *eval.Call, s []*eval.Const) eval.Value {
 			if n, ok := eval.Integer(c.Args[3]); ok {
-				return replace(s, n)
+				return replace(c, s, n)
 			}
 			return nil
 		}),
@@ -51,7 +51,10 @@ var pure = map[string]adapter.Funcs{
 		"NewReplacer": func(c *eval.Call) eval.Value { return c.NewPtr(c.Args[0]) },
 		"Replacer.Replace": func(c *eval.Call) eval.Value {
 			pairs, known := constants(c, c.Load(c.Args[0]))
-			if s, ok := eval.Text(c.Args[1]); ok && known && len(pairs)%2 == 0 && len(s.Text) < 1<<10 {
+			if s, ok := eval.Text(c.Args[1]); ok && known && len(pairs)%2 == 0 {
+				if (len(s.Text)+1)*longest(pairs) > eval.MaxText() {
+					return c.CutOff(limit.Size)
+				}
 				return s.Derive(strings.NewReplacer(textsOf(pairs)...).Replace(s.Text))
 			}
 			return nil
@@ -72,7 +75,7 @@ var pure = map[string]adapter.Funcs{
 		"Errorf":  fail, // what an error's text shows is put to no use
 	},
 	"errors": {"New": fail},
-	"bytes":  {"TrimSpace": first, "Clone": first, "Equal": (*eval.Call).Free},
+	"bytes":  {"TrimSpace": first, "Clone": first},
 	"log":    nil, "log/slog": nil, "path/filepath": nil, "regexp": nil, "unicode": nil, "math": nil,
 }
 
@@ -82,18 +85,11 @@ func fail(c *eval.Call) eval.Value { return c.Failure() }
 func texts(n int, f func(*eval.Call, []*eval.Const) eval.Value) eval.Intrinsic {
 	return eval.Split(func(c *eval.Call) eval.Value {
 		known := make([]*eval.Const, n)
-		lost := false
 		for i, arg := range c.Args[:n] {
-			known[i], _ = eval.Text(arg)
-			if u, ok := arg.(*eval.Unknown); known[i] == nil {
-				lost = lost || !ok || u.Lost
+			if known[i], _ = eval.Text(arg); known[i] == nil {
+				return c.Derived(c.Args...)
 			}
-		}
-		switch {
-		case lost:
-			return nil
-		case slices.Contains(known, nil):
-			return c.Free()
+			c.Spend(len(known[i].Text) / limit.TextBytes)
 		}
 		return f(c, known)
 	}, []int{0, 1, 2}[:n]...)
@@ -131,14 +127,17 @@ var split = texts(2, func(c *eval.Call, s []*eval.Const) eval.Value {
 	return parts(c, s[0], strings.Split(s[0].Text, s[1].Text))
 })
 
-func replace(s []*eval.Const, n int) eval.Value {
-	if strings.Count(s[0].Text, s[1].Text)*len(s[2].Text)+len(s[0].Text) > maxText {
-		return nil
+func replace(c *eval.Call, s []*eval.Const, n int) eval.Value {
+	if strings.Count(s[0].Text, s[1].Text)*len(s[2].Text)+len(s[0].Text) > eval.MaxText() {
+		return c.CutOff(limit.Size)
 	}
 	return s[0].Derive(strings.Replace(s[0].Text, s[1].Text, s[2].Text, n))
 }
 
 func parts(c *eval.Call, whole *eval.Const, list []string) eval.Value {
+	if len(list) > limit.Size.Value {
+		return c.CutOff(limit.Size)
+	}
 	values := make([]eval.Value, len(list))
 	for i, part := range list {
 		values[i] = whole.Derive(part)
@@ -149,14 +148,20 @@ func parts(c *eval.Call, whole *eval.Const, list []string) eval.Value {
 // constants returns the items of a slice, if all are known.
 func constants(c *eval.Call, slice eval.Value) ([]*eval.Const, bool) {
 	values, exact := c.Exact(slice)
-	list, size := make([]*eval.Const, len(values)), 0
+	list := make([]*eval.Const, len(values))
 	for i, v := range values {
 		if list[i], _ = v.(*eval.Const); list[i] == nil {
 			return nil, false
 		}
-		size += len(list[i].Text)
 	}
-	return list, exact && size < maxText
+	return list, exact
+}
+
+func longest(list []*eval.Const) (n int) {
+	for _, s := range list {
+		n = max(n, len(s.Text))
+	}
+	return n
 }
 
 func textsOf(list []*eval.Const) []string {
@@ -169,13 +174,20 @@ func textsOf(list []*eval.Const) []string {
 
 func join(c *eval.Call) eval.Value {
 	list, known := constants(c, c.Args[0])
-	if sep, ok := eval.Text(c.Args[1]); ok && known && len(list)*len(sep.Text) < maxText {
+	if sep, ok := eval.Text(c.Args[1]); ok && known {
+		size := 0
+		for _, s := range list {
+			size += len(s.Text) + len(sep.Text)
+		}
+		if size > eval.MaxText() {
+			return c.CutOff(limit.Size)
+		}
 		return c.Blame(append(list, sep)...).Derive(strings.Join(textsOf(list), sep.Text))
 	}
 	if values, exact := c.Exact(c.Args[0]); exact && len(values) > 1 {
 		head, headKnown := eval.Text(values[0])
 		if sep, ok := eval.Text(c.Args[1]); ok && headKnown {
-			return &eval.Unknown{Lost: true, NonZero: head.Text+sep.Text != "", Prefix: head.Derive(head.Text + sep.Text)}
+			return &eval.Unknown{NonZero: head.Text+sep.Text != "", Prefix: head.Derive(head.Text + sep.Text)}
 		}
 	}
 	return nil
@@ -190,7 +202,7 @@ func sprintf(c *eval.Call) eval.Value {
 	if !known {
 		values = nil
 	}
-	known = known && !strings.Contains(format.Text, "%T") && !strings.Contains(format.Text, "%#") && len(format.Text) < maxText
+	known = known && !strings.Contains(format.Text, "%T") && !strings.Contains(format.Text, "%#")
 	from, operands := []*eval.Const{format}, make([]any, len(values))
 	for i, v := range values {
 		if operands[i] = operand(c, v); operands[i] == nil {
@@ -198,6 +210,9 @@ func sprintf(c *eval.Call) eval.Value {
 		} else if text, ok := eval.Text(v); ok {
 			from = append(from, text)
 		}
+	}
+	if formatted(format.Text, from) > eval.MaxText() {
+		return c.CutOff(limit.Size)
 	}
 	if known {
 		out := c.Blame(from...).Derive(fmt.Sprintf(format.Text, operands...))
@@ -208,7 +223,33 @@ func sprintf(c *eval.Call) eval.Value {
 		read(c)
 	}
 	prefix := leading(format.Text, operands)
-	return &eval.Unknown{Lost: true, NonZero: prefix != "", Prefix: c.Blame(from...).Derive(prefix)}
+	return &eval.Unknown{NonZero: prefix != "", Prefix: c.Blame(from...).Derive(prefix)}
+}
+
+// verbs matches what comes before the letter of each verb in a format: flags, a width, a precision and an operand's index.
+var verbs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[^a-zA-Z%]+`) })
+
+// formatted estimates the length of what a format prints, without printing it. parts holds the format and its strings.
+func formatted(format string, parts []*eval.Const) (size int) {
+	for _, part := range parts {
+		size += len(part.Text)
+	}
+	if !strings.ContainsAny(format, "[*123456789") {
+		return size
+	}
+	for _, verb := range verbs().FindAllString(format, -1) {
+		if strings.Contains(verb, "[") { // an index may repeat an operand
+			size += longest(parts[1:])
+		}
+		if strings.Contains(verb, "*") {
+			size += eval.MaxText() / limit.TextBytes
+		}
+		for digits := range strings.FieldsFuncSeq(verb, func(r rune) bool { return r < '0' || r > '9' }) {
+			width, _ := strconv.Atoi(digits)
+			size += min(width, eval.MaxText())
+		}
+	}
+	return size
 }
 
 // leading returns what a format prints before its first unknown operand or elaborate verb.

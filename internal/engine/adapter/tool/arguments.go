@@ -8,6 +8,8 @@ import (
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/json/schema"
@@ -82,13 +84,20 @@ func (c *invocation) shared(name model.Name) bool {
 	return shared
 }
 
+var resultTypes = []string{library.GoSDK + ".CallToolResult", library.MCPGo + ".CallToolResult"}
+
 func returnsResult(d *ir.Decl) bool {
 	sig := d.Code().T
-	return sig != nil && len(sig.Results) > 0 && sig.Results[0].Base().ShortName() == "CallToolResult"
+	return sig != nil && len(sig.Results) > 0 && slices.Contains(resultTypes, sig.Results[0].Base().Name)
 }
 
 // Expose implements eval.Exposer.
-func (a *Arguments) Expose(how eval.Exposure) { a.Escaped = a.Escaped || how.How != eval.Spared }
+func (a *Arguments) Expose(how eval.Exposure) {
+	if how.How != eval.Used {
+		a.Escaped = true
+		a.call.Missed(how.Cutoff)
+	}
+}
 
 // Equal implements eval.Comparer.
 func (a *Arguments) Equal(eval.Value, bool) logic.Guard { return a.empty }
@@ -111,6 +120,7 @@ func (a *Arguments) Lookup(name, _ eval.Value, at ir.Loc) (eval.Value, logic.Gua
 	c := a.call
 	text := c.Name(name)
 	if !text.Known {
+		c.Need(name)
 		a.Escaped = true
 		return eval.Lost(), c.Logic.Atom(logic.Lost)
 	}
@@ -246,7 +256,8 @@ func (a *argument) Assert(t *ir.Type, checked bool, at ir.Loc) (eval.Value, logi
 	}
 	ok := c.Logic.And(a.key.present, is)
 	if safe, _ := c.Decide(ok); !checked && !safe {
-		use.Panics, use.Effect = c.Logic.Proves(c.Guard, c.entry), "the handler panics"
+		use.Panics, _ = c.Logic.Attempt(c.Guard, c.entry)
+		use.Effect = "the handler panics"
 		if present, _ := c.Decide(a.key.present); !present {
 			a.Need = model.Asserted
 		}
@@ -265,9 +276,6 @@ func (k *key) memo(name string, v eval.Value) eval.Value {
 	return k.values[name]
 }
 
-// maxEnum bounds the enums whose values are told apart.
-const maxEnum = 12
-
 // value returns the argument as a t.
 func (a *argument) value(t *ir.Type) eval.Value {
 	c, k := a.of.call, a.key
@@ -279,7 +287,7 @@ func (a *argument) value(t *ir.Type) eval.Value {
 	switch {
 	case t.Identical(adapter.ObjectType) && len(k.schema.Get("properties").Fields()) > 0:
 		v = c.arguments(a.of.Path+k.name+".", k.schema)
-	case t.Kind == reflect.String && enum.Known() && len(enum.Items) <= maxEnum && len(enum.Strings()) > 0:
+	case t.Kind == reflect.String && enum.Known() && len(enum.Items) <= limit.Alternatives.Value/4 && len(enum.Strings()) > 0:
 		// Code for a value that the enum lacks belongs to another tool that shares the handler.
 		var alts []eval.Alt
 		rest := logic.True

@@ -7,6 +7,7 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/model"
 )
@@ -32,7 +33,7 @@ type invocation struct {
 // handle evaluates a tool's handler once, on arguments that record how they are read.
 func (k *Tracker) handle(t *model.Tool, dialect Dialect, handler eval.Value, typed *ir.Type, sound bool) {
 	serving := k.serving
-	k.serving, k.Searching = t, true
+	k.serving = t
 	k.Handle(func() {
 		call := &invocation{Tracker: k, tool: t, entry: k.Guard, trace: k.Trace, sound: sound}
 		args := call.arguments("", t.Input)
@@ -43,33 +44,35 @@ func (k *Tracker) handle(t *model.Tool, dialect Dialect, handler eval.Value, typ
 		request := dialect.Request(name, args)
 		var results eval.Value
 		k.Quietly(func() {
-			results = k.Each(handler, func(handler eval.Value) eval.Value { return call.run(dialect, handler, request, args, typed) })
+			k.Repeatedly(func() {
+				results = k.Each(handler, func(handler eval.Value) eval.Value { return call.run(dialect, handler, request, args, typed) })
+			})
 		})
-		k.Expose(eval.Exposure{How: eval.Spared}, results)
+		k.Expose(eval.Exposure{How: eval.Used}, results)
 		k.Logic.Concluding(func() { call.conclude(k.Logic.And(k.Guard, k.failed(results).Not())) })
 	})
-	k.serving, k.Searching = serving, serving != nil
+	k.serving = serving
 }
 
 func (c *invocation) run(dialect Dialect, handler, request eval.Value, args *Arguments, typed *ir.Type) eval.Value {
 	if typed != nil {
-		results := c.Call(handler, 3, eval.Free(), request, args.DecodeAs(typed.Args[2], c.tool.AnyCase))
+		results := c.Call(handler, 3, eval.Lost(), request, args.DecodeAs(typed.Args[2], c.tool.AnyCase))
 		return eval.Tuple{eval.Part(results, 0), eval.Part(results, 2)}
 	}
 	sig, _ := c.Signature(handler)
 	if sig == nil {
-		return c.Call(handler, 2, eval.Free(), request)
+		return c.Call(handler, 2, eval.Lost(), request)
 	}
 	params := make([]eval.Value, len(sig.Args))
 	for i, param := range sig.Args {
-		if params[i] = eval.Free(); dialect.IsRequest(param) {
+		if params[i] = eval.Lost(); dialect.IsRequest(param) {
 			params[i] = request
 		}
 	}
 	if slices.ContainsFunc(sig.Args, dialect.IsRequest) {
 		return c.Call(handler, len(sig.Results), params...)
 	}
-	return c.Call(c.Call(handler, 1, params...), 2, eval.Free(), request)
+	return c.Call(c.Call(handler, 1, params...), 2, eval.Lost(), request)
 }
 
 // failed returns when a handler's results surely are an error.
@@ -93,7 +96,11 @@ func (c *invocation) conclude(success logic.Guard) {
 	// A wrapper may look at an argument first, but the read to blame is one that takes it.
 	byNeed := func(a, b *read) int { return cmp.Compare(b.Need, a.Need) }
 	for _, r := range slices.SortedStableFunc(slices.Values(c.reads), byNeed) {
-		r.Proven = c.Logic.Proves(r.when, c.entry)
+		var cutoff *limit.Cutoff
+		r.Proven, cutoff = c.Logic.Attempt(r.when, c.entry)
+		if r.Type == nil || slices.ContainsFunc(r.Uses, func(use model.ArgUse) bool { return !model.Fits(r.Type, use.Accepts) }) {
+			c.Missed(cutoff)
+		}
 		if r.Need != model.Decoded && r.of.Path == "" && !demanded[r.key] && success != logic.False &&
 			c.Logic.Implies(success, r.key.present) && c.Logic.Implies(success, r.when) {
 			r.Need, demanded[r.key] = model.Demanded, true

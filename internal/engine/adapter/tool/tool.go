@@ -9,6 +9,8 @@ import (
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/model"
@@ -68,7 +70,7 @@ func (k *Tracker) Tag(dialect Dialect, s *eval.Struct) eval.Tag {
 		id.sightings = []sighting{{value: s, when: k.Guard, trace: k.Trace}}
 	}
 	k.unpaired++
-	k.Returned, k.Evaluated = k.returned, func(sig *ir.Type) bool { return isHandler(dialect, sig) }
+	k.OnGroup = k.grouped
 	k.Later(id.finish)
 	return id
 }
@@ -131,15 +133,14 @@ func (id *identity) settle() {
 	}
 }
 
-func (k *Tracker) returned(from *ir.Decl, results eval.Value) {
+func (k *Tracker) grouped(from *ir.Decl, results eval.Value) {
 	k.returning = from
 	k.scan(results, 0)
 }
 
 // scan looks through a function's results for tools, and for the handlers that travel with them.
 func (k *Tracker) scan(v eval.Value, depth int) {
-	const maxDepth = 4
-	if depth > maxDepth {
+	if depth >= limit.Wrapping.Value {
 		return
 	}
 	switch v := eval.Unbox(v).(type) {
@@ -197,14 +198,15 @@ func (k *Tracker) onlyHandler(dialect Dialect, parts []eval.Value) (handler eval
 	return handler
 }
 
+var handlerTypes = []string{library.GoSDK + ".ToolHandler", library.MCPGoServer + ".ToolHandlerFunc"}
+
 // isHandler reports whether sig is that of a handler, or of a function that makes one from its dependencies.
 func isHandler(dialect Dialect, sig *ir.Type) bool {
 	handles := func(sig *ir.Type) bool { return len(sig.Args) >= 2 && slices.ContainsFunc(sig.Args, dialect.IsRequest) }
 	if sig == nil || len(sig.Results) != 1 {
 		return sig != nil && handles(sig)
 	}
-	name := sig.Results[0].ShortName()
-	return handles(sig.Results[0]) || name == "ToolHandler" || name == "ToolHandlerFunc"
+	return handles(sig.Results[0]) || slices.Contains(handlerTypes, sig.Results[0].Name)
 }
 
 // finish declares a tool that was not seen to be registered.
@@ -235,7 +237,7 @@ func (k *Tracker) Register(server *Server, v, handler eval.Value, typed *ir.Type
 		if !ok || s.Tag == nil {
 			k.Escape(v, handler)
 			if ok && len(s.Fields) > 0 || k.InProgram {
-				k.Model.Unseen = append(k.Model.Unseen, k.Here())
+				k.UnknownTool()
 			}
 			return
 		}

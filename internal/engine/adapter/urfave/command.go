@@ -43,7 +43,7 @@ func (l *Library) Tag(s *eval.Struct) eval.Tag {
 	return id
 }
 
-// Stored implements eval.Watcher.
+// Stored implements eval.Observer.
 func (id *identity) Stored(s *eval.Struct) {
 	l := id.lib
 	if id.latest = s; id.adopting {
@@ -59,14 +59,14 @@ func (id *identity) Stored(s *eval.Struct) {
 // Read implements eval.Tag. A command whose parts the program takes for itself is in use.
 func (id *identity) Read(field string) {
 	if field == "Action" {
-		id.claims(eval.Exposure{How: eval.Spared})
+		id.claims(eval.Exposure{How: eval.Used})
 	}
 }
 
 // Expose implements eval.Tag.
 func (id *identity) Expose(s *eval.Struct, ref *eval.Ptr, how eval.Exposure) {
 	l := id.lib
-	if id.claims(how); how.How == eval.Spared || l.Parsed {
+	if id.claims(how); how.How == eval.Used || l.Parsed {
 		return
 	}
 	id.open.Add(l.Opening(how.How))

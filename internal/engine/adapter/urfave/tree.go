@@ -215,7 +215,7 @@ func (t *tree) run() {
 			n.call(n.validator())
 			for _, f := range n.flags {
 				if len(n.Children) > 0 && !l.v2 && !f.Local {
-					l.Float(f.action) // it gets whichever command the flag is typed after
+					l.Callback(f.action) // it gets whichever command the flag is typed after
 				} else {
 					n.call(f.action)
 				}
@@ -223,7 +223,7 @@ func (t *tree) run() {
 			n.call(n.source.field("Action"))
 			n.call(n.source.field("After"))
 			for _, field := range [...]string{"ShellComplete", "BashComplete", "OnUsageError", "CommandNotFound", "ExitErrHandler"} {
-				l.Float(n.source.field(field))
+				l.Callback(n.source.field(field))
 			}
 		})
 	}
@@ -253,7 +253,7 @@ func (n *node) call(hook eval.Value) {
 }
 
 func (n *node) context() eval.Value {
-	var app, cmd eval.Value = &eval.Unknown{Lost: true, NonZero: true}, &eval.Unknown{Lost: true, NonZero: true}
+	var app, cmd eval.Value = &eval.Unknown{NonZero: true}, &eval.Unknown{NonZero: true}
 	if root := n.root(); root.Executed {
 		app = root.ptr
 	}

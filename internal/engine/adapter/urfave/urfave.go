@@ -103,7 +103,7 @@ func (l *Library) Func(name string) eval.Intrinsic {
 	case name == "NewContext":
 		return func(c *eval.Call) eval.Value {
 			c.Escape(c.Args[1])
-			return &eval.Unknown{Lost: true, NonZero: true}
+			return &eval.Unknown{NonZero: true}
 		}
 	case name == "Exit" || name == "NewExitError":
 		return adapter.Returns(l.Failure())
@@ -168,7 +168,7 @@ func (l *Library) commandMethod(receiver, method string) eval.Intrinsic {
 	}
 	return func(c *eval.Call) eval.Value {
 		if strings.HasPrefix(method, "To") { // documentation is a use of a command
-			c.Expose(eval.Exposure{How: eval.Spared}, c.Args[0])
+			c.Expose(eval.Exposure{How: eval.Used}, c.Args[0])
 		}
 		return c.Free()
 	}

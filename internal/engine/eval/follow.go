@@ -1,0 +1,258 @@
+package eval
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
+	"github.com/opvet/opvet/internal/engine/logic"
+)
+
+// This file decides which calls are followed. The results of one that is not are lost, and its
+// arguments escape, so leaving a call out never makes more provable.
+
+// A callee is lowered code that is about to be called.
+type callee struct {
+	fn       Value
+	decl     *ir.Decl
+	code     *ir.Node
+	types    []*ir.Type
+	captured []*Cell
+}
+
+// enter follows a call, or else stands in for it.
+func (m *Machine) enter(c callee, args []Value, results int) Value {
+	relevant := m.relevant(c, args)
+	if !relevant && m.needless(c, args) {
+		return m.pass(c, args, results, Exposure{How: Escaped})
+	}
+	cutoff := m.exhausted()
+	if cutoff == nil && m.frame.depth >= limit.Depth.Value {
+		cutoff = &limit.Cutoff{Limit: limit.Depth, At: m.blame(func(*frame) bool { return true })}
+	}
+	if cutoff == nil && !relevant {
+		cutoff = m.helperSpent()
+	}
+	if cutoff == nil {
+		var endless bool
+		if endless, cutoff = m.recursion(c, args); endless {
+			return m.pass(c, args, results, Exposure{How: Escaped})
+		}
+	}
+	if cutoff != nil {
+		if c.code.Has(ir.Touches) && (relevant || cutoff.Limit.Budget()) {
+			m.OnCutoff(cutoff)
+		}
+		return m.pass(c, args, results, Exposure{How: Escaped, Cutoff: cutoff})
+	}
+	return m.runOnce(c, args, results, relevant)
+}
+
+// relevant reports whether a call may bear on the surface. Any other is a helper, and has a small budget.
+func (m *Machine) relevant(c callee, args []Value) bool {
+	switch {
+	case c.code.Has(ir.Uses|ir.Declares) && !onlyInspects(c.decl), c.decl.Has(ir.Registers):
+		return true
+	case m.Parsed && slices.ContainsFunc(args, holdsAdapters):
+		return true
+	}
+	return slices.ContainsFunc(args, func(v Value) bool {
+		if box, ok := v.(*Box); ok && !c.code.Has(ir.Uses) && box.Type.Kind == reflect.Pointer && m.Modelled(box.Type.Base().PkgPath()) {
+			return true // the code takes a library's value through an interface of its own
+		}
+		_, isAdapters := Unbox(v).(Exposer)
+		return isAdapters
+	})
+}
+
+// needless reports whether a helper does the program's real work. Once the command line is parsed,
+// code that declares nothing is of interest only for the names that it reads. A helper can help with
+// those only if it is given a constant, or nothing at all.
+func (m *Machine) needless(c callee, args []Value) bool {
+	return m.Parsed && !m.declaring && !c.code.Has(ir.Touches) && len(args) > 0 && !slices.ContainsFunc(args, func(v Value) bool {
+		switch v := v.(type) {
+		case *Const, Comparer:
+			return true
+		case *Unknown:
+			return v.Watcher != nil
+		case *Box:
+			_, constant := v.Value.(*Const)
+			return constant || m.hasMethods(v.Type, ir.Declares)
+		}
+		return false
+	})
+}
+
+// hasMethods reports whether t, or what it points to, has a method with a flag of ir.Usage.
+func (m *Machine) hasMethods(t *ir.Type, usage ir.Flags) bool {
+	name := t.Base().Name
+	if name == "" {
+		return false
+	}
+	flags, ok := m.methodSets[name]
+	if !ok {
+		if set := m.Program.Decl(ir.MethodsOf(name)); set != nil {
+			flags = set.Flags
+		}
+		m.methodSets[name] = flags
+	}
+	return flags&usage != 0
+}
+
+// onlyInspects reports whether a function shows a library's values and hands none of them back.
+func onlyInspects(decl *ir.Decl) bool {
+	return decl.Has(ir.Inspects) && !slices.ContainsFunc(decl.Code().T.Results, func(t *ir.Type) bool {
+		for t.Kind == reflect.Slice && t.Elem != nil {
+			t = t.Elem
+		}
+		plain := t.Kind > reflect.Invalid && t.Kind < reflect.Array || t.Kind == reflect.String
+		return !plain && t.Name != "error"
+	})
+}
+
+// recursion reports whether a call would only do again what a call under way is doing. A recursion that
+// depends on unknown conditions goes on only while it works through something known, up to a limit.
+func (m *Machine) recursion(c callee, args []Value) (endless bool, cutoff *limit.Cutoff) {
+	active, unsure, advances := 0, 0, false
+	for f := m.frame; f != nil; f = f.caller {
+		if f.code != c.code {
+			continue
+		}
+		for i := 0; active == 0 && i < min(len(args), len(f.args)); i++ {
+			advances = advances || structured(args[i]) && !same(args[i], f.args[i])
+		}
+		if active++; f.entry != m.Guard {
+			unsure++
+		}
+	}
+	switch {
+	case unsure == 0:
+		return false, nil
+	case !advances || !c.code.Has(ir.Uses):
+		return true, nil
+	case unsure >= limit.Turns.Value:
+		return false, m.cutoffHere(limit.Turns)
+	}
+	return false, nil
+}
+
+func structured(v Value) bool {
+	switch v := Unbox(v).(type) {
+	case *Ptr:
+		return !v.Cell.foreign
+	case *Struct, *Slice, *Map, *Closure:
+		return true
+	}
+	return false
+}
+
+// pass stands in for a call that is not followed.
+func (m *Machine) pass(c callee, args []Value, results int, how Exposure) Value {
+	if _, isClosure := c.fn.(*Closure); isClosure {
+		m.expose(how, c.fn)
+	}
+	if m.expose(how, args...); m.Program.Main && c.code.Has(ir.Ambient) {
+		m.findStandalone(c.decl)
+	}
+	if how.How == Escaped && (c.code.Has(ir.Declares) || c.decl.Has(ir.Registers)) {
+		m.exposeVariables(c.decl, how)
+	}
+	return unknownResults(results, Unknown{cutoff: how.Cutoff})
+}
+
+// findStandalone schedules the standalone functions that d may call. Only a program has all the flags that they read.
+func (m *Machine) findStandalone(d *ir.Decl) {
+	if d == nil || d.Kind == ir.MethodsDecl || !d.Has(ir.Ambient) || m.searched[d] {
+		return
+	}
+	m.searched[d] = true
+	if d.Has(ir.Standalone) && !m.reached[d] {
+		m.schedule(&Func{Sym: d.Sym}, d.Code())
+	}
+	for _, sym := range d.Refs {
+		m.findStandalone(m.Program.Decl(sym))
+	}
+}
+
+// exposeVariables exposes the package-level variables that d can reach, once in each region.
+func (m *Machine) exposeVariables(d *ir.Decl, how Exposure) {
+	reach := m.variables[d]
+	if reach == nil {
+		reach = new(variables)
+		for _, needed := range m.Program.Reach([]*ir.Decl{d}) {
+			if needed.Kind == ir.VarDecl {
+				reach.syms = append(reach.syms, needed.Sym)
+			}
+		}
+		m.variables[d] = reach
+	}
+	if reach.exposedIn == m.region {
+		return
+	}
+	reach.exposedIn = m.region
+	for _, sym := range reach.syms {
+		if g := m.globals[sym]; g != nil {
+			m.expose(how, &Ptr{Cell: g.cell})
+		}
+	}
+}
+
+// variables are those that some function can reach.
+type variables struct {
+	syms      []string
+	exposedIn *region
+}
+
+func holdsAdapters(v Value) bool {
+	return holds(v, limit.Wrapping.Value, func(v Value) bool { _, ok := v.(Exposer); return ok })
+}
+
+func holdsTagged(v Value) bool {
+	return holds(v, limit.Wrapping.Value, func(v Value) bool {
+		_, isAdapters := v.(Exposer)
+		s, isStruct := v.(*Struct)
+		return isAdapters || isStruct && s.Tag != nil
+	})
+}
+
+// leadsToLibrary reports whether v holds a library's value, or code that touches a library.
+func (m *Machine) leadsToLibrary(v Value) bool {
+	return holds(v, limit.Wrapping.Value, func(v Value) bool {
+		switch v := v.(type) {
+		case *Struct:
+			return m.fromLibrary(v) || m.hasMethods(v.Type, ir.Touches)
+		case *Closure, *Func:
+			_, touches := m.Signature(v)
+			return touches
+		}
+		_, isAdapters := v.(Exposer)
+		return isAdapters
+	})
+}
+
+// holds reports whether v matches, or something does that is at most depth fields, pointers and first items within it.
+func holds(v Value, depth int, matches func(Value) bool) bool {
+	if v = Unbox(v); matches(v) {
+		return true
+	}
+	switch v := v.(type) {
+	case *Choice:
+		return slices.ContainsFunc(v.Alts, func(alt Alt) bool { return holds(alt.Value, depth, matches) })
+	case *Slice:
+		return depth > 0 && len(v.items) > 0 && holds(v.items[0].cell.value, depth-1, matches)
+	case *Ptr:
+		return depth > 0 && holds(v.Cell.value, depth-1, matches)
+	case *Struct:
+		return depth > 0 && v.Tag == nil && slices.ContainsFunc(v.Fields, func(f Field) bool { return holds(f.Value, depth-1, matches) })
+	}
+	return false
+}
+
+// lostAtom returns a new condition that is not known, because of the cutoff if that is not nil.
+func (m *Machine) lostAtom(cutoff *limit.Cutoff) logic.Guard {
+	if cutoff != nil {
+		return m.Logic.Cut(cutoff)
+	}
+	return m.Logic.Atom(logic.Lost)
+}

@@ -1,0 +1,132 @@
+package eval
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
+	"github.com/opvet/opvet/internal/engine/logic"
+)
+
+// A call that declared nothing and returned nothing known would only record the same reads again if it
+// were repeated with the same arguments. So within one root or callback, a costly one is not repeated.
+
+// repeats holds, for a function that has made such a call, the digests of the arguments of its later ones.
+// An entry is true if the call was provably reached, so that no other can prove more.
+type repeats map[uint64]bool
+
+// runOnce runs a call, unless it would be such a repetition.
+func (m *Machine) runOnce(c callee, args []Value, results int, relevant bool) Value {
+	earlier := m.root.repeats[c.code]
+	var key uint64
+	var proven bool
+	if earlier != nil {
+		key = m.digest(c.fn, args)
+		proven, _ = m.Logic.Attempt(m.Guard, m.Given)
+		if settled, again := earlier[key]; again && (settled || !proven) {
+			return m.pass(c, args, results, Exposure{How: Lent, Cutoff: m.cutoffHere(limit.RepeatSteps)})
+		}
+	}
+	began, declarations := m.used(), m.declarations
+	result := m.run(c, args, relevant)
+	switch {
+	case m.used()-began < limit.RepeatSteps.Value, m.declarations != declarations, c.decl.Has(ir.Registers), informative(result):
+	case earlier != nil:
+		earlier[key] = proven
+	case m.root.repeats == nil:
+		m.root.repeats = map[*ir.Node]repeats{c.code: {}}
+	default:
+		m.root.repeats[c.code] = repeats{}
+	}
+	return result
+}
+
+// informative reports whether anything is known of a result that a caller could use.
+func informative(v Value) bool {
+	switch v := Unbox(v).(type) {
+	case Tuple:
+		return slices.ContainsFunc(v, informative)
+	case *Choice:
+		return !slices.ContainsFunc(v.Alts, func(alt Alt) bool { u, ok := alt.Value.(*Unknown); return ok && !u.NonZero }) &&
+			slices.ContainsFunc(v.Alts, func(alt Alt) bool { return informative(alt.Value) })
+	case Bool:
+		return v <= Bool(logic.True)
+	case *Slice:
+		return !v.Open || slices.ContainsFunc(v.items, func(it item) bool { return informative(it.cell.value) })
+	case *Unknown, Nil, nil:
+		return false
+	}
+	return true
+}
+
+// digest hashes what is known of a function value and its arguments. All unknown values are alike,
+// and a library's or an adapter's value counts by its identity.
+func (m *Machine) digest(fn Value, args []Value) uint64 {
+	d := digester{left: limit.RepeatSteps.Value}
+	d.SetSeed(seed)
+	for _, v := range args {
+		d.value(v, limit.Wrapping.Value)
+		d.left = max(d.left, limit.RepeatSteps.Value)
+	}
+	d.value(fn, limit.Wrapping.Value)
+	return d.Sum64()
+}
+
+var seed = maphash.MakeSeed()
+
+type digester struct {
+	maphash.Hash
+	left int // how many more values it may look at
+}
+
+func (d *digester) value(v Value, depth int) {
+	if d.left--; d.left < 0 || depth < 0 {
+		return
+	}
+	switch v := v.(type) {
+	case *Const:
+		maphash.WriteComparable(&d.Hash, v.Text)
+	case Bool:
+		maphash.WriteComparable(&d.Hash, min(v, Bool(logic.True)+1))
+	case *Box:
+		maphash.WriteComparable(&d.Hash, v.Type.Base().Name)
+		d.value(v.Value, depth)
+	case *Choice:
+		for _, alt := range v.Alts {
+			d.value(alt.Value, depth)
+		}
+	case *Ptr:
+		for _, name := range v.Path {
+			maphash.WriteComparable(&d.Hash, name)
+		}
+		d.value(v.Cell.value, depth-1)
+	case *Struct:
+		if v.Tag != nil {
+			maphash.WriteComparable(&d.Hash, v.Tag)
+			return
+		}
+		for _, f := range v.Fields {
+			d.value(f.Value, depth-1)
+		}
+	case *Slice:
+		for _, it := range v.items[:min(len(v.items), max(d.left, 0))] {
+			d.value(it.cell.value, depth-1)
+		}
+	case *Map:
+		for _, e := range v.entries[:min(len(v.entries), max(d.left, 0))] {
+			d.value(e.key, depth)
+			d.value(e.cell.value, depth-1)
+		}
+	case *Func:
+		maphash.WriteComparable(&d.Hash, v.Sym)
+		d.value(v.Recv, depth)
+	case *Closure:
+		maphash.WriteComparable(&d.Hash, v.code)
+		for _, cell := range v.captured {
+			d.value(cell.value, depth-1)
+		}
+	case Exposer:
+		maphash.WriteComparable(&d.Hash, v)
+	}
+}

@@ -1,0 +1,83 @@
+package lower
+
+import (
+	"bytes"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/ir"
+)
+
+// Of a dependency that uses no modelled library, only the helpers are lowered, and its signs are recorded.
+// Both are told by syntax alone, so that a driver can leave all other bodies unread.
+
+// IsHelper reports whether a dependency's function may pass a program's own values along: it is generic,
+// or it turns a value of a predeclared type into a pointer.
+func IsHelper(fn *ast.FuncDecl) bool {
+	if fn.Recv != nil || fn.Body == nil {
+		return false
+	}
+	if fn.Type.TypeParams != nil {
+		return true
+	}
+	if fn.Type.Params.NumFields() != 1 || fn.Type.Results.NumFields() != 1 {
+		return false
+	}
+	result, isPointer := fn.Type.Results.List[0].Type.(*ast.StarExpr)
+	if !isPointer {
+		return false
+	}
+	elem, ok := result.X.(*ast.Ident)
+	return ok && types.Universe.Lookup(elem.Name) != nil
+}
+
+// MayMatter reports whether the text of a dependency's file may have a helper or a sign in it.
+func MayMatter(src []byte) bool {
+	if bytes.Contains(src, []byte("os.Args[")) || bytes.Contains(src, []byte(listTools)) {
+		return true
+	}
+	for rest, found := src, true; found; {
+		_, rest, found = bytes.Cut(rest, []byte("\nfunc "))
+		header, _, _ := bytes.Cut(rest, []byte("\n"))
+		name, params, _ := bytes.Cut(header, []byte("("))
+		_, result, isPointer := bytes.Cut(params, []byte(") *"))
+		result, _, _ = bytes.Cut(result, []byte(" "))
+		if len(name) > 0 && (bytes.Contains(name, []byte("[")) || isPointer && types.Universe.Lookup(string(result)) != nil) {
+			return true
+		}
+	}
+	return false
+}
+
+// DependencySigns returns the kinds of sign in a dependency's files.
+func DependencySigns(files []*ast.File) (kinds []ir.SignKind) {
+	for _, file := range files {
+		for n := range ast.Preorder(file) {
+			switch n := n.(type) {
+			case *ast.SliceExpr:
+				if args, ok := n.X.(*ast.SelectorExpr); ok && n.Low != nil && types.ExprString(args) == "os.Args" {
+					kinds = append(kinds, ir.ParsesArguments)
+				}
+			case *ast.BasicLit:
+				if n.Kind == token.STRING && n.Value == `"`+listTools+`"` {
+					kinds = append(kinds, ir.ServesTools)
+				}
+			}
+		}
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
+
+// collectHelpers makes an item of each helper.
+func (p *pkg) collectHelpers() {
+	for _, file := range p.Files {
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok && IsHelper(fn) {
+				p.collectFunc(fn)
+			}
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package lower
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"reflect"
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/ir"
+)
+
+// listTools is the MCP method that every server of tools answers.
+const listTools = "tools/list"
+
+// findSigns records what shows that a package parses the command line, or serves tools, without a modelled library.
+// What the program's own code does with os.Args needs no sign, since it is evaluated.
+func (p *pkg) findSigns() {
+	if p.unit.Pkg.ThirdParty {
+		for _, kind := range slices.Concat(p.Signs, DependencySigns(p.Files)) {
+			p.addSign(kind, token.NoPos)
+		}
+	}
+}
+
+// answersListTools reports whether n picks code by the name of the method, as a server does. A client only sends the name.
+func (p *pkg) answersListTools(n ast.Node) bool {
+	names := func(e ast.Expr) bool {
+		value := p.Info.Types[e].Value
+		return value != nil && value.Kind() == constant.String && constant.StringVal(value) == listTools
+	}
+	isFunc := func(e ast.Expr) bool { return kindOf(p.Info.TypeOf(e)) == reflect.Func }
+	switch n := n.(type) {
+	case *ast.CaseClause:
+		return slices.ContainsFunc(n.List, names)
+	case *ast.BinaryExpr:
+		return n.Op == token.EQL && (names(n.X) || names(n.Y))
+	case *ast.KeyValueExpr:
+		return names(n.Key)
+	case *ast.IndexExpr:
+		return names(n.Index)
+	case *ast.CallExpr:
+		return len(n.Args) > 1 && slices.ContainsFunc(n.Args, names) && slices.ContainsFunc(n.Args, isFunc)
+	}
+	return false
+}
+
+func (p *pkg) addSign(kind ir.SignKind, at token.Pos) {
+	if !slices.ContainsFunc(p.unit.Signs, func(s ir.Sign) bool { return s.Kind == kind }) {
+		holder := p.newDecl("", ir.InitDecl, at)
+		p.unit.Signs = append(p.unit.Signs, ir.Sign{Kind: kind, Path: p.Pkg.Path(), At: ir.Loc{Decl: holder, Pos: holder.Pos}})
+	}
+}
