@@ -7,6 +7,7 @@ package analyzers
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -14,6 +15,7 @@ import (
 
 	"github.com/opvet/opvet/internal/baseline"
 	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/output/diagnostic"
 	"github.com/opvet/opvet/internal/settings"
 	"github.com/opvet/opvet/model"
 	"github.com/opvet/opvet/passes/lower"
@@ -58,15 +60,34 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	root := lowered.Settings.Root
 	findings, baselineErr := withoutBaseline(root, result.Findings)
-	at := newPositions(pass)
+	at := diagnostic.For(pass)
 	// Some hosts swallow an error, so one in the settings is a diagnostic.
 	if err := cmp.Or(lowered.SettingsError, lowered.Settings.Validate(Rules()), baselineErr); err != nil && lowered.Program.Clause.Valid() {
-		pass.Report(analysis.Diagnostic{Pos: at.pos(lowered.Program.Clause.Position()), Category: "settings", Message: err.Error()})
+		pass.Report(analysis.Diagnostic{Pos: at.Pos(lowered.Program.Clause.Position()), Category: "settings", Message: err.Error()})
 	}
 	for _, f := range findings {
-		pass.Report(at.diagnostic(root, f))
+		pass.Report(anchored(at, root, f))
 	}
 	return nil, nil
+}
+
+// anchored returns a finding as a pass can report it, which is only in its own package. If the
+// line to change is in another, the message leads with that line, named from root.
+func anchored(at *diagnostic.Converter, root string, f finding.Finding) analysis.Diagnostic {
+	if f.Anchor.File == "" {
+		return at.Convert(f)
+	}
+	file := f.File
+	if rel, err := filepath.Rel(root, file); err == nil {
+		file = filepath.ToSlash(rel)
+	}
+	lead := fmt.Sprintf("%s:%d:%d: ", file, f.Line, f.Column)
+	related := slices.DeleteFunc(slices.Clone(f.Related), func(r finding.Related) bool { return r.Position == f.Anchor })
+	f.Related = slices.Insert(related, 0, finding.Related{Message: "the line to change", Position: f.Position})
+	f.Position, f.Fix = f.Anchor, nil
+	d := at.Convert(f)
+	d.Message = lead + d.Message
+	return d
 }
 
 // withoutBaseline returns the findings that the baseline of the module that they lie in does not

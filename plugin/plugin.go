@@ -2,16 +2,25 @@
 package plugin
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"go/ast"
+	"go/build"
+	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/opvet/opvet/analyzers"
+	"github.com/opvet/opvet/internal/driver"
+	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/host"
+	"github.com/opvet/opvet/internal/output/diagnostic"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/internal/settings"
 )
@@ -27,6 +36,9 @@ type Settings struct {
 type linter struct {
 	disabled map[string]bool // by code
 	tests    bool
+
+	mu      sync.Mutex
+	answers map[string]*host.Answer // by query
 }
 
 // New returns the linter for the settings that golangci-lint has read.
@@ -35,7 +47,7 @@ func New(raw any) (register.LinterPlugin, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w (the keys are disable and tests; the others belong in %s)", err, settings.FileName)
 	}
-	l, rules := &linter{disabled: map[string]bool{}, tests: s.Tests}, analyzers.Rules()
+	l, rules := &linter{disabled: map[string]bool{}, tests: s.Tests, answers: map[string]*host.Answer{}}, analyzers.Rules()
 	for _, word := range s.Disable {
 		i := slices.IndexFunc(rules, func(r rule.Info) bool { return r.Is(word) })
 		if i < 0 {
@@ -46,35 +58,120 @@ func New(raw any) (register.LinterPlugin, error) {
 	return l, nil
 }
 
-func (*linter) GetLoadMode() string { return register.LoadModeTypesInfo }
+// GetLoadMode asks for no types, since the driver loads the code by itself.
+func (*linter) GetLoadMode() string { return register.LoadModeSyntax }
 
+// BuildAnalyzers returns the analyzer that hands each package its findings, and one that does nothing.
+// golangci-lint caches a package's issues under its source, that of its imports and the names of all
+// analyzers. So the name of the second is a hash of whatever else those issues depend on.
 func (l *linter) BuildAnalyzers() ([]*analysis.Analyzer, error) {
-	if err := analyzers.Analyzer.Flags.Set("tests", strconv.FormatBool(l.tests)); err != nil {
-		return nil, err
-	}
-	roots := host.Roots()
-	// golangci-lint caches issues under the names of all the analyzers that it runs.
 	salt := &analysis.Analyzer{
-		Name: fmt.Sprintf("opvetsalt_%.8x", host.FindingSalt(roots...)),
-		Doc:  "keep the issues found with other settings or manifests out of this run",
-		Run:  func(*analysis.Pass) (any, error) { return nil, nil },
+		Name: "opvetsalt", Doc: "keep the issues of another state of the module out of this run",
+		Run: func(*analysis.Pass) (any, error) { return nil, nil },
 	}
-	return []*analysis.Analyzer{host.Wrap(analyzers.Analyzer, fmt.Sprintf("%.8x", host.FactSalt(roots...)), l.report), salt}, nil
+	if c := parseCommandLine(os.Args[1:]); c.lints {
+		for _, dir := range c.modules() {
+			salt.Name += fmt.Sprintf("_%.8x", l.ask(l.query(dir, c.buildTags())).Salt())
+		}
+	}
+	root := analyzers.Analyzer
+	return []*analysis.Analyzer{{Name: root.Name, Doc: root.Doc, URL: root.URL, Run: l.run}, salt}, nil
 }
 
-// report folds related information into the message. golangci-lint would make an issue of each
-// entry, in the wrong file and out of reach of the finding's //nolint.
-func (l *linter) report(pass *analysis.Pass, d analysis.Diagnostic) {
-	if l.disabled[d.Category] {
-		return
+// query is that of a plain run of opvet in dir.
+func (l *linter) query(dir string, tags []string) driver.Query {
+	s, err := settings.Find(dir) // the driver reports an error
+	return driver.Query{Dir: dir, Tags: tags, Tests: l.tests || err == nil && s.Tests}
+}
+
+func (l *linter) ask(q driver.Query) *host.Answer {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	key := fmt.Sprintf("%q %q %q", q.Dir, q.Tags, q.Patterns)
+	if l.answers[key] == nil {
+		l.answers[key] = host.Ask(context.Background(), q)
 	}
-	for _, related := range d.Related {
-		at := pass.Fset.Position(related.Pos)
-		if name, err := filepath.Rel(pass.Module.Dir, at.Filename); err == nil && filepath.IsLocal(name) {
-			at.Filename = filepath.ToSlash(name)
+	return l.answers[key]
+}
+
+func (l *linter) run(pass *analysis.Pass) (any, error) {
+	files := sourceFiles(pass)
+	if len(files) == 0 {
+		return nil, nil
+	}
+	// By now golangci-lint has put its build tags into build.Default.
+	dir := filepath.Dir(files[0].name)
+	q := l.query(cmp.Or(settings.ModuleRoot(dir), dir), build.Default.BuildTags)
+	var names []string
+	for _, file := range files {
+		if q.Tests || !strings.HasSuffix(file.name, "_test.go") {
+			names = append(names, file.name)
 		}
-		d.Message += fmt.Sprintf(" [%s: %s]", at, related.Message)
 	}
-	d.Related = nil
-	pass.Report(d)
+	if len(names) == 0 {
+		return nil, nil
+	}
+	answer := l.answerFor(q, names)
+	if !answer.Covers(names[0]) {
+		// An error of the analyzer would end the whole run. golangci-lint hides the issues of generated files.
+		at := files[max(0, slices.IndexFunc(files, func(f sourceFile) bool { return !ast.IsGenerated(f.File) }))]
+		cause, _, _ := strings.Cut(fmt.Sprint(answer.Err), "\n")
+		pass.Reportf(at.Package, "opvet could not check this package: %s", cause)
+		return nil, nil
+	}
+	converter := diagnostic.For(pass)
+	for _, f := range answer.Findings {
+		if slices.Contains(names, f.File) && !l.disabled[f.Code] {
+			pass.Report(converter.Convert(flatten(f, q.Dir)))
+		}
+	}
+	return nil, nil
+}
+
+// answerFor returns the answer for the files of one package. That is the module's, unless ./... leaves
+// them out, as it does a package in testdata, or files that were named on the command line.
+func (l *linter) answerFor(q driver.Query, files []string) *host.Answer {
+	var answer *host.Answer
+	for _, q.Patterns = range [][]string{nil, {filepath.Dir(files[0])}, files} {
+		if answer = l.ask(q); answer.Covers(files[0]) || answer.Failed(filepath.Dir(files[0])) {
+			break
+		}
+	}
+	return answer
+}
+
+type sourceFile struct {
+	*ast.File
+	name string
+}
+
+// sourceFiles leaves out the files that cgo makes up. For one that it has rewritten, the name is the original's.
+func sourceFiles(pass *analysis.Pass) (files []sourceFile) {
+	for _, file := range pass.Files {
+		name := pass.Fset.Position(file.Package).Filename
+		if !strings.HasSuffix(name, ".go") {
+			name = pass.Fset.File(file.Package).Name() // a //line directive names the input of a generator
+		}
+		if strings.HasSuffix(name, ".go") && !strings.HasPrefix(filepath.Base(name), "_") {
+			files = append(files, sourceFile{file, name})
+		}
+	}
+	return files
+}
+
+// flatten puts into the message what golangci-lint has no place for. It would make an issue of each related
+// place, out of reach of the finding's //nolint, and it takes a severity only from its own rules on the text.
+func flatten(f finding.Finding, root string) finding.Finding {
+	for _, related := range f.Related {
+		name := related.File
+		if rel, err := filepath.Rel(root, name); err == nil && filepath.IsLocal(rel) {
+			name = filepath.ToSlash(rel)
+		}
+		f.Message += fmt.Sprintf(" [%s:%d:%d: %s]", name, related.Line, related.Column, related.Message)
+	}
+	if f.Severity == finding.Warning {
+		f.Message += " (warning)"
+	}
+	f.Related = nil
+	return f
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -101,6 +102,6 @@ func printToolID() error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Printf("opvet version devel buildID=%.16x%.16x\n", sha256.Sum256(binary), host.FindingSalt(host.Roots()...))
+	_, err = fmt.Printf("opvet version devel buildID=%.16x%.16x\n", sha256.Sum256(binary), host.VetSalt(context.Background()))
 	return err
 }

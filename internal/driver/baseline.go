@@ -38,7 +38,7 @@ func (r *run) applyBaselines(report *Report, everything bool) error {
 	for _, root := range slices.Sorted(maps.Keys(byRoot)) {
 		findings := byRoot[root]
 		baseline.Fingerprint(root, findings)
-		if r.modules[root] == nil {
+		if r.modules[root] == nil || r.Lenient {
 			report.Findings = append(report.Findings, findings...)
 			continue
 		}

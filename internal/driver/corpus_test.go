@@ -16,6 +16,9 @@ import (
 // corpus analyses the small programs of opvet's testdata, with their manifests.
 func corpus(t *testing.T, q golist.Query) *Report {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it loads all of testdata")
+	}
 	var err error
 	if q.Dir, err = filepath.Abs("../../testdata"); err != nil {
 		t.Fatal(err)

@@ -27,12 +27,18 @@ import (
 type Options struct {
 	// Drafts asks for the manifest of each main package, and not only of those that have one checked in.
 	Drafts bool
+	// FindingsOnly leaves the report's surface empty, which saves the time to list it.
+	FindingsOnly bool
+	// Lenient is for an old revision, whose settings may name what is gone. It ignores baselines too.
+	Lenient bool
 	// Rebaseline takes a baseline that cannot be read for an empty one, as it is about to be replaced.
 	Rebaseline bool
 	// Progress, if set, is told of each package that is done. Calls may overlap.
 	Progress func(done, total int)
 	// Lowering, if set, is told of each package that the cache lacked. Calls may overlap.
 	Lowering func(path string)
+
+	editor bool // nobody will read the type errors, since the editor has its own
 }
 
 // Run analyses the packages of w.
@@ -44,7 +50,8 @@ func Run(ctx context.Context, w *Workspace, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{loader: newLoader(w, graph), Options: o, workspace: w}
+	r := &run{loader: newLoader(w, graph), Options: o, workspace: w, cancelled: ctx.Err}
+	r.rewordErrors = !o.editor
 	r.total = plan(r.nodes)
 	if err := r.readSettings(ctx); err != nil {
 		return nil, err
@@ -61,12 +68,16 @@ func Run(ctx context.Context, w *Workspace, o Options) (*Report, error) {
 	checks.Go(func() { r.checkAll(false) })
 	r.finish()
 	checks.Wait()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 
 	incomplete := w.failures(graph, r.nodes)
 	// The files of a cached graph are missing if the module cache has been emptied; go list fetches them.
 	if r.badExportData.Load() || cached && errors.Is(incomplete, fs.ErrNotExist) {
 		return Run(ctx, w.withoutCache(), o)
 	}
+	r.record(graph)
 	report := r.merge(graph.WholeModule && incomplete == nil, graph.Others)
 	if incomplete != nil && len(report.Packages) == 0 {
 		return nil, incomplete
@@ -82,6 +93,7 @@ type run struct {
 	*loader
 	Options
 	workspace *Workspace
+	cancelled func() error
 	settings  []*settings.Settings
 	modules   map[string]*settings.Settings // those of the main modules, by folder
 	packages  []packageState
@@ -95,6 +107,11 @@ type packageState struct {
 	unit    *ir.Unit
 	code    *ir.Export // what its importers may run of it, or nil
 	outcome
+
+	// The rest is for the next run of a session.
+	key, api cache.Key
+	facts    []*analyzers.Fact // of its direct imports
+	old      *packageState     // its state in the last run, if its code is the same
 }
 
 // lowered is what the cache keeps of a package that was type-checked whole.
@@ -121,13 +138,15 @@ func (r *run) link(n *node) {
 			}
 		}
 	}
-	if !ready && n.shallow {
+	if !ready && n.shallow || r.cancelled() != nil {
 		return
 	}
 	var key cache.Key
 	var low *lowered
 	if r.store != nil && ready {
-		key = r.sourceKey(n)
+		if key = r.sourceKey(n); r.reuseLinked(n, key, imports) {
+			return
+		}
 		r.work(func() {
 			// A unit holds only while the imports give the answers that lowering got from them.
 			if low = cache.Get[lowered](r.store, key); low != nil && n.wanted() && !ir.NewScope(imports).Agrees(low.Unit.Assumes) {
@@ -192,7 +211,7 @@ func (r *run) checkAll(programs bool) {
 // it overlaps with them, and only judging waits for their facts.
 func (r *run) check(n *node) {
 	defer close(n.checked)
-	if !n.sound {
+	if !n.sound || r.cancelled() != nil {
 		return
 	}
 	defer n.recoverPanic(&n.checkErrs)
@@ -210,8 +229,12 @@ func (r *run) check(n *node) {
 		return facts
 	})
 	if p := &r.packages[n.index]; n.wanted() {
-		p.outcome = r.evaluate(ir.Link(p.unit, p.imports), facts, r.settings[n.index])
-		p.unit = nil
+		if !r.reuseOutcome(p, facts) {
+			p.outcome = r.evaluate(ir.Link(p.unit, p.imports), facts, r.settings[n.index])
+		}
+		if p.facts = facts(); r.workspace.next == nil {
+			p.unit = nil
+		}
 	}
 	facts()
 	n.analysed = ready

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -10,14 +9,12 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/aymanbagabas/go-udiff"
-	"golang.org/x/tools/txtar"
 
+	"github.com/opvet/opvet/internal/driver/edittest"
 	"github.com/opvet/opvet/internal/driver/golist"
 )
 
@@ -37,11 +34,11 @@ func TestRandomEdits(t *testing.T) {
 		want := p.run("")
 		for range 2 {
 			if got := p.run(cacheDir); !reflect.DeepEqual(got, want) {
-				t.Fatalf("step %d, choices %v:\n%s", step, p.chosen, udiff.Unified("no cache", "cache", want.String(), got.String()))
+				t.Fatalf("step %d, choices %v:\n%s", step, p.Chosen, udiff.Unified("no cache", "cache", want.String(), got.String()))
 			}
 		}
 		distinct[strings.ReplaceAll(want.String(), p.dir, "")] = true
-		p.edit(random)
+		p.Edit(random)
 		switch random.IntN(10) {
 		case 0:
 			p.dir = t.TempDir()
@@ -87,70 +84,21 @@ func filesIn(t *testing.T, dir string) (names []string) {
 	return names
 }
 
-// A program is testdata/program/edits.txtar, with one option chosen at each of its choices.
+// A program is the one of edittest, in a folder.
 type program struct {
-	t       *testing.T
-	dir     string
-	text    string
-	options [][]string
-	chosen  []int
-	opts    Options
+	*edittest.Program
+	t    *testing.T
+	dir  string
+	opts Options
 }
-
-var choice = regexp.MustCompile(`«[^»]*»`)
 
 func newProgram(t *testing.T) *program {
-	text, err := os.ReadFile("testdata/program/edits.txtar")
-	sums, sumErr := os.ReadFile("../../go.sum")
-	if err != nil || sumErr != nil {
-		t.Fatal(err, sumErr)
-	}
-	archive := txtar.Parse(text)
-	archive.Comment, archive.Files = nil, append(archive.Files, txtar.File{Name: "go.sum", Data: sums})
-	p := &program{t: t, dir: t.TempDir(), text: string(txtar.Format(archive))}
-	for _, options := range choice.FindAllString(p.text, -1) {
-		p.options, p.chosen = append(p.options, strings.Split(strings.Trim(options, "«»"), "¦")), append(p.chosen, 0)
-	}
-	return p
+	return &program{Program: edittest.New(t, "../../go.sum"), t: t, dir: t.TempDir()}
 }
 
-// edit mends what is broken, and changes one to three choices.
-func (p *program) edit(random *rand.Rand) {
-	for i, options := range p.options {
-		if strings.HasPrefix(options[p.chosen[i]], "✗") {
-			p.chosen[i] = 0
-		}
-	}
-	for range 1 + random.IntN(3) {
-		i := random.IntN(len(p.options))
-		p.chosen[i] = (p.chosen[i] + 1 + random.IntN(len(p.options[i])-1)) % len(p.options[i])
-	}
-}
+func (p *program) write() { p.Write(p.dir) }
 
-// write gives every file the same time, so that many edits change neither a time nor a size.
-func (p *program) write() {
-	i := -1
-	text := choice.ReplaceAllStringFunc(p.text, func(string) string {
-		i++
-		return strings.TrimPrefix(p.options[i][p.chosen[i]], "✗")
-	})
-	for _, file := range txtar.Parse([]byte(text)).Files {
-		p.put(file.Name, string(file.Data))
-	}
-}
-
-func (p *program) put(name, text string) {
-	name = filepath.Join(p.dir, name)
-	err := os.RemoveAll(name)
-	if strings.TrimSpace(text) != "" {
-		// A recent time, so that the go command does not trust its own index of the folder.
-		at := time.Now().Add(24 * time.Hour).Truncate(24 * time.Hour)
-		err = errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o600), os.Chtimes(name, at, at))
-	}
-	if err != nil {
-		p.t.Fatal(err)
-	}
-}
+var offline = []string{"GOPROXY=off", "GOFLAGS=", "GOWORK=off"}
 
 type answer struct {
 	Report *Report
@@ -164,7 +112,7 @@ func (o answer) String() string {
 
 // run analyses the program, with the cache in cacheDir or else with none.
 func (p *program) run(cacheDir string) answer {
-	q := golist.Query{Dir: p.dir, Env: []string{"GOPROXY=off", "GOFLAGS=", "GOWORK=off"}}
+	q := golist.Query{Dir: p.dir, Env: offline}
 	words, _ := os.ReadFile(filepath.Join(p.dir, "query")) // there is none for the default one
 	for word := range strings.FieldsSeq(string(words)) {
 		if tag, ok := strings.CutPrefix(word, "tags="); ok {

@@ -15,9 +15,22 @@ import (
 // maxErrors is how many errors of one package are shown.
 const maxErrors = 10
 
+// An Incomplete is the error of a run that could not analyse some of the requested code.
+type Incomplete struct {
+	error
+	// Dirs are the folders of the requested packages that were not analysed.
+	Dirs []string
+	// Internal is set if opvet is to blame for some of that, and not only errors in the code.
+	Internal bool
+}
+
+// Unwrap returns the causes.
+func (e *Incomplete) Unwrap() error { return e.error }
+
 // failures says why requested code was not analysed, or returns nil if all of it was.
 func (w *Workspace) failures(graph *golist.Graph, nodes []*node) error {
 	var errs []error
+	incomplete := new(Incomplete)
 	said := map[string]bool{} // a package and its test variants fail alike
 	say := func(err error) {
 		if text := err.Error(); !said[text] {
@@ -35,14 +48,16 @@ func (w *Workspace) failures(graph *golist.Graph, nodes []*node) error {
 			}
 		}
 		if n.Requested && !n.analysed && n.Name != "" {
-			skipped = append(skipped, n.Path())
+			skipped, incomplete.Dirs = append(skipped, n.Path()), append(incomplete.Dirs, n.Dir)
 		}
+		incomplete.Internal = incomplete.Internal || n.panicked.Load()
 		for _, err := range n.checkErrs {
 			say(err)
 		}
 		if len(n.errs) > 0 {
 			if err := outdated(runtime.Version(), w.toolchain.GOVERSION, n.Package); err != nil {
 				say(err)
+				incomplete.Internal = true
 				continue
 			}
 		}
@@ -63,7 +78,10 @@ func (w *Workspace) failures(graph *golist.Graph, nodes []*node) error {
 	if len(skipped) > 0 {
 		say(fmt.Errorf("not analysed: %s", Abridge(skipped)))
 	}
-	return errors.Join(errs...)
+	if incomplete.error = errors.Join(errs...); incomplete.error == nil {
+		return nil
+	}
+	return incomplete
 }
 
 // experimentOf returns the experiment without which a standard package has no files, or "".

@@ -29,7 +29,9 @@ type outcome struct {
 func (r *run) judge(m *model.Model, imported []*analyzers.Fact, s *settings.Settings) outcome {
 	out := outcome{Uses: m.Program.Uses, Hidden: m.Program.Hidden}
 	out.Fact, out.Result = analyzers.Judge(m, manifest.Run(m, s, r.Drafts), imported, s)
-	out.Surface = inventory.Of(m)
+	if !r.FindingsOnly {
+		out.Surface = inventory.Of(m)
+	}
 	return out
 }
 
@@ -43,6 +45,7 @@ func (r *run) evaluate(program *ir.Program, facts func() []*analyzers.Fact, s *s
 		return r.judge(surface.Evaluate(program, s), facts(), s)
 	}
 	inputs := newEvaluationKey(program, s, r.Drafts)
+	inputs.FindingsOnly = r.FindingsOnly
 	key := cache.KeyOf(r.store, inputs)
 	if old := cache.Get[evaluation](r.store, key); old != nil {
 		if out := old.reuse(r.store, program, facts); out != nil {
@@ -80,6 +83,8 @@ type evaluationKey struct {
 	Settings  *settings.Settings
 	Manifests [sha256.Size]byte
 	Draft     bool
+
+	FindingsOnly bool
 }
 
 func newEvaluationKey(program *ir.Program, s *settings.Settings, drafts bool) evaluationKey {

@@ -33,6 +33,8 @@ type loader struct {
 
 	store    *cache.Store
 	platform cache.Key
+	// rewordErrors asks for type errors in the words of a run without a cache.
+	rewordErrors bool
 	// plain returns a loader of the same packages that has no cache.
 	plain func() *loader
 	// badExportData is set if cached types were unreadable, or gave errors that the source does not.
@@ -193,7 +195,7 @@ func (l *loader) loadWhole(n *node, use func(lower.Source)) {
 			})
 		}
 	})
-	if illTyped && l.universe.hasImported() {
+	if illTyped && l.rewordErrors && l.universe.hasImported() {
 		l.diagnose(n)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
@@ -36,6 +37,7 @@ type node struct {
 	checked   chan struct{} // of a whole package: closed once analysed is final
 	analysed  bool          // it, and all the whole packages below it, have been through every stage
 	checkErrs []error
+	panicked  atomic.Bool
 
 	loading sync.Once
 	loaded  chan struct{} // closed once types is final
@@ -108,6 +110,7 @@ func plan(nodes []*node) (count int) {
 // recoverPanic, when deferred, turns a panic into an error of the package.
 func (n *node) recoverPanic(errs *[]error) {
 	if v := recover(); v != nil {
+		n.panicked.Store(true)
 		*errs = []error{fmt.Errorf("panic while analysing %s: %v\nplease report this at https://github.com/opvet/opvet/issues\n%s", n.ID, v, debug.Stack())}
 	}
 }

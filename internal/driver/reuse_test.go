@@ -53,7 +53,7 @@ func TestReuse(t *testing.T) {
 			if err != nil || !strings.Contains(string(text), c.old) {
 				t.Fatal(c.what, err)
 			}
-			p.put(c.file, strings.Replace(string(text), c.old, c.new, 1))
+			p.Put(filepath.Join(p.dir, c.file), strings.Replace(string(text), c.old, c.new, 1))
 		}
 		want := p.run("")
 		lowered = nil

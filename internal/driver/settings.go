@@ -28,7 +28,7 @@ func (r *run) readSettings(ctx context.Context) error {
 				return err
 			}
 			folder := func(importPath string) string { return r.folderOf(ctx, importPath) }
-			if err := errors.Join(s.Validate(analyzers.Rules()), s.CheckNames(folder)); err != nil {
+			if err := errors.Join(s.Validate(analyzers.Rules()), s.CheckNames(folder)); err != nil && !r.Lenient {
 				return err
 			}
 			if s.Root != "" {

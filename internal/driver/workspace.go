@@ -3,6 +3,7 @@ package driver
 import (
 	"context"
 	"crypto/sha256"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,9 @@ import (
 	"github.com/opvet/opvet/internal/driver/snapshot"
 	"github.com/opvet/opvet/internal/settings"
 )
+
+// Query says which packages to analyse, and in which build context.
+type Query = golist.Query
 
 // Workspace is a query, and the state of the files that decide its answer.
 type Workspace struct {
@@ -28,6 +32,9 @@ type Workspace struct {
 	state state
 	// covered is cleared when the report turns out to depend on more than state. It is then not cached.
 	covered bool
+
+	// In a session, these are what the last run left, if any, and what this one leaves.
+	last, next *history
 }
 
 // state is all that a run depends on, taking GOROOT and the module cache to be as their versions say.
@@ -52,19 +59,23 @@ func Open(ctx context.Context, q golist.Query, cacheDir string) (*Workspace, err
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{query: q, toolchain: toolchain}
-	if name := toolchain.Flag("overlay"); name != "" {
+	return newWorkspace(q, toolchain, cache.Open(cacheDir, toolchain.Top()), nil)
+}
+
+func newWorkspace(q golist.Query, toolchain *golist.Toolchain, store *cache.Store, last *history) (_ *Workspace, err error) {
+	w := &Workspace{query: q, toolchain: toolchain, store: store, last: last}
+	if name := toolchain.Flag(q, "overlay"); name != "" {
 		if w.flagOverlay, err = overlay.Load(q.Dir, name); err != nil {
 			return nil, err
 		}
 		w.query.Overlay = maps.Clone(w.flagOverlay)
 		maps.Copy(w.query.Overlay, q.Overlay)
 	}
-	if w.store = cache.Open(cacheDir, toolchain.Top()); w.store != nil {
+	if store != nil {
 		w.files, w.state = w.look()
 		w.state.Nested = w.programsAmong(w.files.Nested)
 		// These flags bring in files from anywhere.
-		w.covered = w.flagOverlay == nil && toolchain.Flag("modfile") == ""
+		w.covered = w.flagOverlay == nil && toolchain.Flag(q, "modfile") == ""
 	}
 	return w, nil
 }
@@ -85,12 +96,25 @@ func (w *Workspace) look() (*snapshot.Snapshot, state) {
 			s.Listing.Work = append(s.Listing.Work, sha256.Sum256(data))
 		}
 	}
-	files := snapshot.Take(w.toolchain.LocalFolders(), w.query.Tests, w.query.Overlay)
+	var earlier *snapshot.Snapshot
+	if w.last != nil {
+		earlier = w.last.files
+	}
+	files := snapshot.Take(w.toolchain.LocalFolders(), w.query.Tests, w.query.Overlay, earlier)
 	for _, tree := range files.Trees {
 		s.Contents = append(s.Contents, tree.Content)
 		s.Listing.Trees = append(s.Listing.Trees, snapshot.Tree{Dir: tree.Dir, Layout: tree.Layout})
 	}
 	return files, s
+}
+
+// SettingsSalt hashes the settings, baselines and manifests of the main modules.
+func (w *Workspace) SettingsSalt() [sha256.Size]byte {
+	sums := w.state.Settings
+	if w.store == nil {
+		sums = w.salts()
+	}
+	return sha256.Sum256(fmt.Appendf(nil, "%x", sums))
 }
 
 func (w *Workspace) salts() (sums []snapshot.Sum) {
@@ -117,6 +141,9 @@ func Remember[T any](w *Workspace, compute func() (*T, error)) (*T, error) {
 
 // graph returns the packages of the query, and whether they came from the cache.
 func (w *Workspace) graph(ctx context.Context) (graph *golist.Graph, cached bool, err error) {
+	if w.sameListing() && w.last.graph != nil {
+		return w.last.graph, true, nil
+	}
 	key := cache.KeyOf(w.store, w.state.Listing)
 	if graph := cache.Get[golist.Graph](w.store, key); graph != nil {
 		return graph, true, nil
@@ -149,7 +176,7 @@ func (w *Workspace) nestedPrograms() []Folder {
 	if w.store != nil {
 		return w.state.Nested
 	}
-	return w.programsAmong(snapshot.Take(w.toolchain.Roots(), false, w.query.Overlay).Nested)
+	return w.programsAmong(snapshot.Take(w.toolchain.Roots(), false, w.query.Overlay, nil).Nested)
 }
 
 func (w *Workspace) programsAmong(nested []string) (found []Folder) {

@@ -57,12 +57,33 @@ func TestGolangciSettings(t *testing.T) {
 		}
 	}
 
+	// The message tells golangci-lint's own rules the severity.
+	p.write(".opvet.yml", "rules: {OP301: warning}\n")
+	p.write(".golangci.yml", golangciConfig+`severity: {default: error, rules: [{linters: [opvet], text: '\(warning\)$', severity: warning}]}`)
+	if out, _ := p.try(p.binary("golangci-lint"), "run", "--output.json.path=stdout"); !strings.Contains(out, `"Severity":"warning"`) {
+		t.Errorf("the issue is no warning:\n%s", out)
+	}
+
 	set("{}")
 	p.write("main.go", strings.Replace(p.read("main.go"), "// again", "//nolint:opvet", 1))
 	expect(t, "with //nolint", findings())
 }
 
-// golangci-lint shares its cache between checkouts, and facts hold absolute paths.
+// opvet loads the code by itself, and must load what golangci-lint was asked for.
+func TestGolangciLintsWhatItIsGiven(t *testing.T) {
+	const faulty = "package main\n\nimport \"flag\"\n\nvar _ = flag.Bool(\"-v\", false, \"\")\n"
+	p := fromArchive(t, "manifest")
+	p.write("extra.go", "//go:build extra\n\n"+faulty)
+	p.write("testdata/aside/main.go", faulty)
+	p.write("broken/broken.go", "package broken\n\nvar _ = undefined\n")
+	expect(t, "without the tag", startGolangci(p, ".")())
+	expect(t, "with the tag", startGolangci(p, "--build-tags=extra", ".")(), "^extra.go:.*OP305")
+	expect(t, "in testdata", startGolangci(p, "./testdata/aside")(), "^testdata/aside/main.go:.*OP305")
+	expect(t, "in a named file", startGolangci(p, "extra.go")(), "^extra.go:.*OP305")
+	expect(t, "in broken code", startGolangci(p, "./broken")(), "could not check this package: .*undefined")
+}
+
+// golangci-lint shares its cache between checkouts, and so does opvet.
 func TestGolangciInAnotherCheckout(t *testing.T) {
 	first, second := fromArchive(t, "settings"), fromArchive(t, "settings")
 	startGolangci(first, "./tracing")()

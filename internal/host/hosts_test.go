@@ -3,7 +3,9 @@
 package host_test
 
 import (
+	"cmp"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -12,7 +14,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -21,10 +22,11 @@ import (
 	"github.com/opvet/opvet/internal/host/lsptest"
 )
 
-// The versions under test are fixed, so that a release of a host breaks no build.
-const (
-	goplsVersion    = "v0.23.0"
-	golangciVersion = "v2.15.0"
+var (
+	goplsVersion    = flag.String("gopls", "latest", "the `version` to test; latest is the newest that this Go can build")
+	golangciVersion = flag.String("golangci-lint", "latest", "the `version` to test")
+	without         = flag.String("without", "", "the `hosts` to skip, separated by commas")
+	binaries        = flag.String("binaries", "", "a `folder` in which to find or leave opvet and the hosts, for a quick second run")
 )
 
 var (
@@ -95,6 +97,7 @@ func (p *project) read(name string) string {
 
 func (p *project) write(name, text string) {
 	p.t.Helper()
+	p.check(os.MkdirAll(filepath.Dir(p.path(name)), 0o700))
 	p.check(os.WriteFile(p.path(name), []byte(text), 0o600))
 }
 
@@ -124,24 +127,28 @@ func (p *project) run(args ...string) string {
 	return out
 }
 
-var built sync.Map
+func (p *project) skipWithout(host string) {
+	if slices.Contains(strings.Split(*without, ","), host) {
+		p.t.Skip("-without names " + host)
+	}
+}
 
 // binary returns opvet, or a host as opvet install builds it.
 func (p *project) binary(name string) string {
 	p.t.Helper()
-	path := filepath.Join(scratch, name)
-	if _, ok := built.Load(name); ok {
+	p.skipWithout(name)
+	path := filepath.Join(cmp.Or(*binaries, scratch), name)
+	if _, err := os.Stat(path); err == nil {
 		return path
 	}
 	if name == "opvet" {
 		p.run("go", "-C", clone, "build", "-o", path, "./cmd/opvet")
 	} else {
-		version := map[string]string{"gopls": goplsVersion, "golangci-lint": golangciVersion}[name]
+		version := map[string]string{"gopls": *goplsVersion, "golangci-lint": *golangciVersion}[name]
 		if out := p.run(p.binary("opvet"), "install", name, "--version", version, "--out", path); strings.Count(out, path) < 2 {
 			p.t.Errorf("no advice on how to use the binary:\n%s", out)
 		}
 	}
-	built.Store(name, true)
 	return path
 }
 
@@ -184,6 +191,7 @@ var hosts = []struct {
 	{"pre-commit", startPreCommit},
 }
 
+// startVet moves a finding whose message leads with the line to change to that line.
 func startVet(p *project, patterns ...string) session {
 	entry := regexp.MustCompile(`^(?:\./)?(\S+:\d+:\d+): (\t?)(.*)$`)
 	return func(...string) (shown []string) {
@@ -193,10 +201,12 @@ func startVet(p *project, patterns ...string) session {
 			case strings.HasPrefix(line, "# "), strings.HasPrefix(line, "go: downloading "):
 			case m == nil:
 				p.t.Fatalf("go vet printed:\n%s", out)
-			case m[2] == "":
-				shown = append(shown, m[1]+": "+m[3])
-			default:
+			case m[2] != "":
 				shown[len(shown)-1] += " [" + m[1] + ": " + m[3] + "]"
+			case entry.MatchString(m[3]):
+				shown = append(shown, m[3])
+			default:
+				shown = append(shown, m[1]+": "+m[3])
 			}
 		}
 		p.demandVerdict(shown, status, out)
@@ -235,7 +245,7 @@ func startGolangci(p *project, patterns ...string) session {
 			if !ok {
 				p.t.Fatalf("golangci-lint printed:\n%s", out)
 			}
-			shown = append(shown, issue)
+			shown = append(shown, strings.TrimSuffix(issue, " (warning)"))
 		}
 		p.demandVerdict(shown, status, out)
 		return shown
@@ -256,27 +266,29 @@ func startGopls(p *project, patterns ...string) session {
 		for _, name := range changed {
 			e.ChangedOnDisk(p.path(name))
 		}
-		for _, file := range files {
-			for _, d := range squiggles(e, file) {
-				f := finding.Finding{Message: d.Message, Position: p.position(file, d.Range.Start)}
-				for _, r := range d.Related {
-					f.Related = append(f.Related, finding.Related{Message: r.Message, Position: p.position(r.Location.File(), r.Location.Range.Start)})
-				}
-				shown = append(shown, p.show(f))
-			}
-		}
-		return shown
+		return p.published(e)
 	}
+}
+
+// published returns the findings that an editor shows, in any file.
+func (p *project) published(e *lsptest.Editor) (shown []string) {
+	position := func(file string, at lsptest.Position) finding.Position {
+		return finding.Position{File: file, Line: at.Line + 1, Column: lsptest.Column(e.Text(file), at)}
+	}
+	for _, file := range e.Marked() {
+		for _, d := range squiggles(e, file) {
+			f := finding.Finding{Message: d.Message, Position: position(file, d.Range.Start)}
+			for _, r := range d.Related {
+				f.Related = append(f.Related, finding.Related{Message: r.Message, Position: position(r.Location.File(), r.Location.Range.Start)})
+			}
+			shown = append(shown, p.show(f))
+		}
+	}
+	return shown
 }
 
 func squiggles(e *lsptest.Editor, file string) []lsptest.Diagnostic {
 	return slices.DeleteFunc(slices.Clone(e.Diagnostics(file)), func(d lsptest.Diagnostic) bool { return d.Source != "opvet" })
-}
-
-func (p *project) position(file string, at lsptest.Position) finding.Position {
-	text, err := os.ReadFile(file)
-	p.check(err)
-	return finding.Position{File: file, Line: at.Line + 1, Column: lsptest.Column(string(text), at)}
 }
 
 func (p *project) gitInit() {
@@ -288,8 +300,9 @@ func (p *project) gitInit() {
 
 // installHook makes the project a repository that runs one of opvet's hooks, from a tagged copy of this source.
 func (p *project) installHook(id string, args ...string) {
+	p.skipWithout("pre-commit")
 	repository := filepath.Join(scratch, "repository")
-	if _, ok := built.LoadOrStore("repository", true); !ok {
+	if _, err := os.Stat(repository); err != nil {
 		p.check(os.Mkdir(repository, 0o700))
 		r := &project{t: p.t, dir: repository}
 		r.gitInit()

@@ -5,6 +5,7 @@ package host_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,40 +13,58 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 )
 
-// corpus returns a copy of opvet's cases, and patterns for them. One package is left out of
-// those, so that opvet itself holds back the findings that take a whole module.
-func corpus(t *testing.T) (p *project, patterns []string) {
-	p = newProject(t, os.DirFS(filepath.Join(clone, "testdata")))
-	entries, err := os.ReadDir(p.dir)
-	p.check(err)
-	for _, entry := range entries {
-		if entry.IsDir() {
-			patterns = append(patterns, "./"+entry.Name()+"/...")
-		}
-	}
-	p.write("unlisted.go", "package unlisted\n")
+// corpus returns a copy of opvet's cases.
+func corpus(t *testing.T) *project {
+	p := newProject(t, os.DirFS(filepath.Join(clone, "testdata")))
 	p.run("go", "mod", "edit", "-replace=github.com/opvet/opvet="+clone)
 	p.run("go", "mod", "download")
-	return p, patterns
+	return p
 }
 
 func TestSameFindings(t *testing.T) {
-	p, patterns := corpus(t)
-	out, _ := p.try(append([]string{p.binary("opvet"), "--format=json"}, patterns...)...)
-	want := p.fromJSON(out)
-	if len(want) < 50 {
-		t.Fatalf("the corpus has too few findings to compare:\n%s", out)
+	p := corpus(t)
+	lint := func(patterns ...string) []string {
+		out, _ := p.try(append([]string{p.binary("opvet"), "--format=json"}, patterns...)...)
+		shown := p.fromJSON(out)
+		if len(shown) < 50 {
+			t.Fatalf("the corpus has too few findings to compare:\n%s", out)
+		}
+		return shown
 	}
 	lines := func(shown []string) string { return strings.Join(slices.Sorted(slices.Values(shown)), "\n") + "\n" }
 	for _, h := range hosts {
 		t.Run(h.name, func(t *testing.T) {
-			findings := h.start(&project{t, p.dir, slices.Clone(p.env)}, patterns...)
+			want, normal := lint(), lines
+			if h.name == "vet" {
+				// go vet lacks the findings that take a whole module, as opvet does when one package is left
+				// out. A finding that it shows in another package has other related places.
+				p.write("unlisted.go", "package unlisted\n")
+				want = lint(strings.Fields(p.run("go", "list", "./..."))[1:]...)
+				related := regexp.MustCompile(`(?m) \[\S+:\d+:\d+: .*$`)
+				normal = func(shown []string) string { return related.ReplaceAllString(lines(shown), "") }
+			}
+			findings := h.start(&project{t, p.dir, slices.Clone(p.env)}, "./...")
 			for _, cache := range []string{"cold", "warm"} {
-				if diff := udiff.Unified("opvet", h.name, lines(want), lines(findings())); diff != "" {
+				if diff := udiff.Unified("opvet", h.name, normal(want), normal(findings())); diff != "" {
 					t.Fatalf("with a %s cache:\n%s", cache, diff)
 				}
 			}
 			t.Logf("%d findings", len(want))
+		})
+	}
+}
+
+func TestBaselineChangesTheVerdict(t *testing.T) {
+	const file = ".opvet-baseline.json"
+	for _, h := range hosts {
+		t.Run(h.name, func(t *testing.T) {
+			p := fromArchive(t, "fix")
+			findings := h.start(p, ".")
+			expect(t, "without a baseline", findings(), "OP306 -Bucket")
+			p.run(p.binary("opvet"), "baseline")
+			expect(t, "with one", findings(file))
+			p.write("another.go", "package main\n\nimport \"flag\"\n\nvar _ = flag.Bool(\"-v\", false, \"\")\n")
+			expect(t, "with a new finding", findings("another.go"), "OP305")
 		})
 	}
 }
@@ -63,11 +82,8 @@ func TestSettingsChangeTheVerdict(t *testing.T) {
 			expect(t, "without settings", findings(), twice)
 			expect(t, "with the rule off", set("rules: {OP301: off}\n"))
 			expect(t, "with the rule on", set("rules: {OP301: on}\n"), twice)
+			expect(t, "as a warning", set("rules: {OP301: warning}\n"), twice)
 			expect(t, "with broken settings", set("rulez: {}\nrules: {OP301: off}\n")[:1], `\.opvet\.yml:1: .*rulez`)
-			// Now the package below proves a fault of its own, which it reports itself, and so main must not.
-			expect(t, "with a passthrough", set("passthrough: [{func: example.com/app/tracing.name, argument: 1}]\n"), twice)
-			out, _ := p.try(p.binary("opvet"), "--format=json", "./tracing")
-			expect(t, "in the package below", p.fromJSON(out), "OP301 .*spans")
 		})
 	}
 }

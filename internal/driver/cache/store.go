@@ -58,6 +58,9 @@ type Store struct {
 	root          string
 	binary        []byte
 	frozen, wrote atomic.Bool
+
+	memory  *Memory // nil unless the store is from InMemory, when disk may be nil instead
+	persist bool    // whether entries are written to disk
 }
 
 // Open returns the cache in dir, or nil if dir is empty or unusable. File names below root are
@@ -74,7 +77,7 @@ func Open(dir, root string) *Store {
 	if err != nil {
 		return nil
 	}
-	return &Store{disk: disk, root: root, binary: binary}
+	return &Store{disk: disk, root: root, binary: binary, persist: true}
 }
 
 // Close removes, at most once a day, the entries that no run has used for five days.
@@ -90,6 +93,9 @@ func (s *Store) Freeze() {
 		s.frozen.Store(true)
 	}
 }
+
+// Frozen reports whether Freeze has been called.
+func (s *Store) Frozen() bool { return s != nil && s.frozen.Load() }
 
 // KeyOf hashes a value, its type and the running binary.
 func KeyOf[T any](s *Store, inputs T) Key {
@@ -123,6 +129,9 @@ func (s *Store) Has(key Key) bool {
 	if s == nil {
 		return false
 	}
+	if inMemory := s.memory.get(key) != nil; inMemory || s.disk == nil {
+		return inMemory
+	}
 	_, _, err := s.disk.GetFile(gocache.ActionID(key))
 	return err == nil
 }
@@ -132,13 +141,21 @@ func (s *Store) Read(key Key) []byte {
 	if s == nil {
 		return nil
 	}
+	if data := s.memory.get(key); data != nil || s.disk == nil {
+		return data
+	}
 	data, _, _ := s.disk.GetBytes(gocache.ActionID(key)) // which verifies their checksum
 	return data
 }
 
 // Write stores bytes under key.
 func (s *Store) Write(key Key, data []byte) {
-	if s != nil && !s.frozen.Load() && s.disk.PutBytes(gocache.ActionID(key), data) == nil {
+	switch {
+	case s == nil || s.frozen.Load():
+	case !s.persist:
+		s.memory.put(key, data)
+	case s.disk.PutBytes(gocache.ActionID(key), data) == nil:
+		s.memory.forget(key)
 		s.wrote.Store(true)
 	}
 }

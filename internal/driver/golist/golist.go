@@ -24,6 +24,7 @@ type Query struct {
 	Dir      string   // the absolute folder that patterns are relative to
 	Patterns []string // none means ./...
 	Tags     []string
+	Flags    []string      // further build flags of the go command
 	Tests    bool          // also list the packages' tests
 	Env      []string      // additions to the environment, such as GOOS=linux
 	Overlay  overlay.Files // files to read in place of those on disk, such as unsaved buffers
@@ -111,6 +112,7 @@ func Load(ctx context.Context, q Query, t *Toolchain) (*Graph, error) {
 	patterns := t.expand(q, roots)
 
 	args := []string{"list", "-e", "-deps", "-json=" + fields, "-buildvcs=false", "-pgo=off", fmt.Sprint("-test=", q.Tests)}
+	args = append(args, q.Flags...)
 	if len(q.Tags) > 0 {
 		args = append(args, "-tags="+strings.Join(q.Tags, ","))
 	}

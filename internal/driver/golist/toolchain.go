@@ -62,15 +62,6 @@ func Find(ctx context.Context, q Query) (*Toolchain, error) {
 	return t, nil
 }
 
-// ModuleRoots returns the folders of the main modules, as seen from dir.
-func ModuleRoots(ctx context.Context, dir string) ([]string, error) {
-	t, err := Find(ctx, Query{Dir: dir})
-	if err != nil {
-		return nil, err
-	}
-	return t.Roots(), nil
-}
-
 // Roots returns the folders of the main modules.
 func (t *Toolchain) Roots() (dirs []string) {
 	for _, module := range t.Modules {
@@ -79,10 +70,11 @@ func (t *Toolchain) Roots() (dirs []string) {
 	return dirs
 }
 
-// Flag returns the value that GOFLAGS gives a flag of the go command, or "".
-func (t *Toolchain) Flag(name string) (value string) {
+// Flag returns the value that GOFLAGS or the query gives a flag of the go command, or "".
+func (t *Toolchain) Flag(q Query, name string) (value string) {
 	// A word of GOFLAGS may be quoted as a whole.
-	for _, word := range regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`).FindAllString(t.GOFLAGS, -1) {
+	words := regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`).FindAllString(t.GOFLAGS, -1)
+	for _, word := range append(words, q.Flags...) {
 		if v, ok := strings.CutPrefix(strings.TrimLeft(strings.Trim(word, `"'`), "-"), name+"="); ok {
 			value = v
 		}

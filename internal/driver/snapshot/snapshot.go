@@ -1,5 +1,5 @@
-// Package snapshot hashes the files of modules that may change. It reads their contents, and never
-// trusts a size or a time.
+// Package snapshot hashes the files of modules that may change. It reads their contents, and trusts
+// a size and a time only between the snapshots of one process.
 package snapshot
 
 import (
@@ -9,11 +9,13 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/opvet/opvet/internal/driver/overlay"
 )
@@ -35,6 +37,8 @@ type Snapshot struct {
 	Nested []string
 
 	overlay overlay.Files
+	earlier *Snapshot // while this one is being taken
+	taken   time.Time
 	tests   bool
 	folders map[string]*folder
 }
@@ -42,12 +46,23 @@ type Snapshot struct {
 type folder struct {
 	layout, content []byte
 	files           map[string]Sum
+	read            map[string]file
 }
 
+// A file is the hashes of one file, and its state when it was read. The state is nil if it cannot be trusted.
+type file struct {
+	head, whole Sum
+	state       fs.FileInfo
+}
+
+// settled is how old a file must be for its time to show every later change, on the coarsest file system.
+const settled = 2 * time.Second
+
 // Take reads the modules in dirs. It skips the folders that the pattern ./... does, and, unless
-// tests is set, all of a test file but its imports.
-func Take(dirs []string, tests bool, files overlay.Files) *Snapshot {
-	s := &Snapshot{overlay: files, tests: tests, folders: map[string]*folder{}}
+// tests is set, all of a test file but its imports. A file is not read again if earlier, which may be nil,
+// saw it with the same size and time.
+func Take(dirs []string, tests bool, files overlay.Files, earlier *Snapshot) *Snapshot {
+	s := &Snapshot{overlay: files, earlier: earlier, taken: time.Now(), tests: tests, folders: map[string]*folder{}}
 	for _, dir := range dirs {
 		folders := s.walk(dir)
 		layout, content := sha256.New(), sha256.New()
@@ -62,6 +77,7 @@ func Take(dirs []string, tests bool, files overlay.Files) *Snapshot {
 		maps.Copy(s.folders, folders)
 	}
 	slices.Sort(s.Nested)
+	s.earlier = nil
 	return s
 }
 
@@ -143,7 +159,7 @@ type reader struct {
 }
 
 func (r *reader) folder(dir string, entries []overlay.Entry) *folder {
-	f := &folder{files: map[string]Sum{}}
+	f := &folder{files: map[string]Sum{}, read: map[string]file{}}
 	for _, entry := range entries {
 		name := entry.Name
 		isGo := strings.HasSuffix(name, ".go")
@@ -151,22 +167,44 @@ func (r *reader) folder(dir string, entries []overlay.Entry) *folder {
 			continue
 		}
 		analysed := isGo && (r.tests || !strings.HasSuffix(name, "_test.go"))
-		text, head, err := r.file(dir+string(filepath.Separator)+name, isGo, analysed)
-		var headSum Sum
-		if err == nil {
-			headSum = sha256.Sum256(head)
-		}
-		f.layout = append(append(append(f.layout, name...), 0), headSum[:]...)
+		sums := r.hash(dir, name, isGo, analysed)
+		f.read[name], f.layout = sums, append(append(append(f.layout, name...), 0), sums.head[:]...)
 		if analysed {
-			sum := sha256.Sum256(text)
-			f.files[name], f.content = sum, append(f.content, sum[:]...)
+			f.files[name], f.content = sums.whole, append(f.content, sums.whole[:]...)
 		}
 	}
 	return f
 }
 
-// file returns the part of a file that go list reads, and, if asked, the whole.
-func (r *reader) file(name string, isGo, whole bool) (text, head []byte, err error) {
+func (r *reader) hash(dir, name string, isGo, whole bool) (sums file) {
+	path := dir + string(filepath.Separator) + name
+	if _, overlaid := r.overlay[path]; r.earlier != nil && !overlaid {
+		if now, err := os.Stat(path); err == nil && r.taken.Sub(now.ModTime()) > settled {
+			if old := r.earlier.file(dir, name); old.state != nil && os.SameFile(old.state, now) && old.state.ModTime().Equal(now.ModTime()) && old.state.Size() == now.Size() {
+				return old
+			}
+			sums.state = now
+		}
+	}
+	text, head, err := r.read(path, isGo, whole)
+	if err != nil {
+		return file{whole: sha256.Sum256(nil)}
+	}
+	if sums.head = sha256.Sum256(head); whole {
+		sums.whole = sha256.Sum256(text)
+	}
+	return sums
+}
+
+func (s *Snapshot) file(dir, name string) file {
+	if f := s.folders[dir]; f != nil {
+		return f.read[name]
+	}
+	return file{}
+}
+
+// read returns the part of a file that go list reads, and, if asked, the whole.
+func (r *reader) read(name string, isGo, whole bool) (text, head []byte, err error) {
 	f, err := r.overlay.Open(name)
 	if err != nil {
 		return nil, nil, err

@@ -41,9 +41,9 @@ func TestWhatChanges(t *testing.T) {
 		for name, text := range start {
 			write(name, text)
 		}
-		before := Take([]string{dir}, false, nil).Trees[0]
+		before := Take([]string{dir}, false, nil, nil).Trees[0]
 		write(c.file, c.text)
-		after := Take([]string{dir}, false, nil).Trees[0]
+		after := Take([]string{dir}, false, nil, nil).Trees[0]
 		if layout, content := before.Layout != after.Layout, before.Content != after.Content; layout != c.layout || content != c.content {
 			t.Errorf("%s as %.60q: layout changed: %t, content changed: %t", c.file, c.text, layout, content)
 		}

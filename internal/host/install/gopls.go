@@ -30,14 +30,11 @@ Neovim, in init.lua:
 // A hook is text of gopls that the added files rely on. It must be there once, and is replaced if patch is set.
 type hook struct{ file, text, patch string }
 
-// gopls takes no outside analyzers, so they go into a copy of its source.
+// gopls takes no outside analyzers, so opvet goes into a copy of its source.
 var goplsHooks = []hook{
-	{"internal/settings/analysis.go", "var AllAnalyzers = ", ""},
 	{"internal/settings/default.go", "defaultOptions = &Options{", ""},
-	{"internal/cache/analysis.go", "range settings.AllAnalyzers", ""},
-	{"internal/cache/analysis.go", "var g errgroup.Group", "var g errgroup.Group; var salts opvetSalts"},
-	{"internal/cache/analysis.go", "an.runCached(ctx, key)", "an.runCached(ctx, salts.key(ctx, an, key))"},
-	{"internal/cache/analysis.go", "IgnoredFiles: nil,", "IgnoredFiles: opvetIgnored(analyzer, apkg.pkg.metadata),"},
+	{"internal/cache/view.go", "type View struct {", "type View struct { opvet opvetChecker"},
+	{"internal/cache/analysis.go", "func (s *Snapshot) Analyze(", "func (s *Snapshot) analyzeWithoutOpvet("},
 }
 
 func prepareGopls(b *build, version string) ([]string, error) {

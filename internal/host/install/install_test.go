@@ -93,3 +93,9 @@ func TestRefusals(t *testing.T) {
 	}
 	refuses(Options{Source: source}, "exists; to replace it, pass --out")
 }
+
+func TestFindsTheCloneThatItWasBuiltIn(t *testing.T) {
+	if found, err := findSource(""); err != nil || !isClone(found.dir) {
+		t.Errorf("got %v, %v", found, err)
+	}
+}

@@ -39,7 +39,7 @@ func findSource(named string) (source, error) {
 		main = info.Main
 	}
 	_, thisFile, _, _ := runtime.Caller(0)
-	return sourceOf(main, filepath.Join(thisFile, "..", "..", ".."))
+	return sourceOf(main, filepath.Join(thisFile, "..", "..", "..", ".."))
 }
 
 // sourceOf chooses between a binary's module and the folder that it was compiled in, which -trimpath leaves relative.

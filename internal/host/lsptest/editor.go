@@ -35,6 +35,7 @@ type (
 	// Diagnostic is a squiggle.
 	Diagnostic struct {
 		Range           Range  `json:"range"`
+		Severity        int    `json:"severity"`
 		Source          string `json:"source"`
 		Code            string `json:"code"`
 		Message         string `json:"message"`
@@ -48,6 +49,12 @@ type (
 	}
 )
 
+// The severities of a Diagnostic.
+const (
+	Error   = 1
+	Warning = 2
+)
+
 type object = map[string]any
 
 // An Editor is a session with gopls. Each method returns when gopls has published all that follows from it.
@@ -57,10 +64,10 @@ type Editor struct {
 	version int
 }
 
-// Start runs gopls on the folder until the test ends, with its cache in cache.
+// Start runs gopls on the folder until the test ends, with its own cache and opvet's in cache.
 func Start(t testing.TB, gopls, dir, cache string, settings map[string]any) *Editor {
 	t.Helper()
-	e := &Editor{connection: connect(t, gopls, dir, "GOPLSCACHE="+cache), buffers: map[string]string{}}
+	e := &Editor{connection: connect(t, gopls, dir, "GOPLSCACHE="+cache, "OPVET_CACHE="+cache), buffers: map[string]string{}}
 	options := object{"verboseWorkDoneProgress": true, "diagnosticsDelay": "0s"}
 	maps.Copy(options, settings)
 	e.call("initialize", object{
@@ -97,6 +104,13 @@ func (e *Editor) Open(files ...string) {
 	e.settle()
 }
 
+// Close closes a file, and forgets its unsaved edits.
+func (e *Editor) Close(file string) {
+	delete(e.buffers, file)
+	e.trigger("textDocument/didClose", object{"textDocument": object{"uri": uri(file)}})
+	e.settle()
+}
+
 // AwaitIdle returns once gopls has stopped working in the background. It reports no progress
 // while it indexes the module cache, which can take both cores for minutes, but it allocates.
 func (e *Editor) AwaitIdle() {
@@ -115,8 +129,24 @@ func (e *Editor) AwaitIdle() {
 	}
 }
 
-// Text returns a buffer.
-func (e *Editor) Text(file string) string { return e.buffers[file] }
+// Text returns the buffer of an open file, or else the text on disk.
+func (e *Editor) Text(file string) string {
+	text, open := e.buffers[file]
+	if !open {
+		data, err := os.ReadFile(file)
+		e.check(err)
+		text = string(data)
+	}
+	return text
+}
+
+// Marked returns the files for which gopls has ever published diagnostics.
+func (e *Editor) Marked() (files []string) {
+	for uri := range e.diagnostics {
+		files = append(files, Location{URI: uri}.File())
+	}
+	return files
+}
 
 // Edit replaces a buffer, and does not save it.
 func (e *Editor) Edit(file, text string) {
@@ -130,9 +160,13 @@ func (e *Editor) Edit(file, text string) {
 
 // ChangedOnDisk tells gopls of a file's change, if it has asked to hear of that file.
 func (e *Editor) ChangedOnDisk(file string) {
-	const changed = 2
+	const changed, deleted = 2, 3
+	kind := changed
+	if _, err := os.Stat(file); err != nil {
+		kind = deleted
+	}
 	if slices.ContainsFunc(e.watched, func(glob string) bool { return doublestar.MatchUnvalidated(glob, filepath.ToSlash(file)) }) {
-		e.trigger("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": uri(file), "type": changed}}})
+		e.trigger("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": uri(file), "type": kind}}})
 		e.settle()
 	}
 }

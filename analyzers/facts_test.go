@@ -1,9 +1,12 @@
-package host_test
+package analyzers_test
 
 import (
 	"bytes"
 	"encoding/gob"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -74,7 +77,12 @@ func Run(n int) {
 	}
 	files["root/root.go"] = "package root\n" + imports.String() + "func New() {\n" + calls.String() + "}"
 	dir := t.TempDir()
-	writeFiles(t, dir, files)
+	for name, text := range files {
+		name = filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
 
 	sizes := factSizes(t, dir, ".")
 	if sizes["m/root"] < sizes["m/c0"] || sizes["m/c0"] == 0 {
