@@ -45,6 +45,8 @@ type Command struct {
 	GroupsOpen bool
 	// HelpGroup is the group of the help command that the library adds below a root.
 	HelpGroup Name
+	// HelpAlias is the alias of the help command that the library adds below it, where a subcommand must not have that too.
+	HelpAlias string
 	// FoldsCase is set when its subcommands are found without regard to case.
 	FoldsCase bool
 }

@@ -69,6 +69,8 @@ type Flag struct {
 	Hidden Truth
 	// Deprecated is the message that the users of a deprecated flag get.
 	Deprecated Name
+	// OwnValue is set when its Value is of one of the program's types.
+	OwnValue bool
 	// Builtin is set on a flag that the library defines by itself.
 	Builtin bool
 	// Local marks a flag of a persistent set that the commands below can read, but do not accept.

@@ -36,6 +36,10 @@ const (
 	NestedEmbedding
 	// SkippedEmbedding is an embedded struct that JSON leaves out, and whose fields the schema requires.
 	SkippedEmbedding
+	// ScalarEmbedding is an embedded type whose schema is no object, which the reflector refuses.
+	ScalarEmbedding
+	// UnlistedEmbedding is an embedded type that is no struct. JSON has it under Key, and the schema does not.
+	UnlistedEmbedding
 	// NonObjectType is the Go type of the input or the output, as Detail says, where the library wants an object.
 	NonObjectType
 	// SharedKeyField is a field that has the same JSON name as the field called Detail.
@@ -48,9 +52,11 @@ const (
 	EmptyTag ObservationKind = iota + SharedKeyField + 1
 	// OptionAsDescription is a jsonschema tag that begins with the option Detail, where the reflector wants a description.
 	OptionAsDescription
+	// DisablingOption is the text Detail in a jsonschema tag, whose equals sign turns off the enum options of all fields.
+	DisablingOption
 	// RequiredAsDescription is the word "required" in the tag of an optional field, which becomes its description.
 	RequiredAsDescription
-	// IgnoredDescription is a jsonschema_description tag that the reflector does not read.
+	// IgnoredDescription is a description in the tag called Detail, which the reflector does not read.
 	IgnoredDescription
 	// IgnoredOption is the option Detail of a jsonschema tag, which has no effect.
 	IgnoredOption
@@ -67,6 +73,10 @@ const (
 	MalformedText
 	// SharedSchema is one *jsonschema.Schema in two places of a schema that the library resolves.
 	SharedSchema
+	// TwoTypes is a *jsonschema.Schema that has both Type and Types.
+	TwoTypes
+	// UnsupportedDialect is the $schema Detail, which the validator that the library uses does not know.
+	UnsupportedDialect
 	// MissingSchema is a tool that is registered without an input schema.
 	MissingSchema
 	// TwoSchemas is a tool that has both the field called Detail and its raw counterpart.

@@ -38,6 +38,8 @@ type Tool struct {
 	Resolves bool
 	// Defaults is set when the library fills in the schema's defaults before the handler runs.
 	Defaults bool
+	// ChecksHeaders is set when registering panics on an x-mcp-header that the specification forbids.
+	ChecksHeaders bool
 	// AnyCase is set when the library decodes arguments into fields without regard to case.
 	AnyCase bool
 	// Empty is set when the input has a list of properties with none in it, which the library left out of the schema.
@@ -108,8 +110,10 @@ type ArgRead struct {
 type ArgUse struct {
 	Via     string   // such as "GetString" or "as int"
 	Accepts []string // the JSON types that it works for
-	Effect  string   // of any other
-	Panics  bool
+	// Items are the JSON types that it takes as the items of an array, or nil for any.
+	Items  []string
+	Effect string // of any other
+	Panics bool
 	Place
 	// Instead names the library's getter for each JSON type that has one.
 	Instead map[string]string

@@ -51,6 +51,12 @@ func siblings(p *check.Pass, parent *model.Command) {
 			if !name.Given() {
 				continue
 			}
+			if name.Text == parent.HelpAlias && p.Logic.Together(link.When, parent.When) {
+				p.Report(check.Report{
+					Message: fmt.Sprintf("%q of %q is also the alias of the help command that %s adds; %s", name.Text, link.Child.Path(), parent.Dialect.Library, fmt.Sprintf(parent.Dialect.Unreachable, "help")),
+					Subject: name.Text, Parties: []check.Party{{Role: "declared here", Place: name.Place}},
+				})
+			}
 			key := name.Text
 			if parent.FoldsCase {
 				key = strings.ToLower(key)

@@ -16,8 +16,9 @@ import (
 var flagType = &check.Rule{
 	Info: rule.Info{
 		Code: "OP307", Name: "flag-type", Severity: finding.Error,
-		Summary: "a flag is read with the getter of another type",
-		Doc:     "A getter converts nothing. `GetStringSlice` refuses even a `StringArray` flag, although both hold a `[]string`. A flag with a `Value` of its own has the type that its `Type` method names. " + otherLibraries,
+		Summary: "a flag is read with the getter of another type, or looks like a switch and needs a value",
+		Doc: "A getter converts nothing. `GetStringSlice` refuses even a `StringArray` flag, although both hold a `[]string`. A flag with a `Value` of its own has the type that its `Type` method names. " + otherLibraries +
+			"\n\nIf that type is `bool`, the help shows a switch, but pflag takes the next word as its value unless `NoOptDefVal` is set.",
 		Bad: `func main() {
 	cmd := &cobra.Command{Use: "tag", RunE: func(cmd *cobra.Command, _ []string) error {
 		_, err := cmd.Flags().GetStringSlice("label")
@@ -36,6 +37,7 @@ var flagType = &check.Rule{
 }`,
 	},
 	Run: func(p *check.Pass) {
+		valuedSwitches(p)
 		suited := map[ir.Loc]bool{}
 		var wrong []mistyped
 		for _, read := range p.FlagReads {
@@ -90,4 +92,30 @@ func (w mistyped) report(p *check.Pass, fixable bool) {
 		}
 	}
 	p.Report(report)
+}
+
+// valuedSwitches reports the flags of type bool that take the next word as their value.
+// Only where a tree is run is it known that nothing else will set NoOptDefVal.
+func valuedSwitches(p *check.Pass) {
+	for _, set := range p.FlagSets {
+		if len(set.Open) > 0 || !isParsed(set) {
+			continue
+		}
+		for _, entry := range set.Entries {
+			if entry.OwnValue && entry.Type == "bool" && entry.Implied.Is("") && entry.Name.Known && entry.Merged == nil && !entry.Late && p.Logic.Proves(entry.When, entry.Given) {
+				p.Report(check.Report{
+					Message: fmt.Sprintf(`%s%s is of type bool, but has no NoOptDefVal; the help shows a switch, and it takes the next word as its value`, long(set.Dialect, entry.Name), of(set)),
+					Subject: entry.Key, Parties: []check.Party{{Role: "defined here", Place: entry.Name.Place}},
+				})
+			}
+		}
+	}
+}
+
+// isParsed reports whether the program was seen to parse a command line with the set.
+func isParsed(set *model.FlagSet) bool {
+	if set.Owner == nil {
+		return set.Parsed
+	}
+	return slices.ContainsFunc(set.Owner.Lineage(), func(c *model.Command) bool { return c.Executed })
 }

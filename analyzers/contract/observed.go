@@ -43,9 +43,13 @@ func typeFault(o model.Observation) (message, other string) {
 		message = fmt.Sprintf("embedded %s is nested under %q in JSON, but its schema is flattened; the nested form is refused and the flat form is lost", subject, o.Key)
 	case model.SkippedEmbedding:
 		message = fmt.Sprintf("embedded %s is left out of JSON, but the schema requires its fields", subject)
+	case model.ScalarEmbedding:
+		message = fmt.Sprintf("embedded %s has the type %s, whose schema is not an object, which the reflector refuses; %s", subject, o.Type, o.Effect)
+	case model.UnlistedEmbedding:
+		message = fmt.Sprintf("embedded %s is the property %q in JSON, but the schema leaves it out and allows no other; validation refuses it", subject, o.Key)
 	case model.NonObjectType:
 		message = fmt.Sprintf("%s has the %s type %s, whose schema is not an object; %s", subject, o.Detail, o.Type, o.Effect)
-		if o.Tool == nil {
+		if o.Tool == nil && o.Detail == "output" {
 			message = fmt.Sprintf("the %s type %s is no object, but its schema is published as one; %s", o.Detail, o.Type, o.Effect)
 		}
 	}
@@ -59,10 +63,12 @@ func tagFault(o model.Observation) (message, other string) {
 		message = fmt.Sprintf("field %s has an empty jsonschema tag, which the reflector refuses; %s", o.Field, o.Effect)
 	case model.OptionAsDescription:
 		message = fmt.Sprintf("the jsonschema tag of field %s is a description to this reflector, which refuses one that begins with %q; %s", o.Field, o.Detail, o.Effect)
+	case model.DisablingOption:
+		message = fmt.Sprintf("the equals sign in %q, in the jsonschema tag of field %s, turns off the enum= options of other fields, which the reflector then refuses; %s", o.Detail, o.Field, o.Effect)
 	case model.RequiredAsDescription:
 		message = fmt.Sprintf(`"required" in the jsonschema tag of field %s only becomes its description, and %q stays optional; drop omitempty instead`, o.Field, o.Key)
 	case model.IgnoredDescription:
-		message = fmt.Sprintf("this reflector ignores the jsonschema_description tag of field %s, so %q has no description; put it in the jsonschema tag", o.Field, o.Key)
+		message = fmt.Sprintf("this reflector ignores the %s tag of field %s, so %q has no description; put it in the jsonschema tag", o.Detail, o.Field, o.Key)
 	case model.CutDescription:
 		message = fmt.Sprintf(`the description of field %s ends at a comma, and the reflector drops %q; write the comma as \\,`, o.Field, o.Detail)
 	case model.IgnoredOption:
@@ -100,6 +106,10 @@ func schemaFault(o model.Observation) (message, other string) {
 		return "the schema is not valid JSON: " + o.Detail + "; the server cannot list its tools", "the text starts here"
 	case model.SharedSchema:
 		return "one *jsonschema.Schema is used in two places, and a schema must be a tree; AddTool panics (use CloneSchemas)", "first used here"
+	case model.TwoTypes:
+		return "a *jsonschema.Schema has both Type and Types, so it can be neither resolved nor listed; clear one of them", "the other is set here"
+	case model.UnsupportedDialect:
+		message = fmt.Sprintf("%s has a schema whose $schema is %q, which the validator does not know by that spelling; AddTool panics", o.Tool.Label(), o.Detail)
 	case model.MissingSchema:
 		message = o.Tool.Label() + " has no input schema, and the method AddTool infers none; it panics"
 	case model.TwoSchemas:

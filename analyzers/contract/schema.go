@@ -37,6 +37,7 @@ var schemaInvalid = &check.Rule{
 		operationDefaults(p)
 		schemaFaults(schema.Invalid)(p)
 		schemaFaults(schema.BadPattern)(p)
+		headerFaults(p)
 	},
 }
 

@@ -37,9 +37,22 @@ func Nearest(word string, candidates []string) string {
 		if len(candidate) > maxLength || len(word) > maxLength {
 			continue
 		}
-		if d := levenshtein.ComputeDistance(Fold(word), Fold(candidate)); d < least {
+		if d := distance(Fold(word), Fold(candidate)); d < least {
 			best, least = candidate, d
 		}
 	}
 	return best
+}
+
+// distance counts the slips between two words. Two neighbouring letters that have changed places are one.
+func distance(a, b string) int {
+	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+		if a[i] != b[i] {
+			if a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:] {
+				return 1
+			}
+			break
+		}
+	}
+	return levenshtein.ComputeDistance(a, b)
 }

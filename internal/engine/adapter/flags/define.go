@@ -129,7 +129,7 @@ func (l *Library) describeValue(flag *model.Flag, value eval.Value) {
 		return
 	}
 	ask := func(method string) model.Name { return l.Name(l.Call(l.Method(value, method), 1)) }
-	flag.Default = new(jsonv.Node)
+	flag.Default, flag.OwnValue = new(jsonv.Node), true
 	if text := ask("String"); text.Is("") {
 		flag.Default = nil
 	} else if text.Known {

@@ -103,6 +103,16 @@ func TestPflag(t *testing.T) {
 		}
 		set.GetBool("maybe")
 	}`,
+	}, {
+		Says: "a Value of type bool needs NoOptDefVal to be a switch",
+		Decls: `type on struct{}
+	func (on) String() string { return "" }
+	func (on) Set(string) error { return nil }
+	func (on) Type() string { return "bool" }`,
+		Main: `pflag.Var(on{}, "strip", "")
+	pflag.CommandLine.VarPF(on{}, "crop", "", "").NoOptDefVal = "true"
+	pflag.Parse()`,
+		Finds: []string{"OP307 --strip"},
 	}})
 }
 

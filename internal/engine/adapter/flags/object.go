@@ -25,6 +25,14 @@ func (v *builtinValue) Method(name string) eval.Value {
 type flagTag struct {
 	adapter.Inert
 	*model.Flag
+	lib *Library
+}
+
+// Expose implements eval.Tag. Code that is handed a bool of the program's own type may be there to give it its implied value.
+func (f flagTag) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
+	if how.How == eval.Escaped && f.OwnValue && f.Type == "bool" {
+		f.lib.escaped[f.Flag] = true
+	}
 }
 
 func nameValue(name model.Name) eval.Value {
@@ -47,7 +55,7 @@ func (l *Library) object(flag *model.Flag, value eval.Value) *eval.Ptr {
 		hidden = eval.Lost()
 	}
 	ptr := eval.Permanent(&eval.Struct{
-		Type: l.flagType, Rest: eval.Lost(), Tag: flagTag{Flag: flag},
+		Type: l.flagType, Rest: eval.Lost(), Tag: flagTag{Flag: flag, lib: l},
 		Fields: []eval.Field{
 			{Name: "Name", Value: nameValue(flag.Name)}, {Name: "Shorthand", Value: nameValue(flag.Short)},
 			{Name: "Usage", Value: nameValue(flag.Usage)}, {Name: "Value", Value: value}, {Name: "Changed", Value: eval.Free()},
@@ -138,6 +146,9 @@ func (l *Library) readFields(flag *model.Flag, object eval.Value) {
 	read(&flag.Usage, "Usage")
 	if l.dialect != &standard {
 		read(&flag.Implied, "NoOptDefVal")
+		if l.escaped[flag] && flag.Implied.Is("") {
+			flag.Implied = model.Name{}
+		}
 		read(&flag.Deprecated, "Deprecated")
 		flag.Hidden = l.On(l.Field(object, "Hidden", nil))
 	}

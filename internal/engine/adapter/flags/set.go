@@ -40,6 +40,7 @@ type Library struct {
 	dialect           *model.Dialect
 	global            *Set
 	objects           map[*model.Flag]*eval.Ptr
+	escaped           map[*model.Flag]bool // see flagTag.Expose
 	targets           map[target]int
 	// fallible holds the errors of the reads that MarkStrict has not looked at yet.
 	fallible []*getError
@@ -50,7 +51,7 @@ type Library struct {
 // Install adds the models to an evaluation, and returns that of pflag.
 func Install(env *adapter.Env) *Library {
 	add := func(path string, dialect *model.Dialect) *Library {
-		lib := &Library{Env: env, path: path, dialect: dialect, objects: map[*model.Flag]*eval.Ptr{}, targets: map[target]int{}, errors: map[string]map[int32]*getError{}}
+		lib := &Library{Env: env, path: path, dialect: dialect, objects: map[*model.Flag]*eval.Ptr{}, targets: map[target]int{}, escaped: map[*model.Flag]bool{}, errors: map[string]map[int32]*getError{}}
 		lib.setType, lib.flagType = adapter.StructType(path, "FlagSet"), adapter.StructType(path, "Flag")
 		env.Libraries[path] = lib
 		return lib

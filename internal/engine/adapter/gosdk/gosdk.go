@@ -3,6 +3,7 @@ package gosdk
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/adapter"
@@ -105,6 +106,7 @@ func (l sdk) request(t *ir.Type, name, args eval.Value) eval.Value {
 func (l sdk) Describe(t *model.Tool, s *eval.Struct, typed *ir.Type) {
 	t.Library = "go-sdk"
 	t.Resolves, t.Defaults = typed != nil, typed != nil
+	t.ChecksHeaders = !l.Before(library.GoSDK, "v1.7.0-0")
 	t.AnyCase = l.Before(library.GoSDK, "v1.3.1")
 	t.Input, t.Output = l.schema(s, "InputSchema"), l.schema(s, "OutputSchema")
 	t.Annotations = l.annotations(l.Field(s, "Annotations", nil))
@@ -128,8 +130,21 @@ func (l sdk) Describe(t *model.Tool, s *eval.Struct, typed *ir.Type) {
 	default:
 		t.Input = new(jsonv.Node)
 	}
+	l.checkDialect(t, t.Input)
+	l.checkDialect(t, t.Output)
 	if t.Output != nil && l.Before(library.GoSDK, "v1.7.0-0") {
 		l.demandObject(t, t.Output, "output", t.Result != nil, typed)
+	}
+}
+
+// checkDialect records a $schema that google/jsonschema-go cannot validate with. It compares the text exactly.
+func (l sdk) checkDialect(t *model.Tool, s *jsonv.Node) {
+	known := []string{"", "https://json-schema.org/draft/2020-12/schema"}
+	if !l.Before(library.JSONSchema, "v0.4.0") {
+		known = append(known, "http://json-schema.org/draft-07/schema#", "https://json-schema.org/draft-07/schema#")
+	}
+	if dialect := s.Get("$schema"); t.Resolves && t.Registered && !slices.Contains(known, dialect.Str()) && !s.Member("$schema").Maybe {
+		l.Observe(model.Observation{Kind: model.UnsupportedDialect, Tool: t, Detail: dialect.Text, Place: model.Place{At: l.Model.Origins[dialect], Trace: t.Trace}})
 	}
 }
 

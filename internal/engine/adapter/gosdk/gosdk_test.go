@@ -39,6 +39,26 @@ func TestTools(t *testing.T) {
 	mcp.AddTool[any, one](s, &mcp.Tool{Name: "one"}, nil)
 	mcp.AddTool[any, many](s, &mcp.Tool{Name: "many"}, nil)`,
 		Finds: []string{"OP204 field Path"},
+	}, {
+		Says: "some types have another JSON form than their schema says",
+		Decls: `type ID string
+	type stamped struct{ time.Time }
+	type counted struct{ N json.Number }
+	type total struct{ Sum *big.Int }
+	type named struct{ ID }`,
+		Main: `s := mcp.NewServer(nil, nil)
+	mcp.AddTool[stamped, any](s, &mcp.Tool{Name: "a"}, nil)
+	mcp.AddTool[counted, counted](s, &mcp.Tool{Name: "b"}, nil)
+	mcp.AddTool[any, total](s, &mcp.Tool{Name: "c"}, nil)
+	mcp.AddTool[any, named](s, &mcp.Tool{Name: "d"}, nil)`,
+		Finds: []string{"OP204 embedded field Time", "OP204 field N", "OP204 field Sum", "OP204 embedded field ID"},
+	}, {
+		Says: "the validator knows a dialect only by its exact spelling, and a header has the name of a header",
+		Main: `s := mcp.NewServer(nil, nil)
+	mcp.AddTool[any, any](s, &mcp.Tool{Name: "a", InputSchema: json.RawMessage('{"$schema": "http://json-schema.org/draft-07/schema", "type": "object"}')}, nil)
+	mcp.AddTool[any, any](s, &mcp.Tool{Name: "b", InputSchema: json.RawMessage('{"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}')}, nil)
+	s.AddTool(&mcp.Tool{Name: "c", InputSchema: json.RawMessage('{"type": "object", "properties": {"r": {"type": "string", "x-mcp-header": "My Region"}}}')}, nil)`,
+		Finds: []string{`OP207 tool "a" has a schema whose $schema`, `OP207 input schema of tool "c": the x-mcp-header`},
 	}})
 }
 

@@ -102,6 +102,11 @@ func (l mcp) builder(name string) eval.Intrinsic {
 	case "WithInputSchema", "WithCachedInputSchema", "WithCachedInputSchemaKey":
 		return l.option(func(c *eval.Call, at ir.Loc, t eval.Value) {
 			if n := l.infer(c.Types[0], at, "the tool is published with no properties"); n != nil {
+				if !isObject(n) {
+					l.AddFlaw(n, adapter.Flaw{Use: adapter.AsInput, Observation: model.Observation{
+						Kind: model.NonObjectType, Place: model.Place{At: at}, Type: c.Types[0].String(), Detail: "input", Effect: demandsObject,
+					}})
+				}
 				l.set(t, "InputSchema.Type", at, eval.String(""))
 				l.set(t, "RawInputSchema", at, &adapter.Doc{Node: n})
 			} else {

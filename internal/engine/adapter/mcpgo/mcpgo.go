@@ -2,6 +2,7 @@
 package mcpgo
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -81,7 +82,7 @@ func (mcp) Request(name eval.Value, args *tool.Arguments) eval.Value {
 }
 
 func (l mcp) Describe(t *model.Tool, s *eval.Struct, _ *ir.Type) {
-	t.Library = "mcp-go"
+	t.Library, t.ChecksHeaders = "mcp-go", !l.before("v1.6.0")
 	t.Annotations = l.Hints(l.Field(s, "Annotations", adapter.StructType(library.MCPGo, "ToolAnnotation")))
 	t.Input, t.Output = l.schema(t, s, "InputSchema"), l.schema(t, s, "OutputSchema")
 	if t.Input == nil {
@@ -90,10 +91,22 @@ func (l mcp) Describe(t *model.Tool, s *eval.Struct, _ *ir.Type) {
 			t.Input = l.JSON(structured)
 		}
 	}
+	if kind := t.Input.Get("type"); t.Registered && l.Field(s, "RawInputSchema", nil) != (eval.Nil{}) && !isObject(t.Input) && len(l.Flaws(t.Input)) == 0 {
+		at := cmp.Or(l.Model.Origins[kind], l.Model.Origins[t.Input], t.At)
+		l.Observe(model.Observation{Kind: model.NonObjectSchema, Tool: t, Place: model.Place{At: at, Trace: t.Trace}, Detail: "input", Effect: demandsObject})
+	}
 	t.Empty = t.Input.Get("properties") == nil && l.listsNothing(s)
 	if result, ok := l.Field(s, resultField, nil).(*inferred); ok {
 		t.Result = result.of
 	}
+}
+
+const demandsObject = "the MCP specification demands that type, and a client that checks refuses the whole list of tools"
+
+// isObject reports whether a schema may have the type "object" at its root.
+func isObject(s *jsonv.Node) bool {
+	kind := s.Get("type")
+	return s.Is(jsonv.Unknown) || kind.Str() == "object" || kind == nil && s.Open || kind != nil && !kind.Known()
 }
 
 // listsNothing reports whether a tool's input is a structured schema with an empty map of properties.
@@ -113,7 +126,9 @@ func (l mcp) schema(t *model.Tool, s *eval.Struct, field string) *jsonv.Node {
 	switch {
 	case raw != eval.Nil{}:
 		n := l.NewEncoder().Raw(raw)
-		if set := s.Field("Raw" + field); kind.Given() && t.Complete && set != nil && n.Kind != jsonv.Unknown {
+		// From v1.7.0 any keyword of the structured schema is a conflict, and not only its type.
+		conflicts := kind.Given() || !l.before("v1.7.0") && slices.ContainsFunc(l.JSON(l.Field(structured, "Properties", nil)).Fields(), func(m jsonv.Member) bool { return !m.Maybe })
+		if set := s.Field("Raw" + field); conflicts && t.Complete && set != nil && n.Kind != jsonv.Unknown {
 			l.Observe(model.Observation{Kind: model.TwoSchemas, Tool: t, Place: model.Place{At: set.At, Trace: t.Trace}, Detail: field})
 		}
 		return n

@@ -52,6 +52,33 @@ func TestTools(t *testing.T) {
 		tool.RawInputSchema = spec.Schema
 	}
 	server.NewMCPServer("demo", "1").AddTool(tool, nil)`,
+	}, {
+		Says:  "the library publishes any input, although only an object will do",
+		Decls: `type input struct{ Query string }`,
+		Main: `s := server.NewMCPServer("demo", "1")
+	s.AddTool(mcp.NewTool("pointer", mcp.WithInputSchema[*input]()), nil)
+	s.AddTool(mcp.NewToolWithRawSchema("untyped", "", json.RawMessage('{"properties": {}}')), nil)`,
+		Finds: []string{"OP204 the contract has the input type *app.input", `OP207 tool "untyped"`},
+	}, {
+		Says:  "from v1.7.0 a property beside an inferred schema is a conflict",
+		Decls: `type input struct{ Query string }`, Version: "v1.7.0",
+		Main:  `server.NewMCPServer("demo", "1").AddTool(mcp.NewTool("search", mcp.WithInputSchema[input](), mcp.WithString("shelf")), nil)`,
+		Finds: []string{`OP207 tool "search" has both`},
+	}, {
+		Says: "an equals sign in any description turns enum options off",
+		Decls: `type input struct {
+		Sort string 'jsonschema:"enum=asc,enum=desc"'
+		Label string 'jsonschema:"Selector such as app=web"'
+	}`,
+		Main:  `server.NewMCPServer("demo", "1").AddTool(mcp.NewTool("list", mcp.WithInputSchema[input]()), nil)`,
+		Finds: []string{"OP205 the equals sign"},
+	}, {
+		Says: "a getter of a list skips the items that it cannot convert",
+		Main: `server.NewMCPServer("demo", "1").AddTool(mcp.NewTool("fetch", mcp.WithArray("ids", mcp.WithNumberItems()), mcp.WithArray("pages", mcp.WithStringItems())),
+		func(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return mcp.NewToolResultText(fmt.Sprint(req.GetStringSlice("ids", nil), req.GetIntSlice("pages", nil))), nil
+		})`,
+		Finds: []string{`OP210 tool "fetch" reads the argument "ids"`},
 	}}, library.MCPGoServer)
 }
 

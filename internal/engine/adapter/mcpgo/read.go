@@ -90,6 +90,9 @@ func getter(verb, word string) eval.Intrinsic {
 	for jsonType, word := range wordFor {
 		use.Instead[jsonType] = verb + word
 	}
+	if item, isList := strings.CutSuffix(word, "Slice"); isList {
+		use.Items = accepted[item]
+	}
 	if verb == "Require" {
 		use.Effect = "it always returns an error"
 	}

@@ -39,6 +39,15 @@ type google struct {
 	failed bool
 	// addressable is set where encoding/json can call the methods that a value has on its pointer.
 	addressable bool
+	// With EnumTags, hasOptions is set once a tag begins with an option, and disabling is the first text that forbids that.
+	hasOptions bool
+	disabling  *tagText
+}
+
+// tagText is a part of a field's tag.
+type tagText struct {
+	field adapter.Field
+	text  string
 }
 
 // Google returns the schema that google/jsonschema-go infers for t. If the inference fails,
@@ -46,6 +55,10 @@ type google struct {
 func Google(env *adapter.Env, t *ir.Type, options GoogleOptions) (*jsonv.Node, bool) {
 	g := &google{walker: walker{Env: env, place: options.Place}, GoogleOptions: options, addressable: options.Addressable}
 	n := g.schema(t)
+	if g.hasOptions && g.disabling != nil && !g.failed {
+		g.field = g.disabling.field
+		g.fail(model.Observation{Kind: model.DisablingOption, Detail: g.disabling.text})
+	}
 	if g.failed || n == nil {
 		return new(jsonv.Node), !g.failed
 	}
@@ -79,8 +92,13 @@ func (g *google) schema(t *ir.Type) *jsonv.Node {
 			return nil
 		}
 		g.checkEncoding(t, n)
-	} else if g.before("v0.4.0") {
-		return n
+	} else {
+		if t.Name == "math/big.Int" && (g.Override == nil || g.Override(t) == nil) {
+			g.flaw(n, always, model.Observation{Kind: model.OtherEncoding, Type: t.String(), Detail: "a number", SchemaType: describe(n)})
+		}
+		if g.before("v0.4.0") {
+			return n
+		}
 	}
 	if kind := n.Get("type"); nullable && kind.Is(jsonv.String) {
 		n.Set("type", jsonv.NewStrings("null", kind.Text))
@@ -197,6 +215,8 @@ func (g *google) checkEncoding(t *ir.Type, n *jsonv.Node) {
 		return g.HasMethod(t, verb+"Text", verb == "Marshal" && !g.addressable) && !g.HasMethod(t, verb+"JSON", false)
 	}
 	switch {
+	case t.Name == "encoding/json.Number" && !g.field.Quoted:
+		contradiction(adapter.AsOutput, "a number")
 	case shape == nil || t.Kind == reflect.String:
 	case t.Name == "encoding/json.RawMessage":
 		contradiction(always, "any value")
@@ -235,7 +255,7 @@ func (g *google) structure(t *ir.Type) *jsonv.Node {
 	for _, f := range fields {
 		g.inField(f, func() {
 			if f.Embedded && !g.AsEncodingJSON {
-				g.checkEmbedded(f, n, properties)
+				g.checkEmbedded(t, f, n, properties)
 				return
 			}
 			if f.Skipped {
@@ -269,11 +289,19 @@ func (g *google) structure(t *ir.Type) *jsonv.Node {
 	return n
 }
 
-// checkEmbedded flags an embedded field that the reflector flattens although encoding/json does not.
-func (g *google) checkEmbedded(f adapter.Field, n, properties *jsonv.Node) {
+// checkEmbedded flags an embedded field of the struct t that the reflector and encoding/json treat differently.
+func (g *google) checkEmbedded(t *ir.Type, f adapter.Field, n, properties *jsonv.Node) {
 	if g.Override != nil && g.Override(f.Type) != nil {
 		properties.Open = true
 		return
+	}
+	if g.fixed(f.Type) != nil && !g.before("v0.4.0") {
+		g.fail(model.Observation{Kind: model.ScalarEmbedding, Field: f.Name, Type: f.Type.String()})
+		return
+	}
+	if kind := f.Type.Base().Kind; kind != reflect.Struct && kind != reflect.Invalid && f.Exported() && !f.Skipped && !g.Marshals(t) &&
+		!slices.ContainsFunc(f.Under, func(outer adapter.Field) bool { return outer.Named || outer.Skipped }) {
+		g.flaw(n, adapter.AsOutput, model.Observation{Kind: model.UnlistedEmbedding, Field: f.Name, Key: f.Key})
 	}
 	if !f.Named || !f.EmbedsStruct() {
 		return

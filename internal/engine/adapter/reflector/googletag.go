@@ -44,7 +44,11 @@ func (g *google) readTags(f adapter.Field, n *jsonv.Node) *jsonv.Node {
 	for i := range options {
 		options[i] = strings.TrimSpace(options[i])
 	}
-	foreign := slices.ContainsFunc(options, func(option string) bool { return strings.Contains(option, "=") && !strings.HasPrefix(option, "enum=") })
+	i := slices.IndexFunc(options, func(option string) bool { return strings.Contains(option, "=") && !strings.HasPrefix(option, "enum=") })
+	foreign := i >= 0
+	if g.hasOptions = g.hasOptions || refused; foreign && g.Tags == EnumTags && g.disabling == nil {
+		g.disabling = &tagText{f, options[i]}
+	}
 	switch {
 	case tagged && tag == "":
 		return g.fail(model.Observation{Kind: model.EmptyTag, Field: f.Name})
@@ -60,7 +64,10 @@ func (g *google) readTags(f adapter.Field, n *jsonv.Node) *jsonv.Node {
 	if g.Tags != PlainTags {
 		description = cmp.Or(other, g.readOptions(f, n, options), tag)
 	} else if other != "" && !tagged {
-		g.flaw(n, always, model.Observation{Kind: model.IgnoredDescription, Field: f.Name, Key: f.Key})
+		g.flaw(n, always, model.Observation{Kind: model.IgnoredDescription, Field: f.Name, Key: f.Key, Detail: "jsonschema_description"})
+	}
+	if extras := f.Tag.Get("jsonschema_extras"); strings.Contains(","+extras, ",description=") && (description == "" || description == "required") {
+		g.flaw(n, always, model.Observation{Kind: model.IgnoredDescription, Field: f.Name, Key: f.Key, Detail: "jsonschema_extras"})
 	}
 	if description != "" && (!refused || description != tag || g.Tags == LenientTags && foreign) {
 		n.Set("description", jsonv.NewString(description))

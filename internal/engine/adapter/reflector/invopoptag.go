@@ -63,7 +63,8 @@ func (r *invopop) readTags(f adapter.Field, n, parent *jsonv.Node, required bool
 	if i := slices.Index(options, ignored[0]); i > 0 && strings.HasPrefix(options[i-1], "description=") && (!hasValue || strings.Contains(key, " ")) {
 		o.Kind = model.CutDescription
 	}
-	r.flaw(parent, always, o)
+	r.flaw(n, always, o)      // for a program that takes the properties alone
+	r.flaw(parent, always, o) // since n may yet be replaced by true
 }
 
 // general applies an option that does not depend on the type, and reports whether it is one.

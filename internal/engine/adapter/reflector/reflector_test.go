@@ -30,6 +30,20 @@ func TestGoogle(t *testing.T) {
 	schema.Properties["replaced"] = &jsonschema.Schema{Type: "object"}
 	mcp.NewServer(nil, nil).AddTool(&mcp.Tool{Name: "put", InputSchema: schema}, nil)`,
 		Finds: []string{"OP204 field Kept"},
+	}, {
+		Says:  "a slice's schema has Types, so it cannot get a Type too",
+		Decls: `type input struct{ Tags []string }`,
+		Main: `schema, _ := jsonschema.For[input](nil)
+	schema.Properties["Tags"].Type = "array"
+	mcp.NewServer(nil, nil).AddTool(&mcp.Tool{Name: "put", InputSchema: schema}, nil)`,
+		Finds: []string{"OP207 a *jsonschema.Schema has both Type and Types"},
+	}, {
+		Says: "a description in the other reflector's tag is lost",
+		Decls: `type input struct {
+		Title string 'jsonschema_extras:"description=Name of the note"'
+	}`,
+		Main:  `mcp.AddTool[input, any](mcp.NewServer(nil, nil), &mcp.Tool{Name: "save"}, nil)`,
+		Finds: []string{"OP205 this reflector ignores the jsonschema_extras tag"},
 	}}, library.GoSDK)
 }
 

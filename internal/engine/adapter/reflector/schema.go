@@ -13,6 +13,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/json/schema"
+	"github.com/opvet/opvet/model"
 )
 
 // Install adds the models to an evaluation.
@@ -99,6 +100,7 @@ func (c codec) encode(e *adapter.Encoder, s *eval.Struct) *jsonv.Node {
 			e.Member(out, c.keyword(field.Name), field, e.Any)
 		}
 	}
+	c.checkTypes(s, out)
 	// A flaw goes with the program's patch if that changes what the schema says of the type.
 	if from != nil && jsonv.Equal(from.Get("type"), out.Get("type")) {
 		for _, flaw := range c.Flaws(from) {
@@ -113,6 +115,22 @@ func (c codec) encode(e *adapter.Encoder, s *eval.Struct) *jsonv.Node {
 		return jsonv.NewBool(false)
 	}
 	return out
+}
+
+// checkTypes flags the schema s, whose JSON form is out, if it surely has both Type and Types.
+func (c codec) checkTypes(s *eval.Struct, out *jsonv.Node) {
+	sure := 0
+	for _, member := range out.Members {
+		if member.Key == "type" && !member.Maybe && member.Value.Known() {
+			sure++
+		}
+	}
+	first := slices.IndexFunc(s.Fields, func(f eval.Field) bool { return f.Name == "Type" })
+	second := slices.IndexFunc(s.Fields, func(f eval.Field) bool { return f.Name == "Types" })
+	if sure > 1 && first >= 0 && second >= 0 {
+		earlier, later := s.Fields[min(first, second)], s.Fields[max(first, second)]
+		c.AddFlaw(out, adapter.Flaw{Use: always, Observation: model.Observation{Kind: model.TwoTypes, Place: model.Place{At: later.At}, Other: earlier.At}})
+	}
 }
 
 func isLimit(field string) bool {

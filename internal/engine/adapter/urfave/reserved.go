@@ -53,3 +53,22 @@ func (n *node) reserve() {
 		n.Reserved = append(n.Reserved, reserved)
 	}
 }
+
+// reserveHelpAlias records that v2 adds a help command with the alias h, unless the program has one or hides it.
+// From v2.27.1 it then refuses a subcommand of the program's that is also called h.
+func (n *node) reserveHelpAlias() {
+	l := n.source.lib
+	ownHelp := func(link *model.Link) bool {
+		child := link.Child
+		return !child.Name.Known || child.MoreAliases || child.Name.Is("help") || slices.ContainsFunc(child.Aliases, func(alias model.Name) bool { return alias.Is("help") })
+	}
+	if !l.v2 || l.before("v2.27.1") || !n.root().Executed || len(n.ChildrenOpen) > 0 || slices.ContainsFunc(n.Children, ownHelp) {
+		return
+	}
+	for above := n; above != nil; above = above.parent {
+		if !l.off(above.source.field("HideHelp")) || !l.off(above.source.field("HideHelpCommand")) {
+			return
+		}
+	}
+	n.HelpAlias = "h"
+}

@@ -102,6 +102,7 @@ func (t *tree) place(c *command, parent *node) {
 	if open {
 		n.opens(&n.ChildrenOpen, "some of them are not known")
 	}
+	n.reserveHelpAlias()
 }
 
 // opens records why a collection of n may hold more.

@@ -82,6 +82,11 @@ func TestV2(t *testing.T) {
 	command app ping (hidden)`,
 		Finds: []string{"OP306 --port"},
 	}, {
+		Says: "the help command takes the alias h, unless it is hidden",
+		Main: `(&cli.App{Name: "app", Commands: []*cli.Command{{Name: "history", Aliases: []string{"h"}}}}).Run(os.Args)
+	(&cli.App{Name: "plain", HideHelpCommand: true, Commands: []*cli.Command{{Name: "history", Aliases: []string{"h"}}}}).Run(os.Args)`,
+		Finds: []string{`OP308 "h" of "app history"`},
+	}, {
 		Says: "a flag with a computed name can be only what its prefix allows",
 		Main: `(&cli.App{
 		Name: "app", Flags: []cli.Flag{&cli.StringFlag{Name: "log-" + os.Getenv("PART")}},
