@@ -14,6 +14,8 @@ import (
 
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/manifest"
+	"github.com/opvet/opvet/internal/manifest/diff"
+	"github.com/opvet/opvet/internal/manifest/toolslist"
 )
 
 // writeManifest returns the manifest of the package that pattern names from dir.
@@ -51,6 +53,13 @@ func TestManifestIsToolsList(t *testing.T) {
 			if len(faults) > 0 || bytes.Contains(data, []byte(`"unresolved"`)) || len(doc.Operations) != len(tools) || len(tools) < 3 {
 				t.Fatalf("%d tools, faults %v:\n%s", len(tools), faults, data)
 			}
+			doc.Commands, doc.Prompts, doc.Resources = nil, nil, nil
+			for _, c := range diff.Compare(doc, manifestOfList(t, tools)) {
+				// tools/list has no place for errors, and the client drops the hints that have their default.
+				if !strings.HasPrefix(c.Where, "error ") && !strings.HasSuffix(c.Message, "Hint changed from false to none") {
+					t.Errorf("the manifest of its tools/list differs: %+v", c)
+				}
+			}
 			for _, tool := range tools {
 				declared := doc.Methods()[tool.Name]
 				if len(declared) != 1 {
@@ -74,6 +83,21 @@ func TestManifestIsToolsList(t *testing.T) {
 			}
 		})
 	}
+}
+
+// manifestOfList returns the manifest that --tools makes of a server's tools.
+func manifestOfList(t *testing.T, tools []*mcp.Tool) *manifest.Document {
+	t.Helper()
+	data, err := json.Marshal(tools)
+	m, faults := toolslist.Normalize(data)
+	if err != nil || m == nil {
+		t.Fatal(err, faults)
+	}
+	doc, found := manifest.Read(m.Bytes())
+	if doc == nil {
+		t.Fatal(found)
+	}
+	return doc
 }
 
 func listTools(t *testing.T, dir string) []*mcp.Tool {

@@ -23,7 +23,7 @@ func newManifestCommand() *cobra.Command {
 		},
 	}
 	cmd.AddCommand(
-		newManifestSyncCommand("write", "Write the manifests of Go packages or OpenRPC documents", writeManifests),
+		newManifestSyncCommand("write", "Write the manifests of Go packages, OpenRPC documents or a saved tools/list", writeManifests),
 		newManifestSyncCommand("check", "Fail if a checked-in manifest is stale", checkManifests),
 		newManifestVerifyCommand(),
 		newManifestDiffCommand(),

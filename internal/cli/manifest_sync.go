@@ -12,6 +12,7 @@ import (
 	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
+	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/manifest"
 	"github.com/opvet/opvet/internal/manifest/openrpc"
 	"github.com/opvet/opvet/internal/output/report"
@@ -22,13 +23,14 @@ import (
 
 // manifestTarget is a manifest as its source gives it now, and the file where it belongs.
 type manifestTarget struct {
-	file    string
-	fresh   []byte // nil if the file is left over from a program that is gone
-	summary string
-	rewrite string   // the arguments that make "opvet manifest write" refresh it, after a space
-	remedy  string   // another way to mend a missing file, to follow the advice to write it
-	notes   []string // what its reader should know
-	refusal error    // why it must not be written
+	file     string
+	fresh    []byte // nil if the file is left over from a program that is gone
+	summary  string
+	rewrite  string   // the arguments that make "opvet manifest write" refresh it, after a space
+	remedy   string   // another way to mend a missing file, to follow the advice to write it
+	notes    []string // what its reader should know
+	refusal  error    // why it must not be written
+	findings error    // its source breaks a rule, which fails check but does not stop write
 }
 
 // stale returns the ways in which a target's file is not what its source gives.
@@ -63,12 +65,22 @@ func (t manifestTarget) printState(cmd *cobra.Command, state string) {
 
 func newManifestSyncCommand(name, short string, act func(*cobra.Command, []manifestTarget) error) *cobra.Command {
 	var document, out string
+	var tools []string
 	cmd := &cobra.Command{
 		Use:   name + " [packages]",
 		Short: short,
 		Long:  short + ".\n\nWithout arguments it takes the module's main packages, and the manifests that " + settings.FileName + " lists.",
 		RunE: func(cmd *cobra.Command, patterns []string) error {
-			targets, err := manifestTargets(cmd, patterns, document, out)
+			var targets []manifestTarget
+			var err error
+			switch {
+			case tools == nil:
+				targets, err = manifestTargets(cmd, patterns, document, out)
+			case document != "" || len(patterns) > 0:
+				err = errors.New("give only one of packages, --openrpc and --tools")
+			default:
+				targets, err = toolsTargets(cmd, tools, out)
+			}
 			if err != nil {
 				return err
 			}
@@ -76,6 +88,7 @@ func newManifestSyncCommand(name, short string, act func(*cobra.Command, []manif
 		},
 	}
 	cmd.Flags().StringVar(&document, "openrpc", "", "read this OpenRPC `file` (- is stdin), not Go source")
+	cmd.Flags().StringArrayVar(&tools, "tools", nil, "read this saved answer to tools/list (- is stdin), not Go source; give one `file` for each page")
 	cmd.Flags().StringVar(&out, "out", "", "the manifest's `file`")
 	return cmd
 }
@@ -113,7 +126,7 @@ func manifestTargets(cmd *cobra.Command, patterns []string, document, out string
 		return nil, err
 	}
 	if len(fromDocuments)+len(fromGo) == 0 {
-		return nil, fmt.Errorf("found no manifest to %s: name a main package, pass --openrpc, or list manifests in %s", cmd.Name(), settings.FileName)
+		return nil, fmt.Errorf("found no manifest to %s: name a main package, pass --openrpc or --tools, or list manifests in %s", cmd.Name(), settings.FileName)
 	}
 	return append(fromDocuments, fromGo...), nil
 }
@@ -158,12 +171,10 @@ func openRPCTargets(cmd *cobra.Command, pairs []settings.Manifest) ([]manifestTa
 	return targets, found
 }
 
-// optionalRules names, by their codes, the rules that a document may break if the settings turn them off.
-var optionalRules = map[string]string{manifest.CodeGeneric: "generic-result", manifest.CodeSecret: "secret-result"}
-
-// enabledFaults drops the faults of the optional rules that are turned off.
+// enabledFaults drops the faults whose rules the settings turn off, but none that makes a document unusable.
 func enabledFaults(faults []manifest.Fault) ([]manifest.Fault, error) {
-	if !slices.ContainsFunc(faults, func(f manifest.Fault) bool { return optionalRules[f.Code] != "" }) {
+	optional := func(f manifest.Fault) bool { return f.Harmless && f.Code != manifest.CodeInvalid }
+	if !slices.ContainsFunc(faults, optional) {
 		return faults, nil
 	}
 	s, err := settings.Find(".")
@@ -171,7 +182,7 @@ func enabledFaults(faults []manifest.Fault) ([]manifest.Fault, error) {
 		return faults, err
 	}
 	return slices.DeleteFunc(faults, func(f manifest.Fault) bool {
-		return optionalRules[f.Code] != "" && !s.Enabled(rule.Info{Code: f.Code, Name: optionalRules[f.Code]})
+		return optional(f) && slices.ContainsFunc(analyzers.Rules(), func(r rule.Info) bool { return r.Code == f.Code && !s.Enabled(r) })
 	}), nil
 }
 
@@ -182,7 +193,7 @@ func checkManifests(cmd *cobra.Command, targets []manifestTarget) error {
 		if err != nil {
 			return err
 		}
-		found = gravest(found, printFaults(cmd.OutOrStdout(), t.file, faults), t.refusal)
+		found = gravest(found, printFaults(cmd.OutOrStdout(), t.file, faults), t.refusal, t.findings)
 		switch {
 		case t.fresh == nil || t.refusal != nil:
 		case faults != nil:

@@ -155,7 +155,7 @@ func readCommand(v *Verifier, n *jsonv.Node) Command {
 		Args: readArgs(n.Get("args")), Operation: n.Get("operation").Str(), Unresolved: own,
 	}
 	if c.Operation != "" && v.methods[c.Operation] == nil {
-		v.reportHarmless(n.Get("operation"), CodeInvalid, "%s projects %q, which is not among the operations", c.Name(), c.Operation)
+		v.ReportHarmless(n.Get("operation"), CodeInvalid, "%s projects %q, which is not among the operations", c.Name(), c.Operation)
 	}
 	if p := n.Get("projection"); p.Is(jsonv.Object) {
 		c.Projection = &Projection{Module: p.Get("module").Str(), MapInput: p.Get("map_input").IsTrue(),

@@ -71,9 +71,34 @@ func (t *Text) Report(n *jsonv.Node, code, format string, args ...any) {
 	t.faults = append(t.faults, t.FaultAt(n, code, fmt.Sprintf(format, args...)))
 }
 
-func (t *Text) reportHarmless(n *jsonv.Node, code, format string, args ...any) {
+// ReportHarmless records a fault in spite of which the document can be used.
+func (t *Text) ReportHarmless(n *jsonv.Node, code, format string, args ...any) {
 	t.Report(n, code, format, args...)
 	t.faults[len(t.faults)-1].Harmless = true
+}
+
+// Is reports whether a node is of a kind, and records a fault if not.
+func (t *Text) Is(n *jsonv.Node, kind jsonv.Kind) bool {
+	if n.Kind != kind {
+		t.Report(n, CodeInvalid, "must be of type %s, not %s", kind, n.Kind)
+	}
+	return n.Kind == kind
+}
+
+// Optional returns a member if it is there and of the right kind.
+func (t *Text) Optional(parent *jsonv.Node, key string, kind jsonv.Kind) *jsonv.Node {
+	if n := parent.Get(key); n != nil && t.Is(n, kind) {
+		return n
+	}
+	return nil
+}
+
+// Required is Optional for a member whose absence is a fault.
+func (t *Text) Required(parent *jsonv.Node, key string, kind jsonv.Kind) *jsonv.Node {
+	if parent != nil && parent.Get(key) == nil {
+		t.Report(parent, CodeInvalid, "%q is required", key)
+	}
+	return t.Optional(parent, key, kind)
 }
 
 // Faults returns the recorded faults, and whether the document can be used in spite of them.

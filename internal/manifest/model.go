@@ -17,6 +17,7 @@ const Version = 2
 const (
 	FormatGo      = "go"
 	FormatOpenRPC = "openrpc"
+	FormatTools   = "tools" // a saved answer to MCP's tools/list
 )
 
 // Manifest is a program's public surface. The order of its operations, commands and options does

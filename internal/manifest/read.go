@@ -90,7 +90,7 @@ var opening = sync.OnceValue(func() *regexp.Regexp {
 func Foreign(data []byte) []Fault {
 	t := ParseText(data)
 	format := t.Root.At("source", "format").Str()
-	ours := t.Root.Get("manifest_version").Is(jsonv.Number) && (format == FormatGo || format == FormatOpenRPC)
+	ours := t.Root.Get("manifest_version").Is(jsonv.Number) && slices.Contains([]string{FormatGo, FormatOpenRPC, FormatTools}, format)
 	switch {
 	case (ours || t.Root.Get("openrpc") != nil) && !t.readable():
 		faults, _ := t.Faults()
@@ -113,7 +113,7 @@ func (d *Document) read() {
 	for _, entry := range root.Get("operations").Elems() {
 		method := entry.Get("method")
 		if v.Method(method); method.Str() < previous && method.Str() != "" {
-			v.reportHarmless(method, CodeInvalid, "operations must be sorted by method, but %s follows %q", method, previous)
+			v.ReportHarmless(method, CodeInvalid, "operations must be sorted by method, but %s follows %q", method, previous)
 		}
 		previous = method.Str()
 		for _, form := range forms(entry) {

@@ -15,7 +15,7 @@ func (v *Verifier) secrets() {
 		for _, secret := range v.Links.Secrets(r.schema) {
 			if mark := secret.Nodes[len(secret.Nodes)-1]; !reported[mark] {
 				reported[mark] = true
-				v.reportHarmless(mark, CodeSecret, "the result of %q %s; everyone who calls it gets to see that", r.method, secret.Describe())
+				v.ReportHarmless(mark, CodeSecret, "the result of %q %s; everyone who calls it gets to see that", r.method, secret.Describe())
 			}
 		}
 	}

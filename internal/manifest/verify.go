@@ -64,13 +64,15 @@ func (v *Verifier) Params(params []Param, places []*jsonv.Node) {
 	}
 }
 
-// Schema checks a schema against its metaschema, and links its references.
-func (v *Verifier) Schema(s *jsonv.Node) {
+// Schema checks a schema against its metaschema, and links its references. It reports whether that found no fault.
+func (v *Verifier) Schema(s *jsonv.Node) (sound bool) {
+	before := len(v.faults)
 	if s != nil {
 		v.schemas = append(v.schemas, s)
 		v.schemaFaults(schema.Malformed(s, drafts...))
 		v.schemaFaults(v.Links.Link(s, v.outer))
 	}
+	return len(v.faults) == before
 }
 
 func (v *Verifier) schemaFaults(faults []schema.Fault) {
@@ -86,14 +88,14 @@ func (v *Verifier) schemaFaults(faults []schema.Fault) {
 	}
 }
 
-// outer resolves a pointer to a component. Any other is a Go tool's pointer into its own schema.
+// outer resolves a pointer to a component. Any other is a tool's pointer into its own schema.
 func (v *Verifier) outer(tokens []string) (*jsonv.Node, string) {
 	switch component := len(tokens) > 2 && tokens[0] == "components" && tokens[1] == "schemas"; {
 	case component && v.components["schemas"][tokens[2]] != nil:
 		return schema.Follow(v.components["schemas"][tokens[2]], tokens[3:])
 	case component:
 		return nil, "resolves to nothing" + v.hint("schemas", tokens[2])
-	case v.format != FormatGo:
+	case v.format == FormatOpenRPC:
 		return nil, "points outside #/components/schemas/, which is not supported"
 	}
 	return nil, ""
@@ -159,7 +161,7 @@ func (v *Verifier) Components(m *Manifest) {
 func (v *Verifier) Result(method string, s *jsonv.Node) {
 	v.results = append(v.results, result{method, s})
 	if v.format != FormatGo && Generic(s) { // Go source answers for itself, where the finding can be ignored with a reason
-		v.reportHarmless(s, CodeGeneric, "the result of %q is an object with no shape; declare its properties, or refer to a named schema", method)
+		v.ReportHarmless(s, CodeGeneric, "the result of %q is an object with no shape; declare its properties, or refer to a named schema", method)
 	}
 }
 

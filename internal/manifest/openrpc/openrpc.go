@@ -27,29 +27,29 @@ func Normalize(data []byte) (*manifest.Manifest, []manifest.Fault) {
 type reader struct{ *manifest.Verifier }
 
 func (r reader) document(root *jsonv.Node) *manifest.Manifest {
-	if !r.is(root, jsonv.Object) {
+	if !r.Is(root, jsonv.Object) {
 		return nil
 	}
 	if root.Get("openrpc") == nil && root.Get("methods") == nil {
 		r.Report(root, manifest.CodeInvalid, `this is no OpenRPC document: it has neither "openrpc" nor "methods"`)
 		return nil
 	}
-	version := r.required(root, "openrpc", jsonv.String)
+	version := r.Required(root, "openrpc", jsonv.String)
 	if version != nil && !strings.HasPrefix(version.Text, "1.") {
 		r.Report(version, manifest.CodeInvalid, "OpenRPC version %s is not supported, only 1.x", version)
 	}
 	m := &manifest.Manifest{Source: manifest.Source{Format: manifest.FormatOpenRPC, OpenRPCVersion: version.Str()}}
-	for _, method := range r.required(root, "methods", jsonv.Array).Elems() {
+	for _, method := range r.Required(root, "methods", jsonv.Array).Elems() {
 		if method = r.resolve(method, "methods"); method != nil {
 			m.Operations = append(m.Operations, r.method(method))
 		}
 	}
-	components := r.optional(root, "components", jsonv.Object)
-	r.optional(components, "schemas", jsonv.Object)
-	for _, e := range r.optional(components, "errors", jsonv.Object).Fields() {
+	components := r.Optional(root, "components", jsonv.Object)
+	r.Optional(components, "schemas", jsonv.Object)
+	for _, e := range r.Optional(components, "errors", jsonv.Object).Fields() {
 		r.errorShape(e.Value)
 	}
-	for _, d := range r.optional(components, "contentDescriptors", jsonv.Object).Fields() {
+	for _, d := range r.Optional(components, "contentDescriptors", jsonv.Object).Fields() {
 		r.descriptor(d.Value)
 	}
 	r.Components(m)
@@ -57,21 +57,21 @@ func (r reader) document(root *jsonv.Node) *manifest.Manifest {
 }
 
 func (r reader) method(n *jsonv.Node) manifest.Operation {
-	name := r.required(n, "name", jsonv.String)
+	name := r.Required(n, "name", jsonv.String)
 	r.Method(name)
 	o := manifest.Operation{Method: name.Str()}
-	switch structure := r.optional(n, "paramStructure", jsonv.String); {
+	switch structure := r.Optional(n, "paramStructure", jsonv.String); {
 	case structure == nil, structure.Text == "either":
 	case structure.Text == manifest.ByName, structure.Text == manifest.ByPosition:
 		o.ParamStructure = structure.Text
 	default:
 		r.Report(structure, manifest.CodeInvalid, `must be "by-name", "by-position" or "either", not %s`, structure)
 	}
-	params := r.required(n, "params", jsonv.Array).Elems()
+	params := r.Required(n, "params", jsonv.Array).Elems()
 	for _, p := range params {
 		d := r.descriptor(p)
 		o.Params = append(o.Params, manifest.Param{
-			Name: r.required(d, "name", jsonv.String).Str(), Required: r.optional(d, "required", jsonv.Bool).IsTrue(), Schema: d.Get("schema"),
+			Name: r.Required(d, "name", jsonv.String).Str(), Required: r.Optional(d, "required", jsonv.Bool).IsTrue(), Schema: d.Get("schema"),
 		})
 	}
 	r.Params(o.Params, params)
@@ -79,7 +79,7 @@ func (r reader) method(n *jsonv.Node) manifest.Operation {
 		o.Result = r.descriptor(result).Get("schema")
 		r.Result(o.Method, o.Result)
 	}
-	for _, e := range r.optional(n, "errors", jsonv.Array).Elems() {
+	for _, e := range r.Optional(n, "errors", jsonv.Array).Elems() {
 		if e.Get("$ref") == nil {
 			r.errorShape(e)
 		}
@@ -107,40 +107,18 @@ func (r reader) resolve(n *jsonv.Node, section string) *jsonv.Node {
 		}
 		_, n = r.Component(ref, section)
 	}
-	if n == nil || !r.is(n, jsonv.Object) {
+	if n == nil || !r.Is(n, jsonv.Object) {
 		return nil
 	}
 	return n
 }
 
 func (r reader) errorShape(n *jsonv.Node) {
-	if !r.is(n, jsonv.Object) {
+	if !r.Is(n, jsonv.Object) {
 		return
 	}
-	if code := r.required(n, "code", jsonv.Number); code != nil && !schema.HasType(code, "integer") {
+	if code := r.Required(n, "code", jsonv.Number); code != nil && !schema.HasType(code, "integer") {
 		r.Report(code, manifest.CodeInvalid, "must be an integer, not %s", code)
 	}
-	r.required(n, "message", jsonv.String)
-}
-
-func (r reader) is(n *jsonv.Node, kind jsonv.Kind) bool {
-	if n.Kind != kind {
-		r.Report(n, manifest.CodeInvalid, "must be of type %s, not %s", kind, n.Kind)
-	}
-	return n.Kind == kind
-}
-
-// optional returns a member if it is there and of the right kind.
-func (r reader) optional(parent *jsonv.Node, key string, kind jsonv.Kind) *jsonv.Node {
-	if n := parent.Get(key); n != nil && r.is(n, kind) {
-		return n
-	}
-	return nil
-}
-
-func (r reader) required(parent *jsonv.Node, key string, kind jsonv.Kind) *jsonv.Node {
-	if parent != nil && parent.Get(key) == nil {
-		r.Report(parent, manifest.CodeInvalid, "%q is required", key)
-	}
-	return r.optional(parent, key, kind)
+	r.Required(n, "message", jsonv.String)
 }
