@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/output/diagnostic"
 	"github.com/opvet/opvet/model"
 	"github.com/opvet/opvet/passes/lower"
 	"github.com/opvet/opvet/passes/manifest"
@@ -43,10 +44,10 @@ func reportOnce(pass *analysis.Pass, proofs []*check.Proof, isMain bool) {
 	}
 	below := inherit(imported).Proven
 	root := pass.ResultOf[lower.Analyzer].(*lower.Result).Settings.Root
-	proven, at := slices.Clone(below), newPositions(pass)
+	proven, at := slices.Clone(below), diagnostic.For(pass)
 	for _, proof := range proofs {
 		if _, reported := slices.BinarySearch(below, proof.ID); !reported {
-			d := at.diagnostic(root, proof.Finding)
+			d := anchored(at, root, proof.Finding)
 			d.URL = "" // opvet's page has no section on the rule
 			pass.Report(d)
 			proven = append(proven, proof.ID)

@@ -98,7 +98,7 @@ func BenchmarkGolangci(b *testing.B) {
 func BenchmarkGopls(b *testing.B) {
 	before, after, ok := strings.Cut(*mistake, "%d")
 	if *module == "" || *typeIn == "" || *typeAfter == "" || !ok {
-		b.Skip("name a module with -module, its file with -type-in, a text in that with -after, and a -mistake with %d in it")
+		b.Skipf("name a module with -module, its file with -type-in, a text in that with -after, and a -mistake with %%d in it")
 	}
 	gopls, file := installHost(b, "gopls", *goplsVersion), filepath.Join(*module, *typeIn)
 	var editors [2]*lsptest.Editor
