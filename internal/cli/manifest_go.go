@@ -163,7 +163,7 @@ func printDraftFaults(w io.Writer, d draft, doc *manifest.Document) error {
 	}
 	faults, _ := doc.Text.Faults()
 	for _, f := range faults {
-		if optionalRules[f.Code] == "" { // an optional rule is reported at the source, where it can be suppressed
+		if !f.Optional() { // an optional rule is reported at the source, where it can be suppressed
 			fmt.Fprintln(w, report.Printable(fmt.Sprintf("%s: %s %s: %s (run opvet to see where in the source)", d.Package, f.Code, f.Path, f.Message)))
 			found = errFindings
 		}

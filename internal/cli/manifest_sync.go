@@ -173,8 +173,7 @@ func openRPCTargets(cmd *cobra.Command, pairs []settings.Manifest) ([]manifestTa
 
 // enabledFaults drops the faults whose rules the settings turn off, but none that makes a document unusable.
 func enabledFaults(faults []manifest.Fault) ([]manifest.Fault, error) {
-	optional := func(f manifest.Fault) bool { return f.Harmless && f.Code != manifest.CodeInvalid }
-	if !slices.ContainsFunc(faults, optional) {
+	if !slices.ContainsFunc(faults, manifest.Fault.Optional) {
 		return faults, nil
 	}
 	s, err := settings.Find(".")
@@ -182,7 +181,7 @@ func enabledFaults(faults []manifest.Fault) ([]manifest.Fault, error) {
 		return faults, err
 	}
 	return slices.DeleteFunc(faults, func(f manifest.Fault) bool {
-		return optional(f) && slices.ContainsFunc(analyzers.Rules(), func(r rule.Info) bool { return r.Code == f.Code && !s.Enabled(r) })
+		return f.Optional() && slices.ContainsFunc(analyzers.Rules(), func(r rule.Info) bool { return r.Code == f.Code && !s.Enabled(r) })
 	}), nil
 }
 

@@ -28,6 +28,9 @@ type Fault struct {
 	Harmless     bool // the document can be used all the same
 }
 
+// Optional reports whether the settings may turn off the rule that the fault breaks.
+func (f Fault) Optional() bool { return f.Harmless && f.Code != CodeInvalid }
+
 // String reads like `12:7: OP401 $.methods[3].result.$ref: ...`, to follow a file's name and a colon.
 func (f Fault) String() string {
 	if f.Path == "" {
