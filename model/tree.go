@@ -4,6 +4,8 @@ import (
 	"iter"
 	"path"
 	"slices"
+
+	"github.com/opvet/opvet/internal/engine/limit"
 )
 
 // CommandLine is the commands of a model as users meet them. inspect and the manifest both show it.
@@ -46,13 +48,6 @@ func (c *CommandLine) All() iter.Seq[*Node] {
 	}
 }
 
-// MaxRepeats bounds how often, in all, a tree lists a command that it has listed under another parent.
-// Without it, n levels that share their commands would give 2^n nodes.
-const MaxRepeats = 10_000
-
-// TooManyRepeats is the reason given where MaxRepeats is passed.
-const TooManyRepeats = "too many commands are shared between parents to list them under each"
-
 // CommandLine walks the model's command trees, once.
 func (m *Model) CommandLine() *CommandLine {
 	if m.commandLine != nil {
@@ -70,7 +65,7 @@ func (m *Model) CommandLine() *CommandLine {
 			line.Roots = append(line.Roots, n)
 		}
 	}
-	// All goes level by level, so that what MaxRepeats cuts off is the deepest.
+	// All goes level by level, so that what limit.Repeats cuts off is the deepest.
 	w := walker{Model: m, listed: make(map[*Command]bool, len(m.Commands))}
 	for n := range line.All() {
 		w.expand(n)
@@ -182,8 +177,8 @@ func (w *walker) addSubcommands(n *Node) {
 			}
 		case !child.Name.Known:
 			more("the name of one is not known", child.Place)
-		case w.listed[child] && w.repeats == MaxRepeats:
-			more(TooManyRepeats, link.Place)
+		case w.listed[child] && w.repeats == limit.Repeats.Value:
+			more(limit.Repeats.Reached, link.Place)
 		default:
 			if w.listed[child] {
 				w.repeats++

@@ -61,7 +61,7 @@ func siblings(p *check.Pass, parent *model.Command) {
 			if parent.FoldsCase {
 				key = strings.ToLower(key)
 			}
-			rivals := recent(taken[key])
+			rivals := recent(p, name, taken[key])
 			taken[key] = append(taken[key], holder{link, name})
 			i := slices.IndexFunc(rivals, func(rival holder) bool { return rival.Child != link.Child && p.Logic.Together(rival.When, link.When) })
 			if i < 0 {
@@ -192,7 +192,7 @@ var toolDuplicate = &check.Rule{
 				case change.Removes:
 					delete(registered, name)
 				case change.Name.Known:
-					replaces(p, change, recent(registered[name]))
+					replaces(p, change, recent(p, change.Name, registered[name]))
 					registered[name] = append(registered[name], change)
 				}
 			}

@@ -5,16 +5,21 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/opspec/binding"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/model"
 )
 
-// maxRivals bounds how many earlier holders of a spelling are compared with a new one.
-const maxRivals = 32
-
-func recent[T any](list []T) []T { return list[max(0, len(list)-maxRivals):] }
+// recent returns those of the earlier holders of a name that a new one is compared with.
+func recent[T any](p *check.Pass, name model.Name, earlier []T) []T {
+	if len(earlier) <= limit.Rivals.Value {
+		return earlier
+	}
+	p.Logic.Block(&limit.Cutoff{Limit: limit.Rivals, At: name.Site()})
+	return earlier[len(earlier)-limit.Rivals.Value:]
+}
 
 var flagDuplicate = &check.Rule{
 	Info: rule.Info{
@@ -76,11 +81,12 @@ func duplicatesIn(p *check.Pass, set *model.FlagSet) {
 		repeats(p, set, entry)
 		for _, name := range entry.Spellings() {
 			rivals := slices.DeleteFunc(set.Named(name.Text), func(rival model.Entry) bool { return rival.Seq >= entry.Seq })
-			i := slices.IndexFunc(recent(rivals), func(rival model.Entry) bool {
+			rivals = recent(p, name, rivals)
+			i := slices.IndexFunc(rivals, func(rival model.Entry) bool {
 				return (entry.Merged == nil || !harmsNothing(rival, entry)) && p.Logic.Together(rival.When, entry.When)
 			})
 			if i >= 0 && effect != "" {
-				rival := recent(rivals)[i]
+				rival := rivals[i]
 				first := spellingOf(rival, name.Text)
 				clash(p, fmt.Sprintf("%s%s is already defined (%s); %s", long(d, name), of(set), check.Where(first.Place), effect), entry, rival, name, first)
 			}
@@ -172,8 +178,9 @@ var shorthandDuplicate = &check.Rule{
 				if entry.Merged != nil && skipped(p, set, entry) {
 					continue
 				}
-				if i := slices.IndexFunc(recent(taken[entry.Short.Text]), rivalOf(p, entry)); i >= 0 {
-					report(set, entry, recent(taken[entry.Short.Text])[i], set.Dialect.Redefined)
+				rivals := recent(p, entry.Short, taken[entry.Short.Text])
+				if i := slices.IndexFunc(rivals, rivalOf(p, entry)); i >= 0 {
+					report(set, entry, rivals[i], set.Dialect.Redefined)
 				}
 				taken[entry.Short.Text] = append(taken[entry.Short.Text], entry)
 			}

@@ -79,11 +79,7 @@ func TestAgainstLibraries(t *testing.T) {
 		names = strings.Split(*only, ",")
 	}
 	dir := newModule(t)
-	versions := map[string]string{}
-	for line := range strings.Lines(string(run(t, dir, "go", "list", "-m", mcpgoPath, googlePath))) {
-		path, version, _ := strings.Cut(strings.TrimSpace(line), " ")
-		versions[path] = version
-	}
+	versions := versionsIn(t, dir)
 	var faulty, items int
 	for first := 0; first < *count; first += batchSize {
 		var batch []*program
@@ -110,6 +106,16 @@ func TestAgainstLibraries(t *testing.T) {
 	if *count >= 32 && (faulty == 0 || faulty == *count) {
 		t.Error("the round tests only one side")
 	}
+}
+
+// versionsIn returns a module's versions of those libraries whose API differs between the tested releases.
+func versionsIn(t *testing.T, dir string) map[string]string {
+	versions := map[string]string{}
+	for line := range strings.Lines(string(run(t, dir, "go", "list", "-m", mcpgoPath, googlePath))) {
+		path, version, _ := strings.Cut(strings.TrimSpace(line), " ")
+		versions[path] = version
+	}
+	return versions
 }
 
 // outcome is what a probe, or opvet, makes of one program.

@@ -45,11 +45,18 @@ var (
 	ConditionWork = &Limit{"ConditionWork", 160, "the conditions here are too intricate"}
 	// ConditionNodes bounds the condition of one branch. A path that many large ones narrow grows exponentially.
 	ConditionNodes = &Limit{"ConditionNodes", 24, "the condition here is too large"}
+
+	// Rivals bounds the earlier holders of a name that a new one is compared with, since the pairs grow with the square.
+	Rivals = &Limit{"Rivals", 32, "this name is declared too often to compare each pair"}
+	// Repeats bounds how often, in all, a tree lists a command that it has listed under another parent.
+	// Without it, n levels that share their commands would give 2^n nodes.
+	Repeats = &Limit{"Repeats", 10_000, "too many commands are shared between parents to list them under each"}
 )
 
 // All lists the limits.
 var All = []*Limit{
 	RootSteps, PackageSteps, Depth, Size, HelperSteps, HelperBranches, RepeatSteps, Wrapping, Turns, Alternatives, ConditionWork, ConditionNodes,
+	Rivals, Repeats,
 }
 
 // TextBytes is how many bytes of text count as one item, or as one step.

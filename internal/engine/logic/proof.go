@@ -7,7 +7,7 @@ import "github.com/opvet/opvet/internal/engine/limit"
 func (t *Table) Proves(g, given Guard) bool {
 	proven, cutoff := t.Attempt(g, given)
 	if cutoff != nil {
-		t.blocked = append(t.blocked, cutoff)
+		t.Block(cutoff)
 	}
 	return proven
 }
@@ -63,7 +63,7 @@ func (t *Table) Together(a, b Guard) bool {
 		return true
 	}
 	if both := t.And(a, b); t.restsOn(both, cut) {
-		t.blocked = append(t.blocked, t.CutoffOf(both))
+		t.Block(t.CutoffOf(both))
 	}
 	return false
 }
@@ -77,7 +77,10 @@ func (t *Table) Assures(given, g Guard) bool {
 	return given != False && t.Implies(given, t.withoutFailures(g))
 }
 
-// Blocked returns the cutoffs that have kept Proves or Together from a proof.
+// Block records that a cutoff may have kept a rule from a proof.
+func (t *Table) Block(cutoff *limit.Cutoff) { t.blocked = append(t.blocked, cutoff) }
+
+// Blocked returns the cutoffs that have kept a rule from a proof.
 func (t *Table) Blocked() []*limit.Cutoff { return t.blocked }
 
 // CutoffOf returns the newest of the cutoffs that g rests on, or nil.

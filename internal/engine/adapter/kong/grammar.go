@@ -9,6 +9,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/model"
 )
 
@@ -163,7 +164,7 @@ func (g *grammar) within(t *ir.Type, read func()) bool {
 		if g.expanded[t.Name] {
 			g.repeats++
 		}
-		if g.expanded[t.Name] && g.repeats > model.MaxRepeats || slices.ContainsFunc(g.active, t.Identical) {
+		if g.expanded[t.Name] && g.repeats > limit.Repeats.Value || slices.ContainsFunc(g.active, t.Identical) {
 			return false
 		}
 		g.expanded[t.Name] = true

@@ -5,6 +5,7 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/model"
 )
@@ -92,8 +93,8 @@ func (t *tree) place(c *command, parent *node) {
 		}
 		seen = append(seen, listed{child.ptr, l.Guard})
 		if child.node != nil {
-			if t.repeats++; t.repeats > model.MaxRepeats {
-				n.opens(&n.ChildrenOpen, model.TooManyRepeats)
+			if t.repeats++; t.repeats > limit.Repeats.Value {
+				n.opens(&n.ChildrenOpen, limit.Repeats.Reached)
 				return
 			}
 		}
