@@ -52,7 +52,7 @@ func Run(ctx context.Context, w *Workspace, o Options) (*Report, error) {
 	}
 	r := &run{loader: newLoader(w, graph), Options: o, workspace: w, cancelled: ctx.Err}
 	r.rewordErrors = !o.editor
-	r.total = plan(r.nodes)
+	r.total = plan(r.nodes, r.forks)
 	if err := r.readSettings(ctx); err != nil {
 		return nil, err
 	}
@@ -174,6 +174,7 @@ func (r *run) lower(n *node, src lower.Source, imports []*ir.Export, key cache.K
 			r.Lowering(n.Path())
 		}
 		src.Tests, src.GOOS, src.GOARCH = r.workspace.query.Tests, r.workspace.toolchain.GOOS, r.workspace.toolchain.GOARCH
+		src.Forks = r.forks
 		low.Unit = lower.Package(src, n.extent, imports)
 	}
 	if r.store != nil {

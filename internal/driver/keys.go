@@ -10,6 +10,7 @@ import (
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/snapshot"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/passes/lower"
 )
 
@@ -27,6 +28,7 @@ type sourceKey struct {
 type platformKey struct {
 	GOVERSION, GOOS, GOARCH, GOROOT string
 	Tests                           bool
+	Forks                           library.Forks
 }
 
 // typesKey names export data.

@@ -18,6 +18,7 @@ import (
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/outline"
 	"github.com/opvet/opvet/internal/driver/overlay"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/passes/lower"
 )
@@ -28,6 +29,7 @@ type loader struct {
 	universe *universe
 	sizes    types.Sizes
 	overlay  overlay.Files
+	forks    library.Forks
 	workers  chan struct{} // bounds the goroutines that compute, and so the syntax trees in memory
 	running  sync.WaitGroup
 
@@ -44,14 +46,16 @@ type loader struct {
 
 func newLoader(w *Workspace, graph *golist.Graph) *loader {
 	nodes, byID := newNodes(graph)
+	forks := w.forks()
 	l := &loader{
+		forks:    forks,
 		nodes:    nodes,
 		universe: &universe{fset: token.NewFileSet(), byID: byID, packages: map[string]*types.Package{}},
 		sizes:    types.SizesFor("gc", w.toolchain.GOARCH),
 		overlay:  w.query.Overlay,
 		workers:  make(chan struct{}, runtime.GOMAXPROCS(0)),
 		store:    w.store,
-		platform: cache.KeyOf(w.store, platformKey{w.toolchain.GOVERSION, w.toolchain.GOOS, w.toolchain.GOARCH, w.toolchain.GOROOT, w.query.Tests}),
+		platform: cache.KeyOf(w.store, platformKey{w.toolchain.GOVERSION, w.toolchain.GOOS, w.toolchain.GOARCH, w.toolchain.GOROOT, w.query.Tests, forks}),
 	}
 	for _, n := range nodes {
 		if w.store != nil && w.mutable(n.Package) {

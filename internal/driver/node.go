@@ -12,6 +12,7 @@ import (
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/snapshot"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/passes/lower"
 )
 
@@ -83,7 +84,7 @@ func (n *node) Import(path string) (*types.Package, error) {
 
 // plan marks the packages to check whole, and counts them. Facts pass only from one wanted
 // package to the next, so one that lies behind an unwanted package has no reader.
-func plan(nodes []*node) (count int) {
+func plan(nodes []*node, forks library.Forks) (count int) {
 	read := make([]bool, len(nodes))
 	for _, n := range slices.Backward(nodes) {
 		if (n.Requested || read[n.index]) && !n.Standard && len(n.GoFiles)+len(n.CgoFiles) > 0 {
@@ -91,7 +92,7 @@ func plan(nodes []*node) (count int) {
 			for i, id := range n.Imports {
 				paths[i] = golist.PathOf(id)
 			}
-			n.extent = lower.ExtentOf(n.Path(), n.Module, paths)
+			n.extent = lower.ExtentOf(n.Path(), n.Module, paths, forks)
 			n.shallow = n.wanted() && !n.Requested && n.extent != lower.Whole
 		}
 		if n.whole = n.Requested || n.wanted(); n.whole {

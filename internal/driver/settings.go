@@ -3,9 +3,11 @@ package driver
 import (
 	"context"
 	"errors"
+	"maps"
 
 	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/driver/golist"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/settings"
 )
 
@@ -38,6 +40,17 @@ func (r *run) readSettings(ctx context.Context) error {
 		r.settings[n.index] = s
 	}
 	return nil
+}
+
+// forks returns those that the main modules name. They hold for dependencies too, whose own settings are not read.
+func (w *Workspace) forks() library.Forks {
+	all := library.Forks{}
+	for _, module := range w.toolchain.Modules {
+		if s, err := settings.Find(module.Dir); err == nil { // readSettings reports it
+			maps.Copy(all, s.Forks)
+		}
+	}
+	return all
 }
 
 // folderOf returns the folder of a package, which the requested ones need not import, or "" if there is none.

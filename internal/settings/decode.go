@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/spelling"
 )
 
@@ -80,6 +81,8 @@ func (s *Settings) check(node *yaml.Node, t reflect.Type, key string) error {
 				errs = append(errs, s.errorAt(pair[1].Line, "%s must be error, warning, on or off", pair[0].Value))
 			}
 		}
+	case t == reflect.TypeFor[library.Forks]():
+		return s.checkForks(node)
 	case t.Kind() == reflect.Struct:
 		if node.Kind != yaml.MappingNode && !isNull {
 			return want("a map with the keys " + strings.Join(keysOf(t), ", "))

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/opvet/opvet/internal/engine/library"
 )
 
 // The files that configure opvet. Both sit beside go.mod; the settings may also sit beside go.work.
@@ -32,6 +34,7 @@ type Settings struct {
 	Passthrough []Passthrough `yaml:"passthrough"`
 	Manifests   []Manifest    `yaml:"manifests"`
 	Helpers     []string      `yaml:"helpers"`
+	Forks       library.Forks `yaml:"forks"`
 	Build       Build         `yaml:"build"`
 
 	lines map[string][]int // by the key of a list, the line of each of its entries

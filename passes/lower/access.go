@@ -26,7 +26,7 @@ func (p *pkg) access(n ast.Node, stack []ast.Node) (most library.Access) {
 		// Code that is not known may do anything with what it is given.
 		fn := p.staticCallee(n.Fun)
 		known := fn != nil && (p.items[fn] != nil || p.imported(fn) != nil ||
-			fn.Pkg() != nil && (library.Declares(fn.Pkg().Path()) || fn.Pkg().Path() == "fmt"))
+			fn.Pkg() != nil && (library.Declares(p.pathOf(fn)) || fn.Pkg().Path() == "fmt"))
 		if !known && !p.Info.Types[n.Fun].IsBuiltin() {
 			for _, arg := range n.Args {
 				if t := p.Info.TypeOf(arg); t != nil && p.carrier(t) {
@@ -45,21 +45,21 @@ func (p *pkg) accessWith(t types.Type) library.Access {
 	switch {
 	case !p.fromLibrary(t):
 		return library.Inspects
-	case mentions(t, isDeclaration, p.declarationTypes):
+	case mentions(t, p.isDeclaration, p.declarationTypes):
 		return library.Defines
 	}
 	return library.Reads
 }
 
-func isDeclaration(obj *types.TypeName) bool {
-	return library.Declaration(obj.Pkg().Path(), obj.Name())
+func (p *pkg) isDeclaration(obj *types.TypeName) bool {
+	return library.Declaration(p.pathOf(obj), obj.Name())
 }
 
 func (p *pkg) accessThrough(obj types.Object, id *ast.Ident, stack []ast.Node) library.Access {
 	if obj == nil || obj.Pkg() == nil {
 		return library.Inspects
 	}
-	path := obj.Pkg().Path()
+	path := p.pathOf(obj)
 	switch obj := origin(obj).(type) {
 	case *types.TypeName:
 		if p.fromLibrary(obj.Type()) && makesValue(id, stack) {
@@ -104,7 +104,7 @@ func (p *pkg) accessByStore(target ast.Expr) (most library.Access) {
 			most = library.Reads
 		}
 	case *ast.SelectorExpr:
-		if field := p.Info.Uses[target.Sel]; field != nil && field.Pkg() != nil && library.RunTimeField(field.Pkg().Path(), field.Name()) {
+		if field := p.Info.Uses[target.Sel]; field != nil && field.Pkg() != nil && library.RunTimeField(p.pathOf(field), field.Name()) {
 			return library.Reads
 		}
 	}

@@ -13,9 +13,12 @@ var aliasedTypes = map[string]string{
 
 const rawMessage = "encoding/json.RawMessage"
 
+// pathOf returns the import path of an object's package. A fork has that of its library, so no later stage tells them apart.
+func (p *pkg) pathOf(obj types.Object) string { return p.Forks.Origin(obj.Pkg().Path()) }
+
 // qualifiedName returns "import/path.Name" for an object that belongs to a package.
-func qualifiedName(obj types.Object) string {
-	name := obj.Pkg().Path() + "." + obj.Name()
+func (p *pkg) qualifiedName(obj types.Object) string {
+	name := p.pathOf(obj) + "." + obj.Name()
 	if alias, ok := aliasedTypes[name]; ok {
 		return alias
 	}

@@ -54,12 +54,8 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	result := &Result{Settings: new(settings.Settings)}
 	files := sourceFiles(pass.Fset, pass.Files, true)
-	extent := ExtentOf(pass.Pkg.Path(), pass.Module, paths)
-	if len(files) == 0 || extent == Nothing {
+	if len(files) == 0 || standard(pass.Pkg.Path(), pass.Module) {
 		return result, nil
-	}
-	if extent == Helpers {
-		imports = nil
 	}
 	if !thirdParty(pass.Module) {
 		if s, err := findSettings(pass.Fset.Position(files[0].Package).Filename); err != nil {
@@ -68,6 +64,13 @@ func run(pass *analysis.Pass) (any, error) {
 			result.Settings = s
 		}
 	}
+	extent := ExtentOf(pass.Pkg.Path(), pass.Module, paths, result.Settings.Forks)
+	if extent == Nothing {
+		return result, nil
+	}
+	if extent == Helpers {
+		imports = nil
+	}
 	ignored := pass.IgnoredFiles
 	if pass.ReadFile == nil {
 		ignored = nil
@@ -75,7 +78,7 @@ func run(pass *analysis.Pass) (any, error) {
 	unit := Package(Source{
 		Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: pass.Module,
 		IgnoredFiles: ignored, ReadFile: pass.ReadFile, Tests: Tests || result.Settings.Tests,
-		GOOS: build.Default.GOOS, GOARCH: build.Default.GOARCH,
+		GOOS: build.Default.GOOS, GOARCH: build.Default.GOARCH, Forks: result.Settings.Forks,
 	}, extent, imports)
 	result.Program = ir.Link(unit, imports)
 	if code := result.Program.Export(); code != nil {

@@ -113,7 +113,7 @@ func (f *function) mayReflect(fn *types.Func) bool {
 	if fn.Pkg() == nil {
 		return false
 	}
-	switch path := fn.Pkg().Path(); {
+	switch path := f.pathOf(fn); {
 	case path == "reflect", library.Declares(path):
 		return true
 	case path == "encoding/json":

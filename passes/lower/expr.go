@@ -20,7 +20,7 @@ func (f *function) value(e ast.Expr, to types.Type) *ir.Node {
 		return f.zero(to, e.Pos())
 	}
 	out := f.convert(n, from, to)
-	if out.Op == ir.Box && (specimen(n) || grammar(from)) {
+	if out.Op == ir.Box && (specimen(n) || grammar(from) || kindOf(from) == reflect.Func && f.fromLibrary(from)) {
 		f.inspected(from)
 	}
 	return out

@@ -29,6 +29,7 @@ type Source struct {
 	ReadFile     func(string) ([]byte, error)
 	Tests        bool // whether _test.go files count
 	GOOS, GOARCH string
+	Forks        library.Forks
 	// Signs are those of code that the driver has dropped from Files.
 	Signs []ir.SignKind
 }
@@ -49,17 +50,17 @@ const (
 )
 
 // ExtentOf returns the extent of a package that has the given imports.
-func ExtentOf(path string, module *analysis.Module, imports []string) Extent {
+func ExtentOf(path string, module *analysis.Module, imports []string, forks library.Forks) Extent {
 	switch {
 	case standard(path, module):
 		return Nothing
-	case library.Modelled(path):
+	case library.Modelled(forks.Origin(path)):
 		return Version
 	case !thirdParty(module):
 		return Whole
-	case library.Beside(path):
+	case library.Beside(forks.Origin(path)):
 		return Nothing
-	case slices.ContainsFunc(imports, library.Declares):
+	case slices.ContainsFunc(imports, func(imported string) bool { return library.Declares(forks.Origin(imported)) }):
 		return Whole
 	}
 	return Helpers
@@ -185,7 +186,7 @@ func (p *pkg) symbol(obj types.Object) string {
 	if named := receiver(obj); named != nil {
 		sym = p.symbol(named.Obj()) + "." + sym
 	} else if obj.Pkg() != nil {
-		sym = qualifiedName(obj)
+		sym = p.qualifiedName(obj)
 		if _, isType := obj.(*types.TypeName); isType && obj.Pkg() == p.Pkg && !topLevel(obj) {
 			at := p.Fset.Position(obj.Pos())
 			sym += ir.LocalMark + strings.ReplaceAll(filepath.Base(at.String()), ".", "_")

@@ -213,7 +213,7 @@ func (p *pkg) touching(obj types.Object) (usage ir.Flags) {
 		return 0
 	}
 	_, isVar := obj.(*types.Var)
-	switch path := obj.Pkg().Path(); {
+	switch path := p.pathOf(obj); {
 	case library.Declares(path):
 		return ir.Touches | ir.Uses | when(library.Ambient(path) && topLevel(obj), ir.Ambient)
 	case p.fromLibrary(obj.Type()):

@@ -13,7 +13,7 @@ import (
 
 // fromLibrary reports whether t mentions a library's type, other than inside a named struct or interface.
 func (p *pkg) fromLibrary(t types.Type) bool {
-	return mentions(t, func(obj *types.TypeName) bool { return library.Declares(obj.Pkg().Path()) }, p.libraryTypes)
+	return mentions(t, func(obj *types.TypeName) bool { return library.Declares(p.pathOf(obj)) }, p.libraryTypes)
 }
 
 // mentions reports whether t mentions a named type that matches, other than inside a named struct or interface.
@@ -210,7 +210,7 @@ func tagged(t types.Type) bool {
 	return false
 }
 
-// grammar reports whether t is or points to a struct with kong's tags, which may reach kong through any interface.
+// grammar reports whether t is or points to a struct with the tags of kong, go-flags or ff, which may reach that library through any interface.
 func grammar(t types.Type) bool {
 	if ptr, ok := t.(*types.Pointer); ok {
 		t = ptr.Elem()
@@ -219,13 +219,15 @@ func grammar(t types.Type) bool {
 	for i := 0; ok && i < s.NumFields(); i++ {
 		has := func(key string) bool { _, found := reflect.StructTag(s.Tag(i)).Lookup(key); return found }
 		_, indirect := s.Field(i).Type().Underlying().(*types.Pointer)
-		if s.Tag(i) != "" && (has("cmd") || has("arg") || has("embed") || has("help") || has("kong")) ||
+		if s.Tag(i) != "" && slices.ContainsFunc(grammarKeys, has) ||
 			s.Field(i).Embedded() && !indirect && grammar(s.Field(i).Type()) {
 			return true
 		}
 	}
 	return false
 }
+
+var grammarKeys = strings.Fields("cmd arg embed help kong long short command group positional-args ff")
 
 // shape returns the symbol of named's structure, declaring it unless an import has.
 func (p *pkg) shape(named *types.Named) string {
@@ -274,7 +276,7 @@ func (f *function) inspected(t types.Type) {
 		for arg := range t.TypeArgs().Types() {
 			f.inspected(arg)
 		}
-		if t.Obj().Pkg() != nil && !types.IsInterface(t) && !library.Declares(t.Obj().Pkg().Path()) {
+		if t.Obj().Pkg() != nil && !types.IsInterface(t) && !library.Declares(f.pathOf(t.Obj())) {
 			f.refer(f.shape(t))
 			f.touchingMethods(t)
 			f.inspected(t.Origin().Underlying())

@@ -55,6 +55,14 @@ func (e *Env) ProgramName() model.Name {
 	return name
 }
 
+// RootName returns the name of a root that is executed. Programs often leave it out, or take it from os.Args.
+func (e *Env) RootName(declared model.Name) model.Name {
+	if declared.Given() || !declared.Known && !e.Program.Main {
+		return declared
+	}
+	return e.ProgramName()
+}
+
 // Handle runs f as code that some command lines lead to, once they are parsed.
 func (e *Env) Handle(f func()) {
 	parsed := e.Parsed

@@ -40,11 +40,15 @@ func OfFunc(path, name string, abstract, declares bool) Access {
 		case abstract, slices.Contains(flagReaders, name), strings.HasPrefix(name, "Get"):
 			return Reads
 		}
-	case UrfaveV2, UrfaveV3:
+	case UrfaveV1, UrfaveV2, UrfaveV3:
 		if !strings.HasPrefix(name, "Run") && !strings.HasPrefix(name, "New") {
 			return Reads // programs declare with plain data here
 		}
-	case GoSDK, MCPGo, MCPGoServer:
+	case Kingpin:
+		if !declares || name == "FullCommand" || name == "Errorf" || strings.HasPrefix(name, "Fatal") {
+			return Reads
+		}
+	case HashiCorp, GoSDK, MCPGo, MCPGoServer, MCPGolang:
 		if !declares {
 			return Reads
 		}
@@ -73,8 +77,14 @@ func Declaration(path, name string) bool {
 		return slices.Contains(mcpDeclarations, name)
 	case Cobra:
 		return name == "Command" || name == "Group"
-	case UrfaveV2:
-		return name != "Context" && name != "Args" && name != "ExitCoder"
+	case MCPGolang:
+		return name == "Server"
+	case HashiCorp:
+		return name == "CLI" || name == "CommandFactory"
+	case Kingpin:
+		return name != "ParseContext" && name != "Action" && !strings.HasSuffix(name, "Model")
+	case UrfaveV1, UrfaveV2:
+		return name != "Context" && name != "Args" && name != "ExitCoder" && name != "ExitError"
 	}
 	return Declares(path)
 }
@@ -84,4 +94,4 @@ var mcpDeclarations = strings.Fields(`Server MCPServer Tool ServerTool ServerTas
 	Resource ServerResource ResourceOption ResourceTemplate ServerResourceTemplate ResourceTemplateOption`)
 
 // Ambient reports whether a library's package-level functions and variables act on a process-wide flag set.
-func Ambient(path string) bool { return path == Flag || path == Pflag }
+func Ambient(path string) bool { return path == Flag || path == Pflag || path == Kingpin }

@@ -12,9 +12,17 @@ const (
 	Cobra       = "github.com/spf13/cobra"
 	CobraDoc    = Cobra + "/doc"
 	Viper       = "github.com/spf13/viper"
+	UrfaveV1    = "github.com/urfave/cli"
 	UrfaveV2    = "github.com/urfave/cli/v2"
 	UrfaveV3    = "github.com/urfave/cli/v3"
 	Kong        = "github.com/alecthomas/kong"
+	Kingpin     = "github.com/alecthomas/kingpin/v2"
+	GoFlags     = "github.com/jessevdk/go-flags"
+	FFV3        = "github.com/peterbourgon/ff/v3"
+	FFCLI       = FFV3 + "/ffcli"
+	FFV4        = "github.com/peterbourgon/ff/v4"
+	HashiCorp   = "github.com/hashicorp/cli"
+	MCPGolang   = "github.com/metoro-io/mcp-golang"
 	GoSDK       = "github.com/modelcontextprotocol/go-sdk/mcp"
 	MCPGo       = "github.com/mark3labs/mcp-go/mcp"
 	MCPGoServer = "github.com/mark3labs/mcp-go/server"
@@ -29,7 +37,8 @@ const (
 // Code that uses such a package is followed, whatever its size.
 func Declares(path string) bool {
 	switch path {
-	case Flag, Pflag, Cobra, UrfaveV2, UrfaveV3, Kong, GoSDK, MCPGo, MCPGoServer, JSONSchema, Invopop, Op, OpMCP, OpCobra:
+	case Flag, Pflag, Cobra, UrfaveV1, UrfaveV2, UrfaveV3, Kong, Kingpin, GoFlags, FFV3, FFCLI, FFV4, HashiCorp,
+		GoSDK, MCPGo, MCPGoServer, MCPGolang, JSONSchema, Invopop, Op, OpMCP, OpCobra:
 		return true
 	}
 	return false
@@ -38,13 +47,13 @@ func Declares(path string) bool {
 // Modelled reports whether an adapter stands in for a package's code.
 func Modelled(path string) bool { return Declares(path) || path == Viper }
 
-// Beside reports whether a package belongs to the module of a modelled library, as its client, its doc generator
-// or an older major version does. Such code is not followed.
+// Beside reports whether a package belongs to the module of a modelled library, as its client or its doc generator
+// does. Such code is not followed.
 func Beside(path string) bool {
-	if path == "github.com/urfave/cli" || path == "github.com/urfave/cli/altsrc" {
+	if path == UrfaveV1+"/altsrc" {
 		return true
 	}
-	for _, module := range []string{Cobra, "github.com/modelcontextprotocol/go-sdk", "github.com/mark3labs/mcp-go"} {
+	for _, module := range []string{Cobra, "github.com/modelcontextprotocol/go-sdk", "github.com/mark3labs/mcp-go", MCPGolang} {
 		if strings.HasPrefix(path, module+"/") {
 			return true
 		}

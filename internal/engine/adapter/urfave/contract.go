@@ -10,25 +10,28 @@ import (
 
 // describeContract copies into the model what the command's fields promise to its users. Its flags and arguments are listed by now.
 func (n *node) describeContract() {
-	c, l := n.source, n.source.lib
-	if n.Usage = n.text(c.field("UsageText")); n.Usage.Is("") {
-		n.Usage = n.text(c.field("ArgsUsage"))
+	c, l := n.Source, n.lib
+	if n.Usage = n.Text(c.Field("UsageText")); n.Usage.Is("") {
+		n.Usage = n.Text(c.Field("ArgsUsage"))
 	}
-	n.Help, n.Deprecated = n.text(c.field("Description")), n.text(c.field("Deprecated"))
-	n.Runnable = l.Whether(l.Equal(c.field("Action"), eval.Nil{}).Not())
-	n.Hidden, n.RawArgs = l.On(c.field("Hidden")), l.On(c.field("SkipFlagParsing"))
-	if l.v2 {
+	n.Help, n.Deprecated = n.Text(c.Field("Description")), n.Text(c.Field("Deprecated"))
+	n.Runnable = l.Whether(l.Equal(c.Field("Action"), eval.Nil{}).Not())
+	n.Hidden, n.RawArgs = l.On(c.Field("Hidden")), l.On(c.Field("SkipFlagParsing"))
+	// v1 moves the flags of a command without subcommands to the front, unless it is told not to.
+	if reorders := l.v1 && n.parent != nil && c.Field("Subcommands") == (eval.Nil{}); reorders {
+		n.FlagsFirst = l.On(c.Field("SkipArgReorder"))
+	} else if l.v2 {
 		n.FlagsFirst = model.Yes // it parses with the standard flag package
 	}
 	n.Args.Partial = n.Args.Partial || n.validator() != eval.Nil{}
-	l.Items(c.field("MutuallyExclusiveFlags"), n.addGroup)
+	l.Items(c.Field("MutuallyExclusiveFlags"), n.addGroup)
 	n.addVersion()
 }
 
 // validator returns the nearest ArgValidator, or nil.
 func (n *node) validator() eval.Value {
 	for above := n; above != nil; above = above.parent {
-		if validator := above.source.field("ArgValidator"); validator != (eval.Nil{}) {
+		if validator := above.Source.Field("ArgValidator"); validator != (eval.Nil{}) {
 			return validator
 		}
 	}
@@ -37,7 +40,7 @@ func (n *node) validator() eval.Value {
 
 // addGroup records one of v3's MutuallyExclusiveFlags: lists of flags, of which those of at most one list may be given.
 func (n *node) addGroup(group eval.Value) {
-	l := n.source.lib
+	l := n.lib
 	guard, partial := l.Guard, false
 	var lists [][]model.Name
 	open := l.Items(l.Field(group, "Flags", nil), func(list eval.Value) {
@@ -76,13 +79,13 @@ func (n *node) addGroup(group eval.Value) {
 
 // addVersion records the flag that a root with a Version gets.
 func (n *node) addVersion() {
-	c, l := n.source, n.source.lib
-	versioned, hidden := l.NonEmpty(c.field("Version")), l.On(c.field("HideVersion"))
+	c, l := n.Source, n.lib
+	versioned, hidden := l.NonEmpty(c.Field("Version")), l.On(c.Field("HideVersion"))
 	if n.parent != nil || versioned == model.No || hidden == model.Yes {
 		return
 	}
 	var builtin *model.Flag
-	if variable := l.Variable(l.path + ".VersionFlag"); variable == (ownFlag{}) {
+	if variable := l.Variable(l.Path + ".VersionFlag"); variable == (ownFlag{}) {
 		builtin = model.NewFlag(model.Name{Text: "version", Known: true, Place: n.Place}, "bool")
 		if !slices.ContainsFunc(n.set.Shorthands(), func(entry model.Entry) bool { return entry.Short.Is("v") }) {
 			builtin.Short.Text = "v"
@@ -108,7 +111,7 @@ type source struct {
 // sources returns the model of a function of v3 that makes sources, or nil.
 func (l *Library) sources(name string) eval.Intrinsic {
 	chain := func(list eval.Value) eval.Value {
-		return &eval.Struct{Type: adapter.StructType(l.path, "ValueSourceChain"), Fields: []eval.Field{{Name: "Chain", Value: list}}}
+		return &eval.Struct{Type: adapter.StructType(l.Path, "ValueSourceChain"), Fields: []eval.Field{{Name: "Chain", Value: list}}}
 	}
 	switch name {
 	case "EnvVar":
@@ -137,6 +140,9 @@ func (l *Library) sources(name string) eval.Intrinsic {
 
 // environment returns the environment variables of a flag. One that is not known stands for any that may be missing.
 func (l *Library) environment(flag *eval.Struct) []model.Name {
+	if l.v1 {
+		return l.environmentV1(flag)
+	}
 	list := l.Field(flag, "EnvVars", nil)
 	if !l.v2 {
 		variables := l.NewSlice()

@@ -7,8 +7,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/opvet/opvet/internal/engine/adapter/literal"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/model"
 )
 
@@ -28,6 +30,25 @@ type flagKey struct {
 
 func (f *flag) bind() { f.lib.Bind(f.destination) }
 
+// eachFlag calls f with each of a command's flags, and reports whether there may be others.
+func (l *Library) eachFlag(c *literal.Command, f func(*flag)) (open bool) {
+	each := func(list eval.Value, f func(eval.Value)) {
+		if l.Items(list, f) {
+			open = true
+		}
+	}
+	one := func(v eval.Value) {
+		if !l.flagsOf(v, f) {
+			open = true
+		}
+	}
+	each(c.Field("Flags"), one)
+	each(c.Field("MutuallyExclusiveFlags"), func(group eval.Value) {
+		each(l.Field(group, "Flags", nil), func(list eval.Value) { each(list, one) })
+	})
+	return open
+}
+
 // flagsOf calls f with each flag that the interface value v may be, and reports whether all of them are known.
 func (l *Library) flagsOf(v eval.Value, f func(*flag)) (known bool) {
 	known = true
@@ -38,26 +59,26 @@ func (l *Library) flagsOf(v eval.Value, f func(*flag)) (known bool) {
 			return
 		}
 		t, ptr, typed := box.Type.Base(), box.Value, true
-		if t.PkgPath() != l.path {
+		if t.PkgPath() != l.Path {
 			// A type that embeds one of the library's flags is that flag, as far as it keeps its methods.
 			promoted := func(method string) (*eval.Func, bool) {
 				fn, ok := l.Method(v, method).(*eval.Func)
-				return fn, ok && strings.HasPrefix(fn.Sym, l.path+".")
+				return fn, ok && strings.HasPrefix(fn.Sym, l.Path+".")
 			}
-			names, embeds := promoted("Names")
+			names, embeds := promoted(l.namesMethod())
 			if !embeds {
 				f(l.foreignFlag(v))
 				return
 			}
 			_, gets := promoted("Get")
 			_, applies := promoted("Apply")
-			t = &ir.Type{Name: strings.TrimSuffix(names.Sym, ".Names"), Args: names.Types}
-			ptr, typed = names.Recv, gets && (applies || !l.v2) || box.Type.Base().PkgPath() == l.path+"/altsrc"
+			t = &ir.Type{Name: strings.TrimSuffix(names.Sym, "."+l.namesMethod()), Args: names.Types}
+			ptr, typed = names.Recv, gets && (applies || !l.v2) || box.Type.Base().PkgPath() == l.Path+"/altsrc"
 		}
 		if t.ShortName() == "SliceFlag" {
 			t, ptr = t.Args[0].Base(), l.Field(l.Load(ptr), "Target", nil)
 		}
-		l.Do(l.Load(ptr), func(v eval.Value) {
+		l.Do(l.flagValue(ptr), func(v eval.Value) {
 			s, ok := v.(*eval.Struct)
 			if !ok {
 				known = false
@@ -69,6 +90,22 @@ func (l *Library) flagsOf(v eval.Value, f func(*flag)) (known bool) {
 	return known
 }
 
+// namesMethod is the method that gives the spellings of a flag.
+func (l *Library) namesMethod() string {
+	if l.v1 {
+		return "GetName"
+	}
+	return "Names"
+}
+
+// flagValue returns the struct of a flag, which v1 also takes by value.
+func (l *Library) flagValue(v eval.Value) eval.Value {
+	if _, byValue := v.(*eval.Struct); byValue {
+		return v
+	}
+	return l.Load(v)
+}
+
 func (l *Library) describe(key flagKey, t *ir.Type) *flag {
 	if f := l.flags[key]; f != nil && f.complete && f.Name.Known {
 		return f
@@ -76,10 +113,13 @@ func (l *Library) describe(key flagKey, t *ir.Type) *flag {
 	field := func(name string) eval.Value { return l.Field(key.value, name, nil) }
 	aliases, complete := l.texts(field("Aliases"))
 	names := append([]eval.Value{key.name}, aliases...)
+	if l.v1 {
+		names, complete = l.spellingsV1(key.name)
+	}
 	if t.ShortName() == "BoolWithInverseFlag" {
 		prefix := l.Name(field("InversePrefix"))
 		if prefix.Is("") {
-			prefix = l.Name(l.Variable(l.path + ".DefaultInverseBoolPrefix"))
+			prefix = l.Name(l.Variable(l.Path + ".DefaultInverseBoolPrefix"))
 		}
 		complete = complete && prefix.Known && l.Name(key.name).Known
 		for _, name := range names {
@@ -103,13 +143,20 @@ func (l *Library) describe(key flagKey, t *ir.Type) *flag {
 		f.Choices = l.Choices(field("Validator"), false)
 	}
 	f.Default = l.FlagDefault(field("Value"), f.Type)
+	if t.ShortName() == "BoolTFlag" {
+		f.Default = jsonv.NewBool(true)
+	}
 	l.flags[key] = f
 	return f
 }
 
 // foreignFlag describes a flag of a type that the library does not have. Whether it is passed down is not looked into.
 func (l *Library) foreignFlag(v eval.Value) *flag {
-	names, complete := l.texts(l.Call(l.Method(v, "Names"), 1))
+	spell := l.texts
+	if l.v1 {
+		spell = l.spellingsV1
+	}
+	names, complete := spell(l.Call(l.Method(v, l.namesMethod()), 1))
 	if len(names) == 0 {
 		names, complete = []eval.Value{eval.Lost()}, false
 	}
@@ -164,17 +211,22 @@ func (l *Library) names(c *eval.Call) eval.Value {
 		return c.Lost()
 	}
 	names := c.NewSlice()
-	add := func(v eval.Value) {
-		if text, ok := eval.Text(v); ok {
-			listed := *text
-			v, l.listed[&listed] = &listed, true
-		}
-		names = c.Append(names, v)
-	}
+	add := func(v eval.Value) { names = c.Append(names, l.list(v)) }
 	add(c.Field(s, "Name", ir.Basic(reflect.String)))
 	open := c.Items(c.Field(s, "Aliases", nil), add)
 	names.Open = open
 	return names
+}
+
+// list returns a flag's name as the library hands it to code that goes through some flags.
+func (l *Library) list(name eval.Value) eval.Value {
+	text, ok := eval.Text(name)
+	if !ok {
+		return name
+	}
+	listed := *text
+	l.listed[&listed] = true
+	return &listed
 }
 
 // flagType names the type of a flag as pflag would, or is empty when that depends on a value of the program's.

@@ -15,7 +15,7 @@ import (
 var getters = func() map[string]string {
 	all := map[string]string{
 		"IsSet": "", "Set": "", "Count": "", "Value": "", "Generic": "", "Text": "", "Path": "",
-		"Bool": "bool", "Duration": "duration", "Timestamp": "time", "StringMap": "stringToString",
+		"Bool": "bool", "BoolT": "bool", "Duration": "duration", "Timestamp": "time", "StringMap": "stringToString",
 		"Float": "float64", "FloatSlice": "float64Slice",
 	}
 	for word := range strings.FieldsSeq("String Int Int8 Int16 Int32 Int64 Uint Uint8 Uint16 Uint32 Uint64 Float32 Float64") {
@@ -28,7 +28,7 @@ var getters = func() map[string]string {
 var gettersByType = sync.OnceValue(func() map[string]string {
 	all := map[string]string{}
 	for name, flagType := range getters {
-		if flagType != "" && name != "Float" && name != "FloatSlice" {
+		if flagType != "" && name != "BoolT" && name != "Float" && name != "FloatSlice" {
 			all[flagType] = name
 		}
 	}
@@ -52,7 +52,7 @@ func (l *Library) read(c *eval.Call, n *node, via string, name eval.Value) eval.
 		if text, _ := eval.Text(name); !l.listed[text] {
 			l.Model.FlagReads = append(l.Model.FlagReads, read)
 		}
-		switch via {
+		switch strings.TrimPrefix(via, "Global") {
 		case "IsSet":
 			views, closure := l.Model.ResolveName(read.Scope, read.Key, "")
 			exists := logic.Of(slices.Contains(l.dialect.Automatic, read.Key))
@@ -71,9 +71,10 @@ func (l *Library) read(c *eval.Call, n *node, via string, name eval.Value) eval.
 }
 
 func (l *Library) newRead(n *node, via string, name model.Name) *model.FlagRead {
+	getter := strings.TrimPrefix(via, "Global")
 	read := &model.FlagRead{
-		Name: name, Key: name.Text, Scope: l.scope(n), Dialect: l.dialect, Proof: l.Guard, Given: l.Guard,
-		Via: via, Wants: getters[via], Shared: n.borrows(name.At.Decl),
+		Name: name, Key: name.Text, Scope: l.scope(n, via), Dialect: l.dialect, Proof: l.Guard, Given: l.Guard,
+		Via: via, Wants: getters[getter], Shared: n.borrows(name.At.Decl),
 		Effect: via + " always returns the zero value", Mistyped: via + " always returns the zero value",
 	}
 	// A getter never fails, so no condition on the way is a test of whether the flag is there.
@@ -81,20 +82,20 @@ func (l *Library) newRead(n *node, via string, name model.Name) *model.FlagRead 
 	if l.defined[name.At] {
 		read.Given = l.Given
 	}
-	switch via {
+	switch getter {
 	case "IsSet":
-		read.Effect = "IsSet is always false"
+		read.Effect = via + " is always false"
 	case "Set":
-		read.Effect = "Set returns an error and does nothing"
+		read.Effect = via + " returns an error and does nothing"
 	}
 	// v2 prints a single value and parses the text, so only what can never parse is wrong.
 	numbers := []string{"int", "int64", "uint", "uint64", "float64"}
 	switch {
-	case l.v2 && via == "String":
+	case l.v2 && getter == "String":
 		read.Wants = ""
-	case l.v2 && via == "Duration":
+	case l.v2 && getter == "Duration":
 		read.Converts = []string{"string"}
-	case l.v2 && (via == "Bool" || slices.Contains(numbers, read.Wants)):
+	case l.v2 && (read.Wants == "bool" || slices.Contains(numbers, read.Wants)):
 		read.Converts = slices.Concat(numbers, []string{"string"})
 	case !l.v2 && l.before("v3.3.2"): // Int and Uint were 64 bits wide
 		read.Converts = []string{strings.Replace(read.Wants, "int", "int64", 1)}
@@ -103,18 +104,18 @@ func (l *Library) newRead(n *node, via string, name model.Name) *model.FlagRead 
 }
 
 // scope is all that a lookup can find: the flags of n and its ancestors, whether or not they pass them down.
-func (l *Library) scope(n *node) model.Scope {
+func (l *Library) scope(n *node, via string) model.Scope {
 	others := &model.FlagSet{Dialect: l.dialect}
 	if !n.root().Executed {
 		others.Open.Add(model.Opening{})
 	}
 	for _, variable := range [...]string{".HelpFlag", ".VersionFlag"} {
-		if !l.flagsOf(l.Variable(l.path+variable), func(f *flag) { l.AddFlag(others, f.Flag) }) {
+		if !l.flagsOf(l.Variable(l.Path+variable), func(f *flag) { l.AddFlag(others, f.Flag) }) {
 			others.Open.Add(model.Opening{})
 		}
 	}
 	scope := model.Scope{At: l.Now()}
-	for above := n; above != nil; above = above.parent {
+	for _, above := range n.searched(via) {
 		scope.Views = append(scope.Views, model.View{Set: above.set, At: scope.At})
 	}
 	scope.InheritedFirst = !l.v2 && !l.before("v3.17.0")
@@ -124,10 +125,10 @@ func (l *Library) scope(n *node) model.Scope {
 
 // borrows reports whether d is a helper from a package that other programs, with other flags, may use too.
 func (n *node) borrows(d *ir.Decl) bool {
-	if d == nil || d.Kind != ir.FuncDecl || d.Pkg == n.source.lib.Program.Pkg && n.source.lib.Program.Main {
+	if d == nil || d.Kind != ir.FuncDecl || d.Pkg == n.lib.Program.Pkg && n.lib.Program.Main {
 		return false
 	}
-	if fn, ok := n.hook.(*eval.Func); ok && fn.Sym == d.Sym || eval.Code(n.hook).Decl == d {
+	if fn, ok := n.Hook.(*eval.Func); ok && fn.Sym == d.Sym || eval.Code(n.Hook).Decl == d {
 		return false
 	}
 	return n.At.Decl != nil && n.At.Decl.Pkg != d.Pkg

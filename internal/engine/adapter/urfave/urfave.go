@@ -1,13 +1,12 @@
-// Package urfave models urfave/cli v2 and v3.
-//
-// A program hands these libraries plain data, so the tree is read off the fields when it is run.
-// A command that sits in several places becomes one command of the model for each.
+// Package urfave models urfave/cli v1, v2 and v3.
 package urfave
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/adapter"
+	"github.com/opvet/opvet/internal/engine/adapter/literal"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
@@ -16,32 +15,45 @@ import (
 
 // Library is one major version in one evaluation.
 type Library struct {
-	*adapter.Env
-	path    string
-	v2      bool
+	*literal.Commands
+	// v2 is set for v1 too, which differs only where v1 is asked for.
+	v1, v2  bool
 	dialect *model.Dialect
 	// listed holds the names that Names has returned, and defined the places where those of flags are written.
 	listed  map[*eval.Const]bool
 	defined map[ir.Loc]bool
-	placed  map[declaration]bool
+	nodes   map[*literal.Node]*node
 	flags   map[flagKey]*flag
 	foreign map[*eval.Cell]*flag // see foreignFlag
 }
 
 // Install adds the models to an evaluation.
 func Install(env *adapter.Env) {
-	for _, path := range []string{library.UrfaveV2, library.UrfaveV3} {
+	for _, path := range []string{library.UrfaveV1, library.UrfaveV2, library.UrfaveV3} {
 		l := &Library{
-			Env: env, path: path, v2: path == library.UrfaveV2,
-			flags: map[flagKey]*flag{}, foreign: map[*eval.Cell]*flag{}, placed: map[declaration]bool{},
+			Commands: &literal.Commands{Env: env, Path: path, Below: []string{"Commands", "Subcommands"}, Action: "Action"},
+			v1:       path == library.UrfaveV1, v2: path != library.UrfaveV3,
+			flags: map[flagKey]*flag{}, foreign: map[*eval.Cell]*flag{}, nodes: map[*literal.Node]*node{},
 		}
 		l.listed, l.defined = map[*eval.Const]bool{}, map[ir.Loc]bool{}
+		l.Grow, l.Escaped = l.grow, func(c *literal.Command) { l.eachFlag(c, (*flag).bind) }
 		l.dialect = l.newDialect()
 		env.Libraries[path] = l
 	}
 }
 
-func (l *Library) before(version string) bool { return l.Before(l.path, version) }
+func (l *Library) before(version string) bool { return l.Before(l.Path, version) }
+
+// refusesNamesakes reports whether Run fails on siblings that share a name.
+func (l *Library) refusesNamesakes() bool { return l.v2 && !l.v1 && !l.before("v2.27.1") }
+
+// Tag implements eval.Tagger.
+func (l *Library) Tag(s *eval.Struct) eval.Tag {
+	if name := s.Type.ShortName(); name != "Command" && name != "App" {
+		return nil
+	}
+	return l.Identify(s)
+}
 
 func (l *Library) newDialect() *model.Dialect {
 	d := &model.Dialect{
@@ -59,7 +71,10 @@ func (l *Library) newDialect() *model.Dialect {
 		d.BadNames[1].Effect = `begins with a dash or holds "="; running its command panics`
 		d.Redefined = "running the command panics"
 		d.Repeated = d.Redefined
-		if !l.before("v2.27.1") {
+		if l.v1 { // a comma parts the spellings in a name
+			d.BadNames = d.BadNames[1:]
+		}
+		if l.refusesNamesakes() {
 			d.Unreachable = "Run fails instead of choosing between it and %q"
 		}
 		return d
@@ -96,7 +111,10 @@ func (l *Library) Func(name string) eval.Intrinsic {
 	switch {
 	case name == "NewApp":
 		return func(c *eval.Call) eval.Value {
-			s := &eval.Struct{Type: adapter.StructType(l.path, "App"), At: c.Trace.At}
+			s := &eval.Struct{Type: adapter.StructType(l.Path, "App"), At: c.Trace.At}
+			if version := l.defaultVersion(); version != "" {
+				s.Fields = []eval.Field{{Name: "Version", Value: eval.String(version)}}
+			}
 			s.Tag = l.Tag(s)
 			return c.NewPtr(s)
 		}
@@ -112,7 +130,11 @@ func (l *Library) Func(name string) eval.Intrinsic {
 		return eval.Split(l.commandMethod(receiver, method), 0)
 	case method == "Names":
 		return eval.Split(l.names, 0)
-	case method == "Apply": // to a flag set of the program's
+	case method == "GetName" && l.v1:
+		return eval.Split(func(c *eval.Call) eval.Value {
+			return l.list(c.Field(l.flagValue(c.Args[0]), "Name", ir.Basic(reflect.String)))
+		}, 0)
+	case method == "Apply" || method == "ApplyWithError": // to a flag set of the program's
 		return func(c *eval.Call) eval.Value {
 			c.Escape(c.Args[1:]...)
 			return c.Free()
@@ -137,33 +159,35 @@ func (l *Library) commandMethod(receiver, method string) eval.Intrinsic {
 		// In these cases a context brings the flags of another tree along.
 		nested := method == "RunAsSubcommand" || l.v2 && receiver == "Command"
 		return func(c *eval.Call) eval.Value {
-			l.commands(c.Args[0], func(cmd *command) { cmd.execute(nested || !l.v2 && l.Parsed) })
+			l.EachCommand(c.Args[0], func(cmd *literal.Command) { cmd.Execute(nested || !l.v2 && l.Parsed) })
 			return c.Free()
 		}
 	case "Root":
 		return func(c *eval.Call) eval.Value {
 			if n := l.nodeOf(c.Args[0]); n != nil && n.root().Executed {
-				return n.root().ptr
+				return n.root().Source.Pointer()
 			}
 			return l.somewhere(c)
 		}
+	case "Parent":
+		return l.parentContext
 	case "Command", "VisibleCommands", "Lineage":
 		return l.somewhere
 	case "Walk":
 		return func(c *eval.Call) eval.Value {
-			l.commands(c.Args[0], func(cmd *command) {
-				cmd.walk(func(cmd *command) { c.Call(c.Args[1], 1, cmd.pointer()) })
+			l.EachCommand(c.Args[0], func(cmd *literal.Command) {
+				cmd.Walk(func(cmd *literal.Command) { c.Call(c.Args[1], 1, cmd.Pointer()) })
 			})
 			return c.Free()
 		}
-	case "Names", "HasName", "FullName", "FlagNames", "LocalFlagNames", "VisibleFlags", "VisiblePersistentFlags":
+	case "Names", "HasName", "FullName", "FlagNames", "LocalFlagNames", "GlobalFlagNames", "VisibleFlags", "VisiblePersistentFlags":
 		// These differ from one command to the next, so shared code may tell commands apart by them.
 		return (*eval.Call).Lost
 	}
 	if method == "Path" && !l.v2 {
 		return (*eval.Call).Lost
 	}
-	if _, ok := getters[method]; ok {
+	if _, ok := getters[strings.TrimPrefix(method, "Global")]; ok {
 		return func(c *eval.Call) eval.Value { return l.read(c, l.nodeOf(c.Args[0]), method, c.Args[1]) }
 	}
 	return func(c *eval.Call) eval.Value {
@@ -177,7 +201,7 @@ func (l *Library) commandMethod(receiver, method string) eval.Intrinsic {
 // somewhere returns parts of the receiver's tree, without knowing which. Until the tree runs, the program may add to them.
 func (l *Library) somewhere(c *eval.Call) eval.Value {
 	if !l.Parsed {
-		l.commands(c.Args[0], func(cmd *command) { cmd.open.Add(l.OpenedBy("")) })
+		l.EachCommand(c.Args[0], func(cmd *literal.Command) { cmd.Opens() })
 	}
 	return c.Lost()
 }
