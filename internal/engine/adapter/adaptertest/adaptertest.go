@@ -91,8 +91,7 @@ var load = sync.OnceValues(func() (*libraries, error) {
 		Mode: packages.NeedName | packages.NeedTypes | packages.NeedModule, Fset: l.fset,
 		Dir: filepath.Join(filepath.Dir(file), "../../../../testdata"),
 	}
-	loaded, err := packages.Load(cfg, append(slices.Clone(standard), library.Flag, library.Pflag, library.Cobra, library.UrfaveV2, library.UrfaveV3,
-		library.Kong, library.GoSDK, library.MCPGo, library.MCPGoServer, library.JSONSchema, library.Invopop)...)
+	loaded, err := packages.Load(cfg, slices.Concat(standard, slices.Collect(maps.Keys(library.Tested)), []string{library.MCPGoServer, library.FFCLI})...)
 	for _, pkg := range loaded {
 		if l.packages[pkg.PkgPath] = pkg; len(pkg.Errors) > 0 {
 			return nil, pkg.Errors[0]

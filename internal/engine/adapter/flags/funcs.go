@@ -118,7 +118,9 @@ func (l *Library) method(name string) method {
 		return func(s *Set, c *eval.Call) eval.Value {
 			s.Parsed = s.Parsed || !l.Parsed // a set that a command makes for itself is no command line
 			s.describeParser()
-			s.use()
+			if s.use(); l.watcher != nil && len(c.Args) > 0 {
+				l.watcher(s, c.Args[0])
+			}
 			adapter.Harmless(c)
 			return c.Free()
 		}

@@ -42,6 +42,7 @@ type Library struct {
 	objects           map[*model.Flag]*eval.Ptr
 	escaped           map[*model.Flag]bool // see flagTag.Expose
 	targets           map[target]int
+	watcher           func(*Set, eval.Value) // see Watch
 	// fallible holds the errors of the reads that MarkStrict has not looked at yet.
 	fallible []*getError
 	// errors holds those of all reads, by the flag's name and the atom that says whether the read failed.

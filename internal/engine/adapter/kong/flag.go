@@ -3,10 +3,10 @@ package kong
 import (
 	"cmp"
 	"reflect"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/json/jsonv"
@@ -56,43 +56,18 @@ func flagType(t *ir.Type, mapper string) string {
 	switch {
 	case mapper == "counter":
 		return "count"
-	case t.Name == "time.Duration":
-		return "duration"
-	case t.Name == "time.Time":
-		return "time"
 	case t.PkgPath() == library.Kong && (t.Kind == reflect.Bool || t.Kind == reflect.String):
 		return t.Kind.String()
-	case t.Name != "":
-	case t.Kind >= reflect.Bool && t.Kind <= reflect.Float64 || t.Kind == reflect.String:
-		return t.Kind.String()
-	case t.Kind == reflect.Slice && t.Elem.Kind != reflect.Slice && flagType(t.Elem, "") != "":
+	case t.Kind == reflect.Slice && t.Elem != nil && t.Elem.PkgPath() == library.Kong && flagType(t.Elem, "") != "":
 		return flagType(t.Elem, "") + "Slice"
-	case t.Kind == reflect.Map && flagType(t.Key, "") == "string" && flagType(t.Elem, "") == "string":
-		return "stringToString"
 	}
-	return ""
+	return adapter.FlagType(t)
 }
 
 // defaultOf returns the JSON form of a default, which is nil for the zero value.
 func defaultOf(text model.Name, flagType, separator string) *jsonv.Node {
-	switch {
-	case !text.Known:
-		return new(jsonv.Node)
-	case text.Text == "":
-		return nil
-	case flagType == "stringSlice" && separator == "none":
-		return jsonv.NewStrings(text.Text)
-	case flagType == "stringSlice":
+	if text.Given() && flagType == "stringSlice" && separator != "none" {
 		return jsonv.NewStrings(strings.Split(text.Text, separator)...)
-	case flagType == "bool" || numeric.MatchString(flagType):
-		if text.Text == "false" || text.Text == "0" {
-			return nil
-		}
-		if n, err := jsonv.Parse([]byte(text.Text)); err == nil {
-			return n
-		}
 	}
-	return jsonv.NewString(text.Text)
+	return adapter.TextDefault(flagType, text)
 }
-
-var numeric = regexp.MustCompile(`^(u?int|float|count)\d*$`)

@@ -211,6 +211,13 @@ func reflectFuncs(env *adapter.Env) adapter.Funcs {
 			}
 			return nil
 		},
+		"MakeFunc": func(c *eval.Call) eval.Value { // its type is known, and what it does is not
+			c.Escape(c.Args[1])
+			if t, ok := c.Args[0].(*Type); ok {
+				return &eval.Box{Type: t.Type, Value: &eval.Unknown{NonZero: true}}
+			}
+			return nil
+		},
 		"DeepEqual": read,
 	}
 }

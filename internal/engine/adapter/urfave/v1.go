@@ -99,7 +99,7 @@ func (n *node) automaticV1(versioned bool) (helps, versions bool) {
 
 // defaultVersion returns the Version that NewApp sets.
 func (l *Library) defaultVersion() string {
-	if l.v1 && (l.before("v1.22.2") || l.Program.Versions[library.MinioCLI] != "") {
+	if l.v1 && (l.before("v1.22.3") || l.Program.Versions[library.MinioCLI] != "") {
 		return "0.0.0"
 	}
 	return ""
