@@ -53,7 +53,7 @@ func TestDiagnosticsPage(t *testing.T) {
 // program completes an example with a package clause and the imports that it uses.
 func program(example string) []byte {
 	imports := map[string]string{
-		"context": "context", "fmt": "fmt", "json": "encoding/json", "flag": library.Flag, "pflag": library.Pflag,
+		"context": "context", "fmt": "fmt", "os": "os", "viper": library.Viper, "json": "encoding/json", "flag": library.Flag, "pflag": library.Pflag,
 		"cobra": library.Cobra, "mcp": library.GoSDK, "server": library.MCPGoServer,
 		"op": library.Op, "opcobra": library.OpCobra, "opmcp": library.OpMCP,
 	}

@@ -37,6 +37,12 @@ type Command struct {
 	// Nested is set on a root that is executed only after another command line has been parsed, such as that of a server's sessions.
 	Nested bool
 	Runs   logic.Guard // when it is executed, where that is known
+	// Intake is what its hooks read when it runs, or nil if that is not known.
+	Intake *Intake
+	// LendsFlags is set when the commands below it can read its local flags.
+	LendsFlags bool
+	HiddenHook *HiddenHook
+	Overrun    *Overrun
 	// Mount is set on the command of a projection.
 	Mount *Mount
 

@@ -77,6 +77,8 @@ type Flag struct {
 	Local bool
 	// Target identifies the variable that the flag sets. It is 0 when the program keeps none.
 	Target int
+	// Value is nil unless every way to read the flag is seen.
+	Value *FlagValue
 	// Standard is the flag of the standard package that this one wraps, or nil.
 	Standard *Flag
 }
@@ -134,6 +136,10 @@ type FlagSet struct {
 	Parsed bool
 	// Reached is set when main, or initialisation, makes it.
 	Reached bool
+	// Intake is what the program reads after it has parsed with the set by itself, or nil if that is not known.
+	Intake *Intake
+	// Exposed is set when code that may run at any time can read all of its flags, and those of the commands below its owner.
+	Exposed bool
 	// FlagsFirst and UnknownFlags are as in Contract, for whichever command parses with the set.
 	FlagsFirst, UnknownFlags Truth
 

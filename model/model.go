@@ -22,6 +22,14 @@ type Model struct {
 	Servers     []*Server
 	Operations  []*Operation
 	Projections []*Projection
+	// AnyTime is what code reads of flags whichever command runs.
+	AnyTime *Intake
+	// Bindings tie the keys of viper to flags, and KeyReads are keys that the program asks viper for.
+	Bindings []Binding
+	KeyReads []Name
+	// Stdio and StdoutWrites are listed only for a program that links an MCP library.
+	Stdio        []Stdio
+	StdoutWrites []StdoutWrite
 	// Observations are what the libraries do with the types and schemas of tools.
 	Observations []Observation
 

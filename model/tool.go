@@ -26,6 +26,8 @@ type Tool struct {
 	Annotations *jsonv.Node // nil when it has none
 	Input       *jsonv.Node
 	Output      *jsonv.Node // nil when it declares none
+	// Inferred is set when the library has made Input from a Go type.
+	Inferred bool
 	// Result is the Go type that Output was inferred from, or nil.
 	Result *ir.Type
 	// Operation is set on the tool of an operation of package op, whether it is served or not.
@@ -47,6 +49,10 @@ type Tool struct {
 
 	// Arguments has the handler's reads: of the whole input first, then of objects inside it.
 	Arguments []*Arguments
+	// Succeeds is set when its handler was evaluated, and may succeed.
+	Succeeds bool
+	// Results are listed only where Output is written apart from the handler's types.
+	Results []ToolResult
 }
 
 // Server is an MCP server.
@@ -73,6 +79,8 @@ type Arguments struct {
 	Reads  []*ArgRead
 	// Escaped is set when unknown code may read more.
 	Escaped bool
+	// Shown is set when code that changes nothing may look at all of them, as an encoder or a logger does.
+	Shown bool
 	// Altered is set when the handler stores under names that are not known.
 	Altered bool
 }
@@ -102,6 +110,10 @@ type ArgRead struct {
 	// Type is the argument's schema, or nil when it is not declared.
 	Type *jsonv.Node
 	Uses []ArgUse
+	// Ignored is set when the argument is decoded into a field that nothing reads.
+	Ignored bool
+	// Default is what the getter gives without the argument, if it takes such a value.
+	Default *Fallback
 	// Escaped is set when the value reaches code that may take any type.
 	Escaped bool
 }

@@ -12,7 +12,7 @@ import (
 // Rules are the package's rules.
 var Rules = []*check.Rule{
 	flagDuplicate, shorthandDuplicate, inheritedShorthand, reservedFlag, flagName, flagUnknown, flagType,
-	commandDuplicate, groupUnknown, toolDuplicate,
+	commandDuplicate, groupUnknown, toolDuplicate, variableShared, bindingDuplicate, hookHidden,
 }
 
 const otherLibraries = "[Libraries](docs/libraries.md) says what urfave/cli and kong do."

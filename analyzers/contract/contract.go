@@ -14,7 +14,8 @@ import (
 // Rules are the package's rules.
 var Rules = []*check.Rule{
 	projectionContract, projectionBinding, toolName, contractType, schemaTag, fieldDuplicate, schemaInvalid, schemaPortability,
-	argUndeclared, argType, argRequired, secretResult, refDangling, refExternal, manifestInvalid, genericResult, manifestDrift,
+	argUndeclared, argType, argRequired, argsIndex, outputMismatch, stdioWrite, defaultConflict, resourceTemplate,
+	secretResult, refDangling, refExternal, manifestInvalid, genericResult, manifestDrift,
 }
 
 // typedTool is an example that registers a tool whose input has the given fields.

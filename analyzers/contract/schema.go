@@ -41,17 +41,6 @@ var schemaInvalid = &check.Rule{
 	},
 }
 
-var schemaPortability = &check.Rule{
-	Info: rule.Info{
-		Code: "OP208", Name: "schema-portability", Severity: finding.Warning,
-		Summary: "a valid input schema has a form that major clients refuse",
-		Doc:     "Several clients and model providers refuse a tool whose input has an array without `items`, or `oneOf`, `anyOf` or `allOf` at its root.",
-		Bad:     rawTool(`{"type": "object", "properties": {"labels": {"type": "array"}}}`),
-		Good:    rawTool(`{"type": "object", "properties": {"labels": {"type": "array", "items": {"type": "string"}}}}`),
-	},
-	Run: schemaFaults(schema.Portability),
-}
-
 var refDangling = &check.Rule{
 	Info: rule.Info{
 		Code: "OP401", Name: "ref-dangling", Severity: finding.Error,
@@ -88,7 +77,7 @@ func schemaFaults(kind schema.Kind) func(*check.Pass) {
 				continue
 			}
 			reportFaults(p, t, "input", t.Input, kind)
-			if t.Output != nil && kind != schema.Portability {
+			if t.Output != nil {
 				reportFaults(p, t, "output", t.Output, kind)
 			}
 		}
@@ -97,30 +86,33 @@ func schemaFaults(kind schema.Kind) func(*check.Pass) {
 
 func reportFaults(p *check.Pass, t *model.Tool, which string, root *jsonv.Node, kind schema.Kind) {
 	for _, fault := range p.SchemaFaults(root) {
-		if fault.Kind != kind || !t.Defaults && marksAbsence(root, fault) {
-			continue
+		if fault.Kind == kind && (t.Defaults || !marksAbsence(root, fault)) {
+			reportFault(p, t, which, root, fault)
 		}
-		// The fault sits on its own value, or else on the nearest one around it whose place is known.
-		at, tokens := p.Origins[fault.Node], jsonv.Tokens(fault.Path)
-		for n := len(tokens); !at.Valid() && n >= 0; n-- {
-			at = p.Origins[root.At(tokens[:n]...)]
-		}
-		if !at.Valid() {
-			at = t.At
-		}
-		message := fmt.Sprintf("%s schema of %s: %s", which, t.Label(), fault.Message)
-		if t.Resolves && kind != schema.Invalid && kind != schema.Portability {
-			message += "; AddTool panics"
-		}
-		context := []check.Party{{Role: "the tool", Place: t.Name.Place}}
-		if len(tokens) > 0 {
-			context = append(context, check.Party{Role: "in this schema", Place: model.Place{At: p.Origins[root.At(tokens[:len(tokens)-1]...)]}})
-		}
-		p.Report(check.Report{
-			Message: message, Subject: fault.Message, Context: context,
-			Parties: []check.Party{{Role: "written here", Place: model.Place{At: at}}},
-		})
 	}
+}
+
+func reportFault(p *check.Pass, t *model.Tool, which string, root *jsonv.Node, fault schema.Fault) {
+	// The fault sits on its own value, or else on the nearest one around it whose place is known.
+	at, tokens := p.Origins[fault.Node], jsonv.Tokens(fault.Path)
+	for n := len(tokens); !at.Valid() && n >= 0; n-- {
+		at = p.Origins[root.At(tokens[:n]...)]
+	}
+	if !at.Valid() {
+		at = t.At
+	}
+	message := fmt.Sprintf("%s schema of %s: %s", which, t.Label(), fault.Message)
+	if t.Resolves && fault.Kind >= schema.RefDangling {
+		message += "; AddTool panics"
+	}
+	context := []check.Party{{Role: "the tool", Place: t.Name.Place}}
+	if len(tokens) > 0 {
+		context = append(context, check.Party{Role: "in this schema", Place: model.Place{At: p.Origins[root.At(tokens[:len(tokens)-1]...)]}})
+	}
+	p.Report(check.Report{
+		Message: message, Subject: fault.Message, Context: context,
+		Parties: []check.Party{{Role: "written here", Place: model.Place{At: at}}},
+	})
 }
 
 // marksAbsence reports whether the fault is only an empty default that its schema refuses, as it does beside

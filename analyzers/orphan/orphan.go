@@ -14,7 +14,7 @@ import (
 )
 
 // Rules are the package's rules.
-var Rules = []*check.Rule{projectionOrphan, toolOrphan, commandOrphan}
+var Rules = []*check.Rule{projectionOrphan, toolOrphan, commandOrphan, flagUnread, argUnread}
 
 const exportedDoc = "An exported constructor or variable is reported only by `opvet` itself, when it is run on the whole module, " +
 	"no package of the module refers to it, and either it is internal or the module's own programs use most of its like."

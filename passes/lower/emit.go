@@ -43,6 +43,13 @@ func (p *pkg) emit() {
 			p.shapes[p.shape(it.obj.Type().(*types.Named))].Flags |= ir.Exported
 		}
 	}
+	if !p.unit.Pkg.ThirdParty {
+		p.markVarying()
+		p.markPrints()
+		if slices.ContainsFunc(p.order, func(it *item) bool { return it.has(ir.Declares) }) {
+			p.listUses(p.hiddenNames())
+		}
+	}
 	slices.Sort(p.unit.Uses)
 	p.unit.Uses = slices.Compact(p.unit.Uses)
 }

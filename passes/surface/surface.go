@@ -50,6 +50,7 @@ func install(env *adapter.Env) {
 	gosdk.Install(tools)
 	mcpgo.Install(tools)
 	op.Install(tools, commands)
+	tools.WatchStdout()
 }
 
 // Evaluate runs a package's initialisers, its main, and then each function that touches a library

@@ -24,6 +24,7 @@ type Env struct {
 	// InProgram is set while main and initialisation run, as opposed to functions that nothing was seen to call.
 	InProgram bool
 
+	intakes    intakes
 	gaps       map[gapKey]bool
 	dispatcher *model.Gap // the first sign that the program parses its arguments without a modelled library
 	flaws      map[*jsonv.Node][]Flaw
@@ -38,6 +39,8 @@ func NewEnv(program *ir.Program) *Env {
 		Model: &model.Model{Program: program, Logic: m.Logic, Origins: map[*jsonv.Node]ir.Loc{}},
 	}
 	m.Modelled, m.OnCutoff = library.Declares, e.Missed
+	e.Model.AnyTime, e.intakes.variables = model.NewIntake(), map[*model.FlagValue]func() *eval.Unknown{}
+	m.OnUnsure = func() { e.TakeAll() }
 	return e
 }
 
@@ -106,6 +109,9 @@ func (e *Env) Made(claim *model.Claim, made logic.Moment, how eval.Exposure) {
 // Harmless models a library function that changes nothing that the model holds, but may call the functions that it is given.
 func Harmless(c *eval.Call) eval.Value {
 	c.Callback(c.Args...)
+	if !c.Parsed {
+		c.Share(c.Args...)
+	}
 	return nil
 }
 

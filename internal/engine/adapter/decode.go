@@ -21,6 +21,8 @@ var (
 type Decoder interface {
 	// DecodeAs returns what a variable of type t holds afterwards.
 	DecodeAs(t *ir.Type, anyCase bool) eval.Value
+	// Stored tells that this has been stored where target points.
+	Stored(target eval.Value)
 }
 
 // Unmarshal models the decoding of the JSON text data into target, a pointer in an interface.
@@ -41,6 +43,9 @@ func (e *Env) Unmarshal(data, target eval.Value) {
 	})
 	e.Escape(box.Value) // for the fields that the text leaves alone
 	e.Store(box.Value, decoded)
+	if decoder, ok := eval.Unbox(data).(Decoder); ok {
+		decoder.Stored(box.Value)
+	}
 }
 
 // Decode returns n as a value of type t.

@@ -79,7 +79,7 @@ func builtinLen(c *Call) Value {
 	case *Map:
 		return c.sliceLen(c.Keys(v))
 	case *Unknown:
-		n := v.part("len")
+		n := v.exactPart("len")
 		n.NonZero, n.counts, n.Watcher = v.NonZero, true, nil
 		return n
 	case Measurer:

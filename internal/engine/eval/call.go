@@ -143,6 +143,12 @@ func (m *Machine) callAt(n *ir.Node, callee Value, args []Value) Value {
 	}
 	m.Trace = trace
 	result := m.Call(callee, int(n.N), args...)
+	if fn, ok := callee.(*Func); ok && m.OnCall != nil && m.targetOf(fn).decl == nil {
+		if fn.Recv != nil {
+			args = append([]Value{fn.Recv}, args...)
+		}
+		m.OnCall(fn.Sym, args, result)
+	}
 	if m.Trace = trace.Parent; n.Has(ir.Exits) && m.Guard != logic.False {
 		m.Exit(logic.True)
 	}

@@ -74,6 +74,9 @@ func (m *Machine) Expose(how Exposure, values ...Value) {
 		m.exposure.last++
 		m.exposure.stamps[Published] = m.exposure.last
 	}
+	if !m.Parsed && (how.How != Modified || m.inspecting) {
+		m.Share(values...)
+	}
 	w := exposer{Machine: m, Exposure: how, stamp: m.exposure.stamps[how.How]}
 	for _, v := range values {
 		w.direct = true
@@ -135,7 +138,7 @@ func (w *exposer) visit(v Value, change bool) {
 	case *Closure, *Func, *Native:
 		w.function(v, change)
 	case *Unknown:
-		if v.target != nil && change {
+		if v.blur(); v.target != nil && change {
 			w.visit(&Ptr{Cell: v.target}, change)
 		}
 	case Exposer:
@@ -221,6 +224,9 @@ func (w *exposer) function(fn Value, change bool) {
 	case *Closure:
 		if fn.adopted || w.calls() && fn.scheduledIn == w.region {
 			return
+		}
+		if w.calls() && !w.Parsed {
+			w.Share(fn) // what holds it may be about to forget it
 		}
 		// A closure that is evaluated tells exactly what it does to what it holds.
 		followed := w.calls() && w.schedule(fn, fn.code)

@@ -227,7 +227,8 @@ func (m *Machine) index(v, index Value) Value {
 				}
 			case *Unknown:
 				if i, ok := index.(*Const); ok {
-					return v.part("[" + i.Text)
+					m.demand(v, i, 0)
+					return v.exactPart("[" + i.Text)
 				}
 			}
 			return partOf(v)

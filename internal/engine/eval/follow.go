@@ -40,6 +40,9 @@ func (m *Machine) enter(c callee, args []Value, results int) Value {
 			return m.pass(c, args, results, Exposure{How: Escaped})
 		}
 	}
+	if m.OnUnsure != nil && c.code.Has(ir.Uses) && (cutoff != nil && onlyInspects(c.decl) || c.decl.Has(ir.Varies)) {
+		m.OnUnsure()
+	}
 	if cutoff != nil {
 		if c.code.Has(ir.Touches) && (relevant || cutoff.Limit.Budget()) {
 			m.OnCutoff(cutoff)
@@ -75,7 +78,7 @@ func (m *Machine) needless(c callee, args []Value) bool {
 		case *Const, Comparer:
 			return true
 		case *Unknown:
-			return v.Watcher != nil
+			return v.Watcher != nil || v.list != nil && !v.list.Vague
 		case *Box:
 			_, constant := v.Value.(*Const)
 			return constant || m.hasMethods(v.Type, ir.Declares)

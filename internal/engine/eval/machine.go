@@ -61,6 +61,10 @@ type Machine struct {
 	OnCutoff func(*limit.Cutoff)
 	// OnGroup, if set, sees the values that code which touches a library puts together: its results and its structs.
 	OnGroup func(in *ir.Decl, group Value)
+	// OnUnsure, if set, is told of code that touches a library and may do more than was seen, without anything escaping.
+	OnUnsure func()
+	// OnCall, if set, sees each call by the program of a function that has no code, once it has returned.
+	OnCall func(sym string, args []Value, result Value)
 	// Parsed is set while code runs that comes after the parsing of the command line.
 	Parsed bool
 
@@ -74,6 +78,7 @@ type Machine struct {
 	unsettled     []change // see Isolated
 	repeatedSince int32    // the region in which Repeatedly began, or 0
 	exposure      exposureState
+	shared        []Value // see Share
 
 	later     []func()
 	finished  logic.Guard // the paths on which the code that left them came to its end
@@ -122,6 +127,12 @@ func (m *Machine) Now() logic.Moment {
 	m.seq++
 	return logic.Moment{When: m.Guard, Seq: m.seq, Thread: m.thread}
 }
+
+// Seq and Thread are those of the current moment. Unlike Now, they do not count as something that an adapter records.
+func (m *Machine) Seq() int32 { return m.seq }
+
+// Thread is described at Seq.
+func (m *Machine) Thread() int32 { return m.thread }
 
 // Reached reports whether a function that touches a library has run.
 func (m *Machine) Reached(d *ir.Decl) bool { return m.reached[d] }

@@ -276,6 +276,11 @@ func (m *Machine) reslice(v, low, high Value) Value {
 			out.items = append(out.items, item{m.Logic.And(it.when, m.Logic.Atom(logic.Lost)), it.cell})
 		}
 		return out
+	case *Unknown:
+		if high == nil { // with one, it is the capacity that counts
+			m.demand(v, low, -1)
+		}
+		m.Escape(v)
 	default:
 		m.Escape(v)
 	}

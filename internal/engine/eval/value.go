@@ -127,6 +127,7 @@ type Unknown struct {
 	parts      map[string]*Unknown
 	target     *Cell
 	lenOf      *Slice // it is the length of this slice
+	list       *List  // it is this list, or its length
 }
 
 // An equality is when an unknown value equals the constant that has a key.
@@ -254,6 +255,7 @@ func (u *Unknown) part(name string) *Unknown {
 
 // derive returns a new unknown value that has the same origin as u.
 func (u *Unknown) derive() *Unknown {
+	u.blur()
 	return &Unknown{free: u.free, cutoff: u.cutoff, Watcher: u.Watcher}
 }
 
@@ -293,6 +295,7 @@ func derived(operands ...Value) *Unknown {
 	for _, v := range operands {
 		switch v := Unbox(v).(type) {
 		case *Unknown:
+			v.blur()
 			out.free, lost = out.free || v.free, lost || !v.free
 			out.cutoff = cmp.Or(out.cutoff, v.cutoff)
 		case *Const:

@@ -63,6 +63,8 @@ const (
 	Inspects                                 // a function that Uses a library, but only to show what is declared
 	Standalone                               // a function that reads only process-wide flags, by names that no caller can change
 	Shared                                   // a function that its package refers to from several places
+	Varies                                   // a function that has other code in another build
+	Prints                                   // a function that writes to standard output whatever its settings are; also the Func and the Calls that do
 )
 
 // Decl is one lowered declaration. It is immutable, and safe to share.

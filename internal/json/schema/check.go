@@ -17,7 +17,9 @@ type Kind uint8
 // The kinds of fault.
 const (
 	Invalid     Kind = iota // the schema fails its metaschema or contradicts itself
-	Portability             // it is valid, but major clients refuse it
+	Portability             // it is valid, but a major client refuses it as an input
+	Unlistable              // it is valid, but a major client refuses it as an input or an output
+	NoObject                // its root is no object, which older clients demand of an output
 	RefDangling             // a local $ref resolves to nothing
 	RefExternal             // a $ref leaves the document
 	BadPattern              // Go's regexp refuses a pattern that may be valid in ECMAScript; one that both refuse is Invalid
@@ -44,11 +46,7 @@ func Check(root *jsonv.Node) []Fault {
 	}
 	c.findParts(root, false)
 	c.visit(root, drafts)
-	for _, keyword := range [...]string{"oneOf", "anyOf", "allOf"} {
-		if v := root.Get(keyword); len(v.Elems()) > 0 {
-			c.add(Portability, v, "%s at the root makes major clients refuse the tool; move it under a property", keyword)
-		}
-	}
+	c.portableRoot()
 	return c.placed()
 }
 
@@ -152,8 +150,9 @@ func (c *checker) visit(s *jsonv.Node, drafts []Draft) {
 	sound := len(c.faults) == before // a value is not blamed for a schema that is itself at fault
 	if !c.parts[s] && !composed(s) {
 		c.required(s)
+		c.portableParts(s)
 		if slices.Contains(Types(s), "array") && !hasAny(s, "items", "prefixItems") {
-			c.add(Portability, s.Get("type"), `an array without "items" makes major clients refuse the tool; say what it holds`)
+			c.add(Portability, s.Get("type"), `an array without "items" makes OpenAI's API and VS Code refuse the tool; say what it holds`)
 		}
 	}
 	for child := range Children(s) {

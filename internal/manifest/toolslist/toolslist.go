@@ -95,7 +95,7 @@ func (r reader) schema(s *jsonv.Node, isInput bool) {
 		switch noDefault := strings.HasSuffix(f.Path, "/default") && f.Node.Is(jsonv.String) && f.Node.Text == ""; {
 		case f.Kind == schema.Invalid && !noDefault:
 			r.ReportHarmless(f.Node, codeInvalid, "%s", f.Message)
-		case f.Kind == schema.Portability && isInput:
+		case f.Refused(isInput):
 			r.ReportHarmless(f.Node, codePortability, "%s", f.Message)
 		}
 	}

@@ -148,6 +148,7 @@ func between(least, most eval.Value) *eval.Native {
 		high, knownHigh := eval.Integer(most)
 		switch {
 		case !tried:
+			c.Expose(eval.Exposure{How: eval.Used}, c.Args[1])
 			return c.Free() // the user decides
 		case !knownLow || !knownHigh:
 			return c.Lost()

@@ -41,12 +41,14 @@ type Library struct {
 	pflag    *flags.Library
 	commands map[*model.Command]*Command
 	runs     map[variety]bool
-	executed bool // some tree has been
+	executed bool       // some tree has been
+	args     *eval.List // of the command that is running
 }
 
 // Install adds the model to an evaluation.
 func Install(env *adapter.Env, pflag *flags.Library) *Library {
 	l := &Library{Env: env, pflag: pflag, commands: map[*model.Command]*Command{}, runs: map[variety]bool{}}
+	pflag.Counted = l.counted
 	env.Libraries[library.Cobra], env.Libraries[library.CobraDoc] = l, doc{}
 	return l
 }
@@ -65,7 +67,9 @@ type Command struct {
 	normaliser        eval.Value
 	given             logic.Guard // of the root or callback that made it
 	ran               bool
-	madeByHook        bool // it was made after a command line had been parsed
+	action            eval.Value // the Run or RunE that it ran with
+	hides             bool       // findHiddenHook has looked at it
+	madeByHook        bool       // it was made after a command line had been parsed
 	unknownParent     eval.Value
 	help              *helpCommand
 	standsFor         *Command // of a stand-in: the tree that it is a part of
@@ -107,6 +111,7 @@ func (c *Command) resetFlags() {
 	newSet := func() *flags.Set {
 		s := c.lib.pflag.NewSet("")
 		s.Dialect, s.Owner, s.Used, s.Late, s.Final = &dialect, c.Command, func() { c.Claimed = true }, c.late, c.parsed
+		s.Taken = c.takeAll
 		return s
 	}
 	c.local, c.persistent, c.merged, c.parts = newSet(), newSet(), nil, nil
@@ -197,6 +202,9 @@ func (c *Command) field(name string) eval.Value {
 // Read implements eval.Tag. A command whose functions the program calls by itself is in use.
 func (c *Command) Read(field string) {
 	c.Claimed = c.Claimed || field == "Run" || field == "RunE"
+	if library.Hook("Command", field) {
+		c.lib.TakeHook(c.field(field))
+	}
 }
 
 // Expose implements eval.Tag.
@@ -205,6 +213,8 @@ func (c *Command) Expose(_ *eval.Struct, ref *eval.Ptr, how eval.Exposure) {
 		c = c.at(ref)
 	}
 	c.lib.Made(&c.Claim, c.Moment, how)
+	c.takeAll()
+	c.lib.counted()
 	if how.How != eval.Used {
 		opening := c.lib.Opening(how.How)
 		if !c.parsed() {
@@ -297,6 +307,7 @@ func (c *Command) part(name string) *flags.Set {
 	s := c.parts[name]
 	if s == nil {
 		s = c.lib.pflag.NewSet(c.Path())
+		s.Taken = c.takeAll
 	}
 	if c.parts == nil {
 		c.parts = map[string]*flags.Set{}

@@ -56,6 +56,7 @@ func (l *Library) afterParsing(fn eval.Value) {
 	parsed := l.Parsed
 	l.Parsed = true
 	l.Callback(fn)
+	l.Share(fn)
 	l.Parsed = parsed
 }
 
@@ -63,6 +64,9 @@ func mark(s *flags.Set, via string, name eval.Value) eval.Value {
 	return s.Mark(name, s.Scope(), via, func(found []model.Entry) {
 		s.Annotate(found)
 		found[0].Required = found[0].Required || strings.HasSuffix(via, "Required")
+		if value := found[0].Value; value != nil && strings.HasSuffix(via, "Required") {
+			value.Requirements = append(value.Requirements, s.Requirement())
+		}
 	})
 }
 
@@ -76,13 +80,17 @@ func methodNamed(name string) method {
 	switch name {
 	case "Execute", "ExecuteContext", "ExecuteC", "ExecuteContextC":
 		return func(c *Command, call *eval.Call) eval.Value {
+			call.Share(call.Args...)
 			if c.execute(); call.Results == 2 {
 				return eval.Tuple{c.root().somewhereBelow(), eval.Free()}
 			}
 			return call.Free()
 		}
-	case "ArgsLenAtDash":
-		return func(_ *Command, call *eval.Call) eval.Value { return call.Free() }
+	case "ArgsLenAtDash", "ValidateArgs":
+		return func(c *Command, call *eval.Call) eval.Value {
+			c.lib.counted()
+			return call.Free()
+		}
 	case "Name":
 		return func(c *Command, call *eval.Call) eval.Value {
 			if name := c.name(); name.Known {
@@ -160,7 +168,9 @@ func flagMethod(name string) method {
 		return func(c *Command, call *eval.Call) eval.Value {
 			c.merge()
 			c.Claimed = c.Claimed || name == "ParseFlags"
-			c.initFlag(name)
+			if c.initFlag(name); name == "ParseFlags" {
+				c.lib.BeforeParsing()
+			}
 			return call.Free()
 		}
 	case "ResetFlags":

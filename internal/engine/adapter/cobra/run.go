@@ -34,9 +34,17 @@ func (c *Command) execute() {
 			c.describeContract()
 		}
 	})
+	c.lib.BeforeParsing()
 	root.walk(func(c *Command) {
 		if !c.ran {
 			c.run()
+		} else if c.action != c.hook("Run") {
+			c.Intake = nil
+		}
+	})
+	root.walk(func(c *Command) {
+		if holder := c.nearestWith("PersistentPreRun"); holder != nil {
+			holder.findHiddenHook(c)
 		}
 	})
 }
@@ -141,23 +149,35 @@ func (c *Command) run() {
 	}
 	claimed := c.Claimed // what its own code does with it is no use of it
 	defer func() { c.Claimed = claimed }()
-	c.call(hooks...)
-	c.call(c.field("ValidArgsFunction"))
+	c.action, c.LendsFlags = c.hook("Run"), l.On(c.root().field("TraverseChildren")) != model.No
+	c.Intake = c.intakeOf(append(hooks, c.field("ValidArgsFunction")), func() {
+		c.call(c.findOverrun, hooks...)
+		c.call(nil, c.field("ValidArgsFunction"))
+	})
+	if hooks != nil && (!l.KnownHooks(hooks[1:]...) || l.DoesNothing(c.action)) || hooks == nil && len(c.Children) == 0 {
+		c.Intake = nil
+	}
 	if hooks == nil && len(c.Children) == 0 {
 		l.Callback(c.hook("PersistentPreRun")) // for the children that others may add
 	}
 }
 
-// call runs hooks in order, until one fails.
-func (c *Command) call(hooks ...eval.Value) {
+// call runs hooks in order, until one fails. If judge is not nil, the first is the validator,
+// and judge gets to see what the others have done with the arguments.
+func (c *Command) call(judge func(*eval.List), hooks ...eval.Value) {
 	l := c.lib
 	if !slices.ContainsFunc(hooks, func(hook eval.Value) bool { return hook != eval.Nil{} }) {
 		return
 	}
 	l.Handle(func() {
+		outer, list := l.args, l.NewList()
+		l.args = list
 		l.pflag.MarkStrict(func() logic.Guard {
-			args := eval.Free()
-			for _, hook := range hooks {
+			args := list.Value
+			for i, hook := range hooks {
+				if i == 1 { // what the validator accepts is known apart from this
+					list.Vague, list.Demands = false, nil
+				}
 				l.Do(hook, func(hook eval.Value) {
 					if hook == (eval.Nil{}) {
 						return
@@ -170,5 +190,8 @@ func (c *Command) call(hooks ...eval.Value) {
 			}
 			return l.Guard
 		})
+		if l.args = outer; judge != nil {
+			judge(list)
+		}
 	})
 }

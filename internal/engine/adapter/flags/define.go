@@ -99,14 +99,23 @@ func (s *Set) define(f form, args []eval.Value, first int) eval.Value {
 	} else if !l.Trace.Discarded {
 		flag.Target = l.targetOf(l.NewPtr(eval.Nil{}))
 	}
-	s.add(flag, nil)
+	variable := eval.Free() // it points to what the user passes
+	variable.NonZero = true
+	switch {
+	case f.word == "" || f.word == "Text" || strings.HasSuffix(f.word, "Func"):
+	case f.variable:
+		s.watch(flag, args[0], nil)
+	default:
+		s.watch(flag, nil, variable)
+	}
+	if s.add(flag, nil); f.variable && f.word != "" {
+		s.overwrite()
+	}
 	if value != nil || f.gets {
 		if object := l.object(flag, value); f.gets {
 			return object
 		}
 	}
-	variable := eval.Free() // it points to what the user passes
-	variable.NonZero = true
 	return variable
 }
 

@@ -54,9 +54,13 @@ func (l *Library) method(name string) method {
 	case "Lookup":
 		return func(s *Set, c *eval.Call) eval.Value { return s.Lookup(c.Args[0], s.Scope(), name) }
 	case "ShorthandLookup":
-		return func(_ *Set, c *eval.Call) eval.Value { return c.Lost() }
+		return func(s *Set, c *eval.Call) eval.Value {
+			s.TakeAll()
+			return c.Lost()
+		}
 	case "Changed":
 		return func(s *Set, c *eval.Call) eval.Value {
+			s.takeName(c.Args[0], true)
 			read := model.FlagRead{Via: name, Effect: "Changed is always false"}
 			return s.Mention(c.Args[0], s.Scope(), read, func(_ *model.FlagRead, exists logic.Guard, _ []model.Entry) eval.Value {
 				return eval.Bool(c.Logic.And(exists, c.Logic.Atom(logic.Free)))
@@ -87,7 +91,8 @@ func (l *Library) method(name string) method {
 	case "AddGoFlagSet":
 		return merger(l.Libraries[library.Flag].(*Library), fromStandard)
 	case "CopyToGoFlagSet":
-		return func(_ *Set, c *eval.Call) eval.Value {
+		return func(s *Set, c *eval.Call) eval.Value {
+			s.TakeAll()
 			c.Escape(c.Args...)
 			return nil
 		}
@@ -107,17 +112,25 @@ func (l *Library) method(name string) method {
 		return func(s *Set, c *eval.Call) eval.Value { return s.visitWith(c.Args[0], name == "Visit") }
 	case "Arg", "Args":
 		return func(s *Set, _ *eval.Call) eval.Value {
-			if s.Owner != nil { // they are the arguments of a command
+			if l.Counted(); s.Owner != nil { // they are the arguments of a command
 				return eval.Free()
 			}
 			return l.Words(false)
 		}
 	case "NArg", "NFlag", "ArgsLenAtDash":
-		return func(_ *Set, c *eval.Call) eval.Value { return c.Free() }
+		return func(s *Set, c *eval.Call) eval.Value {
+			if l.Counted(); name == "NFlag" {
+				s.TakeAll()
+			}
+			return c.Free()
+		}
 	case "Parse", "ParseAll":
 		return func(s *Set, c *eval.Call) eval.Value {
 			s.Parsed = s.Parsed || !l.Parsed // a set that a command makes for itself is no command line
 			s.describeParser()
+			if s.judge(); name == "ParseAll" {
+				s.TakeAll()
+			}
 			if s.use(); l.watcher != nil && len(c.Args) > 0 {
 				l.watcher(s, c.Args[0])
 			}
@@ -181,31 +194,11 @@ func (s *Set) visitWith(fn eval.Value, onlyChanged bool) eval.Value {
 		}
 		l.Under(when, func() { l.Call(fn, 0, l.object(entry.Flag, nil)) })
 	})
+	if open || onlyChanged {
+		s.TakeAll()
+	}
 	if open {
 		l.Under(l.Logic.Atom(logic.Lost), func() { l.Call(fn, 0, eval.Lost()) })
-	}
-	return nil
-}
-
-// viper models spf13/viper, which keeps the flags that it is given but defines none.
-type viper struct{}
-
-func (viper) Func(name string) eval.Intrinsic {
-	name, isMethod := strings.CutPrefix(name, "Viper.")
-	switch {
-	case name == "BindPFlag":
-		return func(c *eval.Call) eval.Value {
-			c.Do(c.Args[len(c.Args)-1], func(flag eval.Value) {
-				if m, ok := flag.(*missing); ok {
-					m.record("BindPFlag returns an error, and the flag never reaches viper", false)
-				}
-			})
-			return c.Free()
-		}
-	case name == "BindPFlags", strings.HasPrefix(name, "Get"), name == "IsSet":
-		return (*eval.Call).Free
-	case isMethod && strings.HasPrefix(name, "Set"):
-		return adapter.Harmless
 	}
 	return nil
 }

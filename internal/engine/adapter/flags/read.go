@@ -72,6 +72,7 @@ func getter(name string) method {
 		Effect: name + " returns an error and the zero value", Mistyped: name + " returns an error and the zero value",
 	}
 	return func(s *Set, c *eval.Call) eval.Value {
+		s.takeName(c.Args[0], false)
 		return s.Mention(c.Args[0], s.Scope(), read, func(read *model.FlagRead, _ logic.Guard, _ []model.Entry) eval.Value {
 			if c.Results == 1 {
 				return s.lib.errorOf(read)
@@ -155,6 +156,9 @@ func (s *Set) Lookup(name eval.Value, scope model.Scope, via string) eval.Value 
 	return l.Machine.Each(name, func(name eval.Value) eval.Value {
 		none := &missing{lib: l, read: model.FlagRead{Via: via}}
 		exists, found := s.find(name, scope, &none.read)
+		if holds, _ := l.Decide(exists); !holds || len(found) == 0 { // what is done with a flag that is not known goes unseen
+			s.takeName(name, true)
+		}
 		var flag eval.Value = &eval.Unknown{NonZero: true}
 		for _, entry := range slices.Backward(found) {
 			flag = l.If(entry.When, l.object(entry.Flag, nil), flag)

@@ -42,7 +42,10 @@ type Library struct {
 	objects           map[*model.Flag]*eval.Ptr
 	escaped           map[*model.Flag]bool // see flagTag.Expose
 	targets           map[target]int
-	watcher           func(*Set, eval.Value) // see Watch
+	sharing           map[int][]*model.FlagValue // by target
+	// Counted is told when the program asks a set about the arguments that it has left.
+	Counted func()
+	watcher func(*Set, eval.Value) // see Watch
 	// fallible holds the errors of the reads that MarkStrict has not looked at yet.
 	fallible []*getError
 	// errors holds those of all reads, by the flag's name and the atom that says whether the read failed.
@@ -54,12 +57,14 @@ func Install(env *adapter.Env) *Library {
 	add := func(path string, dialect *model.Dialect) *Library {
 		lib := &Library{Env: env, path: path, dialect: dialect, objects: map[*model.Flag]*eval.Ptr{}, targets: map[target]int{}, escaped: map[*model.Flag]bool{}, errors: map[string]map[int32]*getError{}}
 		lib.setType, lib.flagType = adapter.StructType(path, "FlagSet"), adapter.StructType(path, "Flag")
+		lib.sharing, lib.Counted = map[int][]*model.FlagValue{}, func() {}
 		env.Libraries[path] = lib
 		return lib
 	}
 	add(library.Flag, &standard)
-	env.Libraries[library.Viper] = viper{}
-	return add(library.Pflag, &Pflag)
+	pflag := add(library.Pflag, &Pflag)
+	env.Libraries[library.Viper] = viper{pflag, map[*eval.Unknown]int{}}
+	return pflag
 }
 
 // Set is the identity of a FlagSet.
@@ -79,6 +84,8 @@ type Set struct {
 	Changed func()
 	// Used, if set, is told when the set's flags are put to use elsewhere.
 	Used func()
+	// Taken, if set, is told when code that may run at any time can read all of its flags.
+	Taken func()
 	// Late, if set, reports whether the command line that the set is for has been parsed.
 	Late func() bool
 	// Final, if set, reports whether it is too late for code that is not followed to add flags.
@@ -137,6 +144,7 @@ func (s *Set) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
 	if how.How != eval.Used && (s.Final == nil || !s.Final()) {
 		s.Opens(s.lib.Opening(how.How))
 	}
+	s.TakeAll()
 	s.use()
 }
 
@@ -254,6 +262,9 @@ func (s *Set) merge(other *Set, convert func(*model.Flag) *model.Flag) {
 		return
 	}
 	here := s.lib.Here()
+	if s.StandIn { // the set that really gets them is not known
+		other.TakeAll()
+	}
 	if other.visit(func(entry model.Entry) {
 		object := other.lib.objects[entry.Flag]
 		if object == nil {

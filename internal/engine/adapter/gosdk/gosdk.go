@@ -54,6 +54,16 @@ func (l sdk) Func(name string) eval.Intrinsic {
 			l.Servers(c.Args[0], ServerType, func(s *tool.Server) { l.Register(s, c.Load(c.Args[1]), c.Args[2], typed) })
 			return nil
 		}
+	case "Server.Run", "Server.Connect":
+		return func(c *eval.Call) eval.Value {
+			c.Do(c.Args[2], func(transport eval.Value) {
+				if l.onStdio(transport) {
+					l.ServeStdio(nil)
+				}
+			})
+			c.Escape(c.Args...)
+			return nil
+		}
 	case "Server.RemoveTools":
 		return func(c *eval.Call) eval.Value {
 			l.Servers(c.Args[0], ServerType, func(s *tool.Server) { s.Remove(model.ToolKind, c.Args[1]) })
@@ -111,7 +121,7 @@ func (l sdk) Describe(t *model.Tool, s *eval.Struct, typed *ir.Type) {
 	t.Input, t.Output = l.schema(s, "InputSchema"), l.schema(s, "OutputSchema")
 	t.Annotations = l.annotations(l.Field(s, "Annotations", nil))
 	inferredInput := t.Input == nil && typed != nil
-	if inferredInput {
+	if t.Inferred = inferredInput; inferredInput {
 		if in := typed.Args[2]; in.IsAny() {
 			t.Input = jsonv.NewObject(jsonv.Member{Key: "type", Value: jsonv.NewString("object")})
 		} else {
@@ -188,4 +198,13 @@ func (l sdk) annotations(v eval.Value) *jsonv.Node {
 		return nil
 	}
 	return l.Hints(l.Load(v))
+}
+
+// onStdio reports whether a transport is the one on standard input and output, or logs what goes through that.
+func (l sdk) onStdio(transport eval.Value) bool {
+	box, ok := transport.(*eval.Box)
+	if ok && box.Type.Base().Name == library.GoSDK+".LoggingTransport" {
+		box, ok = l.Field(l.Load(box.Value), "Transport", nil).(*eval.Box)
+	}
+	return ok && box.Type.Base().Name == library.GoSDK+".StdioTransport"
 }

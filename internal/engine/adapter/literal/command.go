@@ -8,6 +8,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/model"
 )
@@ -83,6 +84,12 @@ func (id *identity) Stored(s *eval.Struct) {
 
 // Read implements eval.Tag. A command whose parts the program takes for itself is in use.
 func (id *identity) Read(field string) {
+	if library.Hook("Command", field) {
+		id.lib.TakeHook(id.lib.Field(id.latest, field, nil))
+	}
+	if field == "Metadata" || field == "Flags" { // either may lead to the variables of flags
+		id.lib.TakeAll()
+	}
 	if field == id.lib.Action {
 		id.claims(eval.Exposure{How: eval.Used})
 	}
@@ -91,6 +98,7 @@ func (id *identity) Read(field string) {
 // Expose implements eval.Tag.
 func (id *identity) Expose(s *eval.Struct, ref *eval.Ptr, how eval.Exposure) {
 	l := id.lib
+	l.TakeAll()
 	if id.claims(how); how.How == eval.Used || l.Parsed {
 		return
 	}

@@ -17,6 +17,7 @@ import (
 
 var (
 	toolType   = adapter.StructType(library.MCPGo, "Tool")
+	resultType = adapter.StructType(library.MCPGo, "CallToolResult")
 	schemaType = adapter.StructType(library.MCPGo, "ToolInputSchema")
 )
 
@@ -57,7 +58,16 @@ func (l mcp) Func(name string) eval.Intrinsic {
 	case strings.HasPrefix(name, "NewToolResult"):
 		return func(c *eval.Call) eval.Value {
 			c.Expose(eval.Exposure{How: eval.Used}, c.Args...)
-			return nil
+			result := &eval.Struct{Type: resultType, At: c.Trace.At, Fields: []eval.Field{{Name: "Content", Value: eval.Lost()}}}
+			switch {
+			case c.Results != 1:
+				return nil
+			case strings.HasPrefix(name, "NewToolResultStructured"):
+				result = result.With(eval.Field{Name: "StructuredContent", Value: c.Args[0]})
+			case !slices.Contains([]string{"Text", "Image", "Audio", "Resource"}, strings.TrimPrefix(name, "NewToolResult")):
+				return nil
+			}
+			return c.NewPtr(result)
 		}
 	case name == "ToBoolPtr":
 		return func(c *eval.Call) eval.Value { return c.NewPtr(c.Args[0]) }

@@ -59,8 +59,15 @@ func (l mcp) reader(name string) eval.Intrinsic {
 		return func(made *eval.Call) eval.Value {
 			return &eval.Native{Holds: made.Args, Run: func(c *eval.Call) eval.Value {
 				request := &eval.Call{Machine: c.Machine, Args: c.Args[1:], Results: 1}
-				input := withArguments(func(_ *eval.Call, args *tool.Arguments) eval.Value { return args.DecodeAs(made.Types[0], true) })(request)
-				return c.Call(made.Args[0], 2, c.Args[0], c.Args[1], input)
+				input := withArguments(func(_ *eval.Call, args *tool.Arguments) eval.Value {
+					return args.Input(made.Args[0], made.Types[0], true)
+				})(request)
+				results := c.Call(made.Args[0], 2, c.Args[0], c.Args[1], input)
+				if name == "NewStructuredToolHandler" { // its first result is the content, which the library wraps
+					c.Expose(eval.Exposure{How: eval.Used}, results)
+					return eval.Tuple{eval.Lost(), eval.Part(results, 1)}
+				}
+				return results
 			}}
 		}
 	}

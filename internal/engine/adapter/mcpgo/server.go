@@ -29,6 +29,16 @@ func (l server) Func(name string) eval.Intrinsic {
 		return adapter.Returns(strictOption{})
 	case "NewMCPServer":
 		return l.newServer
+	case "ServeStdio", "StdioServer.Listen":
+		return func(c *eval.Call) eval.Value {
+			if name == "ServeStdio" {
+				l.ServeStdio(nil)
+			} else {
+				l.ServeStdio(c.Args[3])
+			}
+			c.Escape(c.Args...)
+			return nil
+		}
 	}
 	method, isMethod := strings.CutPrefix(name, "MCPServer.")
 	method, inSession := strings.Replace(method, "Session", "", 1), strings.Contains(method, "Session")

@@ -20,9 +20,10 @@ import (
 type Arguments struct {
 	eval.Host
 	*model.Arguments
-	call  *invocation
-	keys  map[string]*key
-	empty logic.Guard
+	call    *invocation
+	keys    map[string]*key
+	empty   logic.Guard
+	decoded *decoding // the newest, until it is judged
 }
 
 // key is what is assumed of one argument during one evaluation of a handler.
@@ -93,7 +94,7 @@ func returnsResult(d *ir.Decl) bool {
 
 // Expose implements eval.Exposer.
 func (a *Arguments) Expose(how eval.Exposure) {
-	if how.How != eval.Used {
+	if a.Shown = true; how.How != eval.Used {
 		a.Escaped = true
 		a.call.Missed(how.Cutoff)
 	}
@@ -145,7 +146,9 @@ func (a *Arguments) Get(name eval.Value, use model.ArgUse, t *ir.Type, fallback 
 		if arg, ok := v.(*argument); ok && use.Accepts != nil {
 			use.Place = c.Here()
 			arg.Uses = append(arg.Uses, use)
-			v = arg.value(t)
+			if v = arg.value(t); fallback != nil {
+				arg.Default = &model.Fallback{Value: c.JSON(fallback), Place: c.Here()}
+			}
 		}
 		if fallback != nil {
 			return c.If(present, v, fallback)
@@ -159,7 +162,7 @@ func (a *Arguments) Get(name eval.Value, use model.ArgUse, t *ir.Type, fallback 
 func (a *Arguments) DecodeAs(t *ir.Type, anyCase bool) eval.Value {
 	c := a.call
 	shape, _ := c.Shape(t)
-	switch {
+	switch a.decoded = nil; {
 	case t.Name == "encoding/json.RawMessage", shape != nil && shape.Identical(adapter.ObjectType):
 		return a
 	case t.Kind == reflect.Interface:
@@ -170,17 +173,19 @@ func (a *Arguments) DecodeAs(t *ir.Type, anyCase bool) eval.Value {
 	}
 	fields, complete := c.JSONFields(t.Base(), nil)
 	a.Escaped = a.Escaped || !complete
+	a.decoded = &decoding{eval.Free(), map[*model.ArgRead][]string{}}
 	for _, f := range fields {
 		name := model.Name{Text: f.Key, Known: true, Place: model.Place{At: f.At, Trace: c.Trace}}
 		if i := slices.IndexFunc(a.Schema.Get("properties").Fields(), func(m jsonv.Member) bool { return strings.EqualFold(m.Key, f.Key) }); anyCase && i >= 0 && a.Schema.At("properties", f.Key) == nil {
 			name.Text = a.Schema.Get("properties").Members[i].Key
 		}
 		r := a.record(name, model.Decoded)
+		a.decoded.fields[r.ArgRead] = f.Path
 		if accepts := c.decodable(f); accepts != nil {
 			r.Uses = []model.ArgUse{{Via: "into a field of type " + f.Type.String(), Accepts: accepts, Effect: "decoding fails", Place: name.Place}}
 		}
 	}
-	return eval.Free()
+	return a.decoded.value
 }
 
 // decodable returns the JSON types that a field takes, or nil when that is any or not known.

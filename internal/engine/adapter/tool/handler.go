@@ -26,6 +26,7 @@ type invocation struct {
 	tool  *model.Tool
 	entry logic.Guard
 	trace *ir.Trace
+	depth int  // of the calls that were under way before it
 	sound bool // the schema has no fault that would explain a mismatch
 	reads []*read
 }
@@ -35,7 +36,7 @@ func (k *Tracker) handle(t *model.Tool, dialect Dialect, handler eval.Value, typ
 	serving := k.serving
 	k.serving = t
 	k.Handle(func() {
-		call := &invocation{Tracker: k, tool: t, entry: k.Guard, trace: k.Trace, sound: sound}
+		call := &invocation{Tracker: k, tool: t, entry: k.Guard, trace: k.Trace, depth: k.Depth(), sound: sound}
 		args := call.arguments("", t.Input)
 		var name eval.Value = eval.Lost()
 		if t.Name.Known {
@@ -43,20 +44,33 @@ func (k *Tracker) handle(t *model.Tool, dialect Dialect, handler eval.Value, typ
 		}
 		request := dialect.Request(name, args)
 		var results eval.Value
+		unsure := k.OnUnsure
+		k.OnUnsure = func() {
+			args.Shown = true
+			unsure()
+		}
 		k.Quietly(func() {
 			k.Repeatedly(func() {
 				results = k.Each(handler, func(handler eval.Value) eval.Value { return call.run(dialect, handler, request, args, typed) })
 			})
 		})
+		k.OnUnsure = unsure
 		k.Expose(eval.Exposure{How: eval.Used}, results)
-		k.Logic.Concluding(func() { call.conclude(k.Logic.And(k.Guard, k.failed(results).Not())) })
+		k.Logic.Concluding(func() {
+			success := k.Logic.And(k.Guard, k.failed(results).Not())
+			if t.Succeeds = success != logic.False; typed == nil && t.Registered {
+				call.describeResults(results, success)
+			}
+			call.conclude(success)
+		})
 	})
 	k.serving = serving
 }
 
 func (c *invocation) run(dialect Dialect, handler, request eval.Value, args *Arguments, typed *ir.Type) eval.Value {
 	if typed != nil {
-		results := c.Call(handler, 3, eval.Lost(), request, args.DecodeAs(typed.Args[2], c.tool.AnyCase))
+		results := c.Call(handler, 3, eval.Lost(), request, args.Input(handler, typed.Args[2], c.tool.AnyCase))
+		c.Expose(eval.Exposure{How: eval.Used}, eval.Part(results, 1))
 		return eval.Tuple{eval.Part(results, 0), eval.Part(results, 2)}
 	}
 	sig, _ := c.Signature(handler)

@@ -79,6 +79,8 @@ func (k *Tracker) RegisterPrimitive(server *Server, t *PrimitiveType, v, handler
 			server.Changes = append(server.Changes, model.Change{Kind: t.Kind, Name: declared.ID, Moment: k.Now(), Place: k.Here(), Serving: k.serving})
 			if t.Kind == model.PromptKind {
 				handled, declared.Handler = true, k.asTool(declared)
+				k.Share(handler)
+				k.serves(declared.Handler, handler)
 				k.Later(func() { k.handle(declared.Handler, promptDialect{t}, handler, nil, true) })
 			}
 		})

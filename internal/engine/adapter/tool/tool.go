@@ -32,6 +32,7 @@ type Tracker struct {
 	unpaired  int
 	returning *ir.Decl // the function whose results are being scanned
 	serving   *model.Tool
+	stdout    *stdout // nil unless it is watched
 	checked   map[signature]bool
 }
 
@@ -279,6 +280,10 @@ func (k *Tracker) declare(id *identity, s *eval.Struct, handler eval.Value, type
 		k.ReportFlaws(t.Output, use|adapter.AsOutput, t.Trace)
 		k.Model.Tools = append(k.Model.Tools, t)
 		tools = append(tools, declared{t, k.Now()})
+		if registered {
+			k.Share(handler)
+			k.serves(t, handler)
+		}
 		if handler != nil && !k.checkedBelow(id, t) && !k.repeats(t, handler) {
 			sound := observed == len(k.Model.Observations)
 			k.Later(func() { k.handle(t, id.dialect, handler, typed, sound) })

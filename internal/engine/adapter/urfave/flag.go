@@ -146,6 +146,7 @@ func (l *Library) describe(key flagKey, t *ir.Type) *flag {
 	if t.ShortName() == "BoolTFlag" {
 		f.Default = jsonv.NewBool(true)
 	}
+	f.watch(field("Value"))
 	l.flags[key] = f
 	return f
 }

@@ -37,7 +37,7 @@ var gettersByType = sync.OnceValue(func() map[string]string {
 
 // read models a method that looks a flag up in the command n and its ancestors. n is nil when it is not known.
 func (l *Library) read(c *eval.Call, n *node, via string, name eval.Value) eval.Value {
-	if n == nil {
+	if l.takeName(name); n == nil {
 		return c.Free()
 	}
 	return c.Each(name, func(name eval.Value) eval.Value {

@@ -18,6 +18,7 @@ type node struct {
 	parent        *node
 	set           *model.FlagSet
 	flags         []*flag
+	taken         []eval.Value // the hooks that its own have taken from commands
 }
 
 func (n *node) root() *node {
@@ -45,6 +46,9 @@ func (l *Library) grow(t *literal.Tree, root *literal.Command) {
 	place = func(c *literal.Command, parent *node, above *literal.Node) {
 		n := &node{Node: t.Add(l.dialect, c, above), lib: l, parent: parent}
 		l.nodes[n.Node], nodes = n, append(nodes, n)
+		if n.LendsFlags = true; l.Judges() && n.root().Executed {
+			n.Intake = model.NewIntake()
+		}
 		n.describe()
 		n.addFlags()
 		n.addPositionals()
@@ -57,6 +61,10 @@ func (l *Library) grow(t *literal.Tree, root *literal.Command) {
 	place(root, nil, nil)
 	for _, n := range nodes {
 		l.Under(n.When, n.run)
+	}
+	l.BeforeParsing()
+	for _, n := range nodes {
+		n.readVariables()
 	}
 }
 
@@ -179,11 +187,13 @@ func (n *node) run() {
 func (n *node) call(hook eval.Value) {
 	l := n.lib
 	n.RunHook(hook, func(hook eval.Value, sig *ir.Type) {
-		if l.v2 {
-			l.Call(hook, len(sig.Results), n.context(), eval.Free())
-		} else {
-			l.Call(hook, len(sig.Results), &eval.Unknown{NonZero: true}, n.Source.Pointer(), eval.Free())
-		}
+		n.taken = append(n.taken, l.During(n.Intake, func() {
+			if l.v2 {
+				l.Call(hook, len(sig.Results), n.context(), eval.Free())
+			} else {
+				l.Call(hook, len(sig.Results), &eval.Unknown{NonZero: true}, n.Source.Pointer(), eval.Free())
+			}
+		})...)
 	})
 }
 

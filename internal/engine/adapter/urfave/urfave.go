@@ -144,6 +144,11 @@ func (l *Library) Func(name string) eval.Intrinsic {
 			name := c.Field(c.Load(c.Args[0]), "Name", nil)
 			return c.Each(c.Args[1], func(ctx eval.Value) eval.Value { return l.read(c, l.nodeOf(ctx), method, name) })
 		}
+	case method == "Get" || method == "IsSet" || method == "Count" || method == "GetValue":
+		return func(c *eval.Call) eval.Value {
+			l.takeName(c.Field(l.flagValue(c.Args[0]), "Name", nil))
+			return c.Lost()
+		}
 	case strings.HasPrefix(method, "Get") || method == "IsLocal" || method == "IsVisible" || method == "IsRequired":
 		return (*eval.Call).Lost
 	}
@@ -159,6 +164,8 @@ func (l *Library) commandMethod(receiver, method string) eval.Intrinsic {
 		// In these cases a context brings the flags of another tree along.
 		nested := method == "RunAsSubcommand" || l.v2 && receiver == "Command"
 		return func(c *eval.Call) eval.Value {
+			c.Share(c.Args[1:]...)
+			l.TakeAll() // a tree that a hook runs may read the flags of the hook's command
 			l.EachCommand(c.Args[0], func(cmd *literal.Command) { cmd.Execute(nested || !l.v2 && l.Parsed) })
 			return c.Free()
 		}
@@ -191,6 +198,9 @@ func (l *Library) commandMethod(receiver, method string) eval.Intrinsic {
 		return func(c *eval.Call) eval.Value { return l.read(c, l.nodeOf(c.Args[0]), method, c.Args[1]) }
 	}
 	return func(c *eval.Call) eval.Value {
+		if method == "NumFlags" {
+			l.TakeAll()
+		}
 		if strings.HasPrefix(method, "To") { // documentation is a use of a command
 			c.Expose(eval.Exposure{How: eval.Used}, c.Args[0])
 		}

@@ -1,0 +1,56 @@
+package contract
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/model"
+)
+
+// maxPortableName is the longest name of a tool that the APIs of OpenAI and Anthropic take.
+const maxPortableName = 64
+
+var schemaPortability = &check.Rule{
+	Info: rule.Info{
+		Code: "OP208", Name: "schema-portability", Severity: finding.Warning,
+		Summary: "a valid tool has a form that a major client refuses",
+		Doc: "One such tool often takes every tool of its server with it.\n\n" + `| Form | Refused by |
+|---|---|
+REFUSALS` + "\n\nThe type `[\"null\", \"array\"]` of an ordinary slice, and a dot in a name, are not reported.",
+		Bad:  rawTool(`{"type": "object", "properties": {"labels": {"type": "array"}}}`),
+		Good: rawTool(`{"type": "object", "properties": {"labels": {"type": "array", "items": {"type": "string"}}}}`),
+	},
+	Run: func(p *check.Pass) {
+		for _, t := range p.Tools {
+			// A schema that the library itself refuses is another rule's.
+			refused := slices.ContainsFunc(p.Observations, func(o model.Observation) bool { return o.Tool == t })
+			if !t.Complete || refused {
+				continue
+			}
+			for _, fault := range p.SchemaFaults(t.Input) {
+				if fault.Refused(true) && (fault.Path != "" || blamedForNoProperties(t)) {
+					reportFault(p, t, "input", t.Input, fault)
+				}
+			}
+			for _, fault := range p.SchemaFaults(t.Output) {
+				if fault.Refused(false) && t.Operation == nil {
+					reportFault(p, t, "output", t.Output, fault)
+				}
+			}
+			if n := len(t.Name.Text); n > maxPortableName && n <= maxToolName {
+				p.Report(check.Report{
+					Message: fmt.Sprintf("tool name %q has %d characters; OpenAI's API refuses more than %d", t.Name.Text, n, maxPortableName), Subject: t.Name.Text,
+					Parties: []check.Party{{Role: "named here", Place: t.Name.Place}},
+				})
+			}
+		}
+	},
+}
+
+// blamedForNoProperties reports whether the program itself has written an input schema without properties, and serves it as it is.
+func blamedForNoProperties(t *model.Tool) bool {
+	return t.Registered && !t.Inferred && t.Operation == nil
+}

@@ -1,0 +1,87 @@
+package orphan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/model"
+)
+
+func headTool(lines string) string {
+	return "type input struct {\n\tCount int `json:\"count\"`\n\tSkip  int `json:\"skip\"`\n}" + `
+
+func head(_ context.Context, _ *mcp.CallToolRequest, in input) (*mcp.CallToolResult, any, error) {
+	return nil, fmt.Sprint("lines ", ` + lines + `), nil
+}
+
+func main() {
+	s := mcp.NewServer(&mcp.Implementation{Name: "demo"}, nil)
+	mcp.AddTool(s, &mcp.Tool{Name: "head"}, head)
+}`
+}
+
+var argUnread = &check.Rule{
+	Info: rule.Info{
+		Code: "OP105", Name: "arg-unread", Severity: finding.Warning,
+		Summary: "a tool or a prompt declares an argument that its handler cannot read",
+		Doc: "A model sends the argument and trusts that it took effect, and nothing tells it otherwise. Read it or take it out of the schema.\n\n" +
+			"A struct that arguments are decoded into is followed to the code that reads its fields. Arguments that are encoded, logged or handed to code that is not followed count as read. " +
+			"These are no fault: an argument that several tools share and none reads, which is there for a middleware, and one that is described as deprecated or ignored.",
+		Bad: headTool("in.Count"), Good: headTool("in.Skip, in.Count"),
+	},
+	Run: func(p *check.Pass) {
+		handlers := slices.Clone(p.Tools)
+		for _, prompt := range p.Primitives {
+			if prompt.Handler != nil {
+				handlers = append(handlers, prompt.Handler)
+			}
+		}
+		type argument struct {
+			tool *model.Tool
+			jsonv.Member
+		}
+		var unread []argument
+		read, ignoredBy := map[string]bool{}, map[model.Loc]map[string]bool{}
+		readAt := map[model.Loc]bool{}
+		for _, t := range handlers {
+			if len(t.Arguments) == 0 {
+				continue
+			}
+			args := t.Arguments[0]
+			// A read of a name that is not declared may be meant for the one that is, and is OP209's.
+			unsure := args.Escaped || args.Shown || !t.Succeeds || slices.ContainsFunc(args.Reads, func(r *model.ArgRead) bool { return r.Type == nil && !r.Shared })
+			for _, member := range args.Schema.Get("properties").Fields() {
+				at := p.Origins[member.Value]
+				if unsure || slices.ContainsFunc(args.Reads, func(r *model.ArgRead) bool { return r.Name.Text == member.Key && !r.Ignored }) {
+					read[member.Key], readAt[at] = true, true
+				} else if !member.Maybe && !saysIdle().MatchString(member.Value.Get("description").Str()) && !strings.HasPrefix(member.Key, "_") {
+					if unread = append(unread, argument{t, member}); ignoredBy[at] == nil {
+						ignoredBy[at] = map[string]bool{}
+					}
+					ignoredBy[at][t.Name.Text] = true
+				}
+			}
+		}
+		for _, a := range unread {
+			at := p.Origins[a.Value]
+			if len(read) == 0 || !at.Valid() || len(ignoredBy[at]) > 1 && !readAt[at] {
+				continue
+			}
+			report := check.Report{
+				Message: fmt.Sprintf("%s declares the argument %q, which its handler never reads; sending it changes nothing", a.tool.Label(), a.Key),
+				Subject: a.tool.Name.Text + " " + a.Key,
+				Parties: []check.Party{{Role: "declared here", Place: model.Place{At: at}}},
+				Context: []check.Party{{Role: "the " + a.tool.Kind.String(), Place: a.tool.Name.Place}},
+			}
+			if readAt[at] { // the declaration is right for its other tools
+				report.Parties, report.Context = report.Context, report.Parties
+			}
+			p.Report(report)
+		}
+	},
+}

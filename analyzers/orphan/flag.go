@@ -1,0 +1,142 @@
+package orphan
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/opvet/opvet/analyzers/check"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/internal/spelling"
+	"github.com/opvet/opvet/model"
+)
+
+func waitCommand(timeout string) string {
+	return `func main() {
+	var zone string
+	var seconds int
+	cmd := &cobra.Command{Use: "wait", Run: func(*cobra.Command, []string) {
+		fmt.Println("waiting in", zone, "for", ` + timeout + `)
+	}}
+	cmd.Flags().StringVar(&zone, "zone", "north", "where to wait")
+	cmd.Flags().IntVar(&seconds, "timeout", 60, "how long to wait")
+	_ = cmd.Execute()
+}`
+}
+
+var flagUnread = &check.Rule{
+	Info: rule.Info{
+		Code: "OP104", Name: "flag-unread", Severity: finding.Warning,
+		Summary: "a command accepts a flag whose value nothing can read while that command runs",
+		Doc: "The flag is in the help and is accepted, and passing it changes nothing. Read it or delete it. To keep it for old scripts, mark it as deprecated or hidden.\n\n" +
+			"A flag is read by its name, through its variable, or through a binding to viper. A value that is encoded, reflected on or handed to code that is not followed counts as read, " +
+			"and so does a flag that any command below its own reads. It applies to the programs of `flag`, pflag, cobra and urfave/cli, if they read any flag at all.",
+		Bad: waitCommand("60"), Good: waitCommand("seconds"),
+	},
+	Run: func(p *check.Pass) {
+		var unread []check.Input
+		readAt := map[model.Loc]bool{} // the definitions that some command reads
+		for in := range p.Inputs() {
+			if bound, _, _ := p.Bound(in.Entry); bound || p.Read(in.Entry, in.Intakes()) {
+				readAt[in.Name.At] = true
+			} else if !meantToBeIdle(in) && !explained(p, in) {
+				unread = append(unread, in)
+			}
+		}
+		// A program that reads none of its flags is a sketch, or reads them in a way that opvet does not know.
+		if len(readAt) == 0 || len(unread) == 0 {
+			return
+		}
+		words := wordsLookedFor(p.Program)
+		for _, in := range unread {
+			if !words[in.Name.Text] && !words[in.Short.Text] {
+				reportUnread(p, in, readAt[in.Name.At])
+			}
+		}
+	},
+}
+
+var saysIdle = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)deprecat|no-?op\b|no effect|does nothing|\bignored\b|\bunused\b|not (yet |currently )?(used|implemented|supported)|no longer|compatib|obsolete|unimplemented|unsupported`)
+})
+
+// meantToBeIdle reports whether a flag serves its purpose without being read, or says that it has none.
+func meantToBeIdle(in check.Input) bool {
+	confirms := in.Required && in.Type == "bool"
+	return in.Hidden != model.No || !in.Deprecated.Is("") || confirms || saysIdle().MatchString(in.Usage.Text) ||
+		in.Name.Text == "help" || slices.Contains(in.Set.Dialect.Automatic, in.Name.Text) || in.Command != nil && in.Command.RawArgs != model.No
+}
+
+// explained reports whether another rule has a better account of why a flag is not read, or a second parser may read it.
+func explained(p *check.Pass, in check.Input) bool {
+	for _, intake := range append(in.Intakes(), p.AnyTime) {
+		for _, name := range slices.Sorted(maps.Keys(intake.Names)) {
+			if spelling.Nearest(name, []string{in.Key}) != "" && !slices.ContainsFunc(p.FlagSets, func(s *model.FlagSet) bool { return len(s.Named(name)) > 0 }) {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(p.Commands, func(c *model.Command) bool { return p.HiddenFrom(c, in) }) ||
+		slices.ContainsFunc(p.FlagSets, func(s *model.FlagSet) bool {
+			rival := s.Owner == nil && s.Intake == nil || s.Owner != nil && s.Owner == in.Command
+			return (rival || s == in.Set) && slices.ContainsFunc(s.Named(in.Key), func(other model.Entry) bool {
+				return other.Value != in.Value && (other.Name.At != in.Name.At || s.Owner == nil && s.Parsed)
+			})
+		})
+}
+
+// wordsLookedFor returns the names of the flags that are spelled out in code which reads os.Args by itself.
+func wordsLookedFor(program *ir.Program) map[string]bool {
+	words, seen := map[string]bool{}, map[*ir.Decl]bool{}
+	var visit func(d *ir.Decl, handed bool)
+	visit = func(d *ir.Decl, handed bool) {
+		if d == nil || d.Pkg.ThirdParty || !handed && (seen[d] || !d.Has(ir.Ambient|ir.Touches)) {
+			return
+		}
+		var texts []string
+		readsArgs := false
+		d.Code().Walk(func(n *ir.Node) {
+			if readsArgs = readsArgs || n.Op == ir.Global && n.S == "os.Args"; n.Op == ir.String && strings.HasPrefix(n.S, "-") {
+				texts = append(texts, strings.Trim(n.S, "-="))
+			}
+		})
+		for _, text := range texts {
+			words[text] = words[text] || text != "" && (readsArgs || handed)
+		}
+		if handed {
+			return
+		}
+		seen[d] = true
+		for _, sym := range d.Refs {
+			if visit(program.Decl(sym), false); readsArgs {
+				visit(program.Decl(sym), true)
+			}
+		}
+	}
+	visit(program.Decl(program.Pkg.Path+".main"), false)
+	for _, step := range program.Inits {
+		visit(step.Decl, false)
+	}
+	return words
+}
+
+// reportUnread reports a flag. shared is set if its definition serves another command, which reads it.
+func reportUnread(p *check.Pass, in check.Input, shared bool) {
+	report := check.Report{
+		Message: in.Spelling() + " is never read; passing it changes nothing", Subject: in.Name.Text,
+		Parties: []check.Party{{Role: "defined here", Place: in.Name.Place}},
+	}
+	if i := slices.IndexFunc(p.KeyReads, func(key model.Name) bool { return strings.EqualFold(key.Text, in.Key) }); i >= 0 {
+		report.Message = fmt.Sprintf("%s is never bound to viper, which is asked for %q (%s); passing it changes nothing", in.Spelling(), p.KeyReads[i].Text, check.Where(p.KeyReads[i].Place))
+	}
+	if shared && in.Command != nil {
+		report.Message = fmt.Sprintf("%s (%s) is read only by other commands that have it; passing it to this one changes nothing", in.Spelling(), check.Where(in.Name.Place))
+		report.Parties, report.Context = []check.Party{{Role: "the command", Place: model.Place{At: in.Command.At}}}, report.Parties
+	}
+	p.Report(report)
+}

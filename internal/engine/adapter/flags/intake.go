@@ -1,0 +1,101 @@
+package flags
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/model"
+)
+
+// This file tells which flags the program reads.
+
+// watch gives a flag of one of the library's own types its value. variable is the pointer that the
+// flag sets, if the program gives one, and result the pointer that it gets otherwise.
+func (s *Set) watch(flag *model.Flag, variable eval.Value, result *eval.Unknown) {
+	l := s.lib
+	switch holder := l.Trace.At.Decl; {
+	case variable != nil:
+		l.Watch(flag, func() *eval.Unknown { return l.Bound(variable) })
+	case l.Trace.Discarded:
+		l.Watch(flag, nil)
+	case holder != nil && holder.Kind == ir.VarDecl && !l.Parsed:
+		l.Watch(flag, func() *eval.Unknown {
+			if l.Variable(holder.Sym) == result {
+				return result
+			}
+			return nil
+		})
+	}
+}
+
+// overwrite records that the newest flag of the set has written its default over those of the earlier flags with its variable.
+func (s *Set) overwrite() {
+	l, entry := s.lib, s.Entries[len(s.Entries)-1]
+	if entry.Target <= 0 {
+		return
+	}
+	for _, earlier := range l.sharing[entry.Target] {
+		earlier.Overwritten = &entry
+		if l.Parsed { // a hook defines the flag again, for the command that runs
+			earlier.Overwritten = nil
+		}
+	}
+	if entry.Value != nil {
+		l.sharing[entry.Target] = append(l.sharing[entry.Target], entry.Value)
+	}
+}
+
+// takeName tells that the program reads the flag that has a name, or any flag if the name is not known.
+func (s *Set) takeName(name eval.Value, probes bool) {
+	l := s.lib
+	l.Do(name, func(name eval.Value) {
+		key := s.key(l.Name(name))
+		if !key.Known {
+			s.TakeAll()
+			return
+		}
+		if l.Intake().Names[key.Text] = true; probes {
+			l.Intake().Probes[key.Text] = true
+		}
+	})
+}
+
+// TakeAll tells that the program may read any flag that it can reach from the set.
+func (s *Set) TakeAll() {
+	switch {
+	case s.lib.TakeAll():
+	case s.Taken != nil:
+		s.Taken()
+	default:
+		s.Exposed = true
+		for _, entry := range s.Entries { // other sets may have them too
+			s.lib.Model.AnyTime.Values[entry.Value] = true
+		}
+	}
+}
+
+// Read implements eval.Tag.
+func (f flagTag) Read(field string) {
+	if field == "Value" || field == "Changed" {
+		f.lib.Intake().Values[f.Value] = true
+	}
+	if field == "Changed" {
+		f.lib.Intake().Probes[f.Name.Text] = true
+	}
+}
+
+// judge works out which flags are read of a set that is about to be parsed.
+func (s *Set) judge() {
+	l := s.lib
+	l.BeforeParsing()
+	// The hooks of commands are out of the sight of the code that parses a set by itself.
+	if l.Judges() && s.Owner == nil && !slices.ContainsFunc(l.Model.Commands, func(c *model.Command) bool { return c.Reached }) {
+		s.Intake = l.Model.AnyTime
+	}
+}
+
+// Requirement describes the current call, which marks a flag as required.
+func (s *Set) Requirement() model.Requirement {
+	return model.Requirement{Place: s.lib.Here(), When: s.lib.Guard}
+}

@@ -1,0 +1,91 @@
+package flags
+
+import (
+	"strings"
+
+	"github.com/opvet/opvet/internal/engine/adapter"
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/model"
+)
+
+// viper models spf13/viper, which keeps the flags that it is given but defines none.
+type viper struct {
+	*Library // pflag
+	stores   map[*eval.Unknown]int
+}
+
+func (v viper) Func(name string) eval.Intrinsic {
+	name, isMethod := strings.CutPrefix(name, "Viper.")
+	switch {
+	case name == "BindPFlag":
+		return func(c *eval.Call) eval.Value {
+			store, last := v.store(c, isMethod), len(c.Args)-1
+			c.Do(c.Args[last], func(flag eval.Value) {
+				if m, ok := flag.(*missing); ok {
+					m.record("BindPFlag returns an error, and the flag never reaches viper", false)
+					return
+				}
+				c.Do(c.Load(flag), func(flag eval.Value) {
+					if s, ok := flag.(*eval.Struct); ok && s.Tag != nil {
+						v.bind(store, v.Name(c.Args[last-1]), s.Tag.(flagTag).Flag)
+					}
+				})
+			})
+			return c.Free()
+		}
+	case name == "BindPFlags":
+		return func(c *eval.Call) eval.Value {
+			store := v.store(c, isMethod)
+			v.Each(c.Args[len(c.Args)-1], func(s *Set) eval.Value {
+				used := s.Used
+				s.Used = nil // binding the flags of a command does not put it on a command line
+				if v.Parsed || s.visit(func(entry model.Entry) {
+					v.bind(store, model.Name{Text: entry.Key, Known: entry.Name.Known, Place: v.Here()}, entry.Flag)
+				}) {
+					s.TakeAll()
+				}
+				s.Used = used
+				return nil
+			})
+			return c.Free()
+		}
+	case strings.HasPrefix(name, "Get"), name == "IsSet":
+		return func(c *eval.Call) eval.Value {
+			if len(c.Args) > 0 {
+				if key, ok := eval.Text(c.Args[len(c.Args)-1]); ok {
+					v.Model.KeyReads = append(v.Model.KeyReads, v.Name(key))
+				}
+			}
+			return c.Free()
+		}
+	case isMethod && strings.HasPrefix(name, "Set"):
+		return adapter.Harmless
+	}
+	return nil
+}
+
+const unknownStore = -1
+
+// store numbers the instance of viper that a call acts on.
+func (v viper) store(c *eval.Call, isMethod bool) int {
+	if !isMethod {
+		return 0
+	}
+	instance, ok := c.Args[0].(*eval.Unknown)
+	if !ok {
+		return unknownStore
+	}
+	if v.stores[instance] == 0 {
+		v.stores[instance] = len(v.stores) + 1
+	}
+	return v.stores[instance]
+}
+
+// bind records that viper reads a flag for a key. Only before parsing can another command's flag take its place.
+func (v viper) bind(store int, key model.Name, flag *model.Flag) {
+	if v.Parsed || store == unknownStore || !key.Known {
+		v.Intake().Values[flag.Value] = true
+		return
+	}
+	v.Model.Bindings = append(v.Model.Bindings, model.Binding{Store: store, Key: key, Value: flag.Value, Moment: v.Now()})
+}

@@ -1,0 +1,123 @@
+package adapter
+
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/model"
+)
+
+// intakes is what an evaluation keeps in order to tell which flags are read.
+type intakes struct {
+	current *model.Intake // of the command whose hooks are running, or nil
+	thread  int32         // that they run on
+	called  []eval.Value  // the hooks of other commands that they have taken
+
+	variables map[*model.FlagValue]func() *eval.Unknown
+	anyTime   *eval.Reading
+}
+
+// Running returns the intake of the command whose hooks are running, or nil if the current code may run at any time.
+func (e *Env) Running() *model.Intake {
+	if e.intakes.current != nil && e.Thread() == e.intakes.thread {
+		return e.intakes.current
+	}
+	return nil
+}
+
+// Intake returns the intake that the current code adds to.
+func (e *Env) Intake() *model.Intake {
+	if in := e.Running(); in != nil {
+		return in
+	}
+	return e.Model.AnyTime
+}
+
+// TakeAll tells that the command that is running may read any of its flags. It reports false if none is running.
+func (e *Env) TakeAll() bool {
+	in := e.Running()
+	if in != nil {
+		in.All = true
+	}
+	return in != nil
+}
+
+// TakeHook tells that the program takes a hook out of a command, perhaps to call it.
+func (e *Env) TakeHook(hook eval.Value) {
+	if e.Running() != nil {
+		e.intakes.called = append(e.intakes.called, hook)
+	} else if e.Parsed {
+		e.Share(hook)
+	}
+}
+
+// Watch gives a flag a value. variable is nil, or else returns what the flag has put in its variable if that is still known.
+func (e *Env) Watch(flag *model.Flag, variable func() *eval.Unknown) {
+	if flag.Value = (&model.FlagValue{Variable: variable != nil}); variable != nil {
+		e.intakes.variables[flag.Value] = variable
+	}
+}
+
+// Judges reports whether all the code that may read flags is in sight: that of a program, before it has parsed a command line.
+func (e *Env) Judges() bool { return e.InProgram && !e.Parsed }
+
+// BeforeParsing looks at what may read the variables of flags whichever command runs: all code
+// that has been handed them, and the rest of the functions under way.
+func (e *Env) BeforeParsing() {
+	if !e.Judges() || len(e.intakes.variables) == 0 {
+		return
+	}
+	r := e.NewReading(e.intakes.anyTime)
+	r.Shared()
+	r.Rest(0)
+	r.Variables()
+	e.intakes.anyTime = r
+	for value, variable := range e.intakes.variables {
+		u := variable()
+		e.Model.AnyTime.Variables[value] = model.VariableUse{Ignored: u != nil && !r.Reads(u), Kept: u != nil && !r.Stores(u)}
+	}
+}
+
+// During runs f as code of the command that has the intake in, which may be nil. It returns the hooks that f has taken from commands.
+func (e *Env) During(in *model.Intake, f func()) (taken []eval.Value) {
+	if in == nil {
+		f()
+		return nil
+	}
+	s := &e.intakes
+	current, thread, called := s.current, s.thread, s.called
+	s.current, s.thread, s.called = in, e.Thread(), nil
+	f()
+	taken = s.called
+	s.current, s.thread, s.called = current, thread, called
+	return taken
+}
+
+// ReadVariables records in an intake what hooks do with the variables of the flags in sets.
+func (e *Env) ReadVariables(in *model.Intake, hooks []eval.Value, sets ...*model.FlagSet) {
+	var r *eval.Reading
+	for _, set := range sets {
+		for _, entry := range set.Entries {
+			use := e.Model.AnyTime.Variables[entry.Value]
+			if !use.Ignored && (!use.Kept || entry.Value.Overwritten == nil) {
+				continue
+			}
+			if r == nil {
+				r = e.NewReading(e.intakes.anyTime)
+				r.Use(hooks...)
+				r.Variables()
+			}
+			if u := e.intakes.variables[entry.Value](); u != nil {
+				in.Variables[entry.Value] = model.VariableUse{Ignored: !r.Reads(u), Kept: !r.Stores(u)}
+			}
+		}
+	}
+}
+
+// KnownHooks reports whether each of hooks is either absent or one function whose code is known.
+func (e *Env) KnownHooks(hooks ...eval.Value) bool {
+	return !slices.ContainsFunc(hooks, func(hook eval.Value) bool {
+		sig, _ := e.Signature(eval.Unbox(hook))
+		return sig == nil && hook != eval.Nil{}
+	})
+}

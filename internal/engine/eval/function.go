@@ -1,0 +1,51 @@
+package eval
+
+import "github.com/opvet/opvet/internal/engine/ir"
+
+// codeOf returns the code of the function value fn, or nil.
+func (m *Machine) codeOf(fn Value) *ir.Node {
+	if c, ok := fn.(*Closure); ok {
+		return c.code
+	}
+	if d := m.declOf(fn); d != nil {
+		return d.Code()
+	}
+	return nil
+}
+
+// DoesNothing reports whether the body of fn is empty, or only returns nil.
+func (m *Machine) DoesNothing(fn Value) bool {
+	code := m.codeOf(Unbox(fn))
+	if code == nil {
+		return false
+	}
+	idle := true
+	code.Body().Walk(func(n *ir.Node) { idle = idle && (n.Op == ir.Block || n.Op == ir.Return || n.Op == ir.Zero) })
+	return idle
+}
+
+// Wrapped calls f with the code of fn, and with that of each function which it holds directly, or through such others.
+func (m *Machine) Wrapped(fn Value, f func(*ir.Decl, *ir.Node)) {
+	seen := map[*ir.Node]bool{}
+	var visit func(Value)
+	visit = func(v Value) {
+		v = Unbox(v)
+		if native, ok := v.(*Native); ok {
+			for _, held := range native.Holds {
+				visit(held)
+			}
+		}
+		code := m.codeOf(v)
+		if code == nil || seen[code] {
+			return
+		}
+		seen[code] = true
+		f(m.declOf(v), code)
+		if c, ok := v.(*Closure); ok {
+			for _, cell := range c.captured {
+				visit(cell.value)
+			}
+		}
+	}
+	visit(fn)
+}

@@ -1,0 +1,45 @@
+package library
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/engine/ir"
+)
+
+// BindsVariable reports whether a function defines a flag of one of its library's own types, which sets the variable that it is given.
+func BindsVariable(path, name string) bool {
+	word, ok := strings.CutSuffix(strings.TrimSuffix(strings.TrimPrefix(name, "FlagSet."), "P"), "Var")
+	return (path == Flag || path == Pflag) && ok && word != ""
+}
+
+var hooks = strings.Fields(`Run RunE PreRun PreRunE PostRun PostRunE
+	PersistentPreRun PersistentPreRunE PersistentPostRun PersistentPostRunE Action Before After`)
+
+// Hook reports whether a field of a library's type holds a function that the library calls only when its command, or one below it, runs.
+func Hook(typeName, field string) bool {
+	return (typeName == "Command" || typeName == "App") && slices.Contains(hooks, field)
+}
+
+// HandlesRequests reports whether a function of the type sig, which may be nil, is handed a request to an MCP server.
+func HandlesRequests(sig *ir.Type) bool {
+	return sig != nil && slices.ContainsFunc(sig.Args, func(t *ir.Type) bool {
+		path := t.Base().PkgPath()
+		return (path == GoSDK || path == MCPGo) && strings.HasSuffix(t.Base().ShortName(), "Request")
+	})
+}
+
+// Stdout is the symbol of the variable that holds standard output.
+const Stdout = "os.Stdout"
+
+// Writer returns the index of the argument that a function of the standard library writes to, counting
+// a receiver. It is -1 for a function that writes to standard output. ok is clear for any other function.
+func Writer(path, name string) (index int, ok bool) {
+	switch path + "." + name {
+	case "fmt.Print", "fmt.Printf", "fmt.Println":
+		return -1, true
+	case "fmt.Fprint", "fmt.Fprintf", "fmt.Fprintln", "io.WriteString", "io.Copy", "os.File.Write", "os.File.WriteString":
+		return 0, true
+	}
+	return 0, false
+}
