@@ -49,7 +49,7 @@ type Tool struct {
 
 	// Arguments has the handler's reads: of the whole input first, then of objects inside it.
 	Arguments []*Arguments
-	// Succeeds is set when its handler was evaluated, and may succeed.
+	// Succeeds is set when its handler was evaluated, may succeed, and is not empty.
 	Succeeds bool
 	// Results are listed only where Output is written apart from the handler's types.
 	Results []ToolResult

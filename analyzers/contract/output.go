@@ -2,6 +2,7 @@ package contract
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -36,7 +37,8 @@ var outputMismatch = &check.Rule{
 	Run: func(p *check.Pass) {
 		for _, t := range p.Tools {
 			fits := func(r model.ToolResult) bool { return mismatch(r, t.Output) == "" }
-			if !t.Output.Is(jsonv.Object) {
+			// A type that is no object under a schema that says so is OP204's.
+			if !t.Output.Is(jsonv.Object) || t.Result != nil && t.Result.Base().Kind != reflect.Struct && t.Result.Base().Kind != reflect.Map {
 				continue
 			}
 			noneFits := !slices.ContainsFunc(t.Results, fits)

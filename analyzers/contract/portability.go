@@ -10,7 +10,7 @@ import (
 	"github.com/opvet/opvet/model"
 )
 
-// maxPortableName is the longest name of a tool that the APIs of OpenAI and Anthropic take.
+// maxPortableName is the longest name of a tool that OpenAI's API takes.
 const maxPortableName = 64
 
 var schemaPortability = &check.Rule{
@@ -19,7 +19,14 @@ var schemaPortability = &check.Rule{
 		Summary: "a valid tool has a form that a major client refuses",
 		Doc: "One such tool often takes every tool of its server with it.\n\n" + `| Form | Refused by |
 |---|---|
-REFUSALS` + "\n\nThe type `[\"null\", \"array\"]` of an ordinary slice, and a dot in a name, are not reported.",
+| oneOf, anyOf, allOf or not at the root of the input | [OpenAI's API](https://github.com/langchain-ai/langchainjs/issues/9804), and for the first three [Anthropic's](https://github.com/anthropics/claude-code/issues/40075) |
+| An input without properties | [OpenAI's API](https://github.com/containers/kubernetes-mcp-server/issues/717) |
+| An array without items in the input | [OpenAI's API](https://github.com/apify/apify-mcp-server/issues/36) |
+| An argument whose name is not 1 to 64 ASCII letters, digits, underscores, hyphens and dots | [Anthropic's API](https://github.com/anthropics/claude-code/issues/79418) |
+| The bare schema true for a property of the input or the output | [Claude Code](https://github.com/anthropics/claude-code/issues/92900), [OpenCode](https://github.com/anomalyco/opencode/pull/49484) |
+| The bare schema true deeper in the input | [Fireworks](https://github.com/androidStern-personal/openclaw-mcp-adapter/pull/9) |
+| An output whose root is no object | [The TypeScript SDK](https://github.com/opentokenz/mcpx/issues/28) |
+| A tool's name of more than 64 characters | [OpenAI's API](https://github.com/microsoft/foundry-dev-tools/issues/723) |` + "\n\nThe type `[\"null\", \"array\"]` of an ordinary slice, and a dot in a name, are not reported.",
 		Bad:  rawTool(`{"type": "object", "properties": {"labels": {"type": "array"}}}`),
 		Good: rawTool(`{"type": "object", "properties": {"labels": {"type": "array", "items": {"type": "string"}}}}`),
 	},

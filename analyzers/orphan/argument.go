@@ -9,6 +9,7 @@ import (
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/internal/spelling"
 	"github.com/opvet/opvet/model"
 )
 
@@ -46,19 +47,18 @@ var argUnread = &check.Rule{
 			jsonv.Member
 		}
 		var unread []argument
-		read, ignoredBy := map[string]bool{}, map[model.Loc]map[string]bool{}
+		readsAny, ignoredBy := false, map[model.Loc]map[string]bool{}
 		readAt := map[model.Loc]bool{}
 		for _, t := range handlers {
 			if len(t.Arguments) == 0 {
 				continue
 			}
 			args := t.Arguments[0]
-			// A read of a name that is not declared may be meant for the one that is, and is OP209's.
-			unsure := args.Escaped || args.Shown || !t.Succeeds || slices.ContainsFunc(args.Reads, func(r *model.ArgRead) bool { return r.Type == nil && !r.Shared })
+			unsure := args.Escaped || args.Shown || !t.Succeeds
 			for _, member := range args.Schema.Get("properties").Fields() {
 				at := p.Origins[member.Value]
-				if unsure || slices.ContainsFunc(args.Reads, func(r *model.ArgRead) bool { return r.Name.Text == member.Key && !r.Ignored }) {
-					read[member.Key], readAt[at] = true, true
+				if unsure || slices.ContainsFunc(args.Reads, func(r *model.ArgRead) bool { return mayBeFor(r, member.Key) }) {
+					readsAny, readAt[at] = readsAny || !unsure, true
 				} else if !member.Maybe && !saysIdle().MatchString(member.Value.Get("description").Str()) && !strings.HasPrefix(member.Key, "_") {
 					if unread = append(unread, argument{t, member}); ignoredBy[at] == nil {
 						ignoredBy[at] = map[string]bool{}
@@ -69,7 +69,7 @@ var argUnread = &check.Rule{
 		}
 		for _, a := range unread {
 			at := p.Origins[a.Value]
-			if len(read) == 0 || !at.Valid() || len(ignoredBy[at]) > 1 && !readAt[at] {
+			if !readsAny || !at.Valid() || len(ignoredBy[at]) > 1 && !readAt[at] {
 				continue
 			}
 			report := check.Report{
@@ -84,4 +84,12 @@ var argUnread = &check.Rule{
 			p.Report(report)
 		}
 	},
+}
+
+// mayBeFor reports whether a read takes the argument called name. One of a name that is not declared may be meant to, and is OP209's.
+func mayBeFor(r *model.ArgRead, name string) bool {
+	if r.Type == nil {
+		return !r.Shared && r.Need != model.Probed || spelling.Nearest(r.Name.Text, []string{name}) != ""
+	}
+	return r.Name.Text == name && !r.Ignored
 }

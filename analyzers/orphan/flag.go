@@ -2,7 +2,6 @@ package orphan
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,10 +39,10 @@ var flagUnread = &check.Rule{
 	},
 	Run: func(p *check.Pass) {
 		var unread []check.Input
-		readAt := map[model.Loc]bool{} // the definitions that some command reads
+		readAt := map[model.Loc][]*model.Command{} // by definition, the commands that may read it
 		for in := range p.Inputs() {
 			if bound, _, _ := p.Bound(in.Entry); bound || p.Read(in.Entry, in.Intakes()) {
-				readAt[in.Name.At] = true
+				readAt[in.Name.At] = append(readAt[in.Name.At], in.Command)
 			} else if !meantToBeIdle(in) && !explained(p, in) {
 				unread = append(unread, in)
 			}
@@ -55,14 +54,14 @@ var flagUnread = &check.Rule{
 		words := wordsLookedFor(p.Program)
 		for _, in := range unread {
 			if !words[in.Name.Text] && !words[in.Short.Text] {
-				reportUnread(p, in, readAt[in.Name.At])
+				reportUnread(p, in, slices.ContainsFunc(readAt[in.Name.At], func(c *model.Command) bool { return c != nil && c.Intake != nil && c != in.Command }))
 			}
 		}
 	},
 }
 
 var saysIdle = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)deprecat|no-?op\b|no effect|does nothing|\bignored\b|\bunused\b|not (yet |currently )?(used|implemented|supported)|no longer|compatib|obsolete|unimplemented|unsupported`)
+	return regexp.MustCompile(`(?i)deprecat|no-?op\b|no effect|does nothing|\bignored\b|\bunused\b|not (yet |currently )?(used|implemented|supported)|no longer|compatib|obsolete|unimplemented|unsupported|dummy|placeholder`)
 })
 
 // meantToBeIdle reports whether a flag serves its purpose without being read, or says that it has none.
@@ -75,10 +74,16 @@ func meantToBeIdle(in check.Input) bool {
 // explained reports whether another rule has a better account of why a flag is not read, or a second parser may read it.
 func explained(p *check.Pass, in check.Input) bool {
 	for _, intake := range append(in.Intakes(), p.AnyTime) {
-		for _, name := range slices.Sorted(maps.Keys(intake.Names)) {
-			if spelling.Nearest(name, []string{in.Key}) != "" && !slices.ContainsFunc(p.FlagSets, func(s *model.FlagSet) bool { return len(s.Named(name)) > 0 }) {
+		for name := range intake.Names {
+			defined := slices.ContainsFunc(p.FlagSets, func(s *model.FlagSet) bool { return len(s.Named(name)) > 0 })
+			if !defined && len(name) > 1 && (spelling.Nearest(name, []string{in.Key}) != "" || strings.Contains(name, in.Key)) {
 				return true
 			}
+		}
+	}
+	for c := in.Command; c != nil && c.Parent() != nil; c = c.Parent().Parent {
+		if above := c.Parent().Parent; above.Intake != nil && above.Intake.Names[in.Key] && len(above.Local.Named(in.Key))+len(above.Persistent.Named(in.Key)) == 0 {
+			return true // a hook that runs too early asks for it
 		}
 	}
 	return slices.ContainsFunc(p.Commands, func(c *model.Command) bool { return p.HiddenFrom(c, in) }) ||

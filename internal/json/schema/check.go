@@ -152,7 +152,7 @@ func (c *checker) visit(s *jsonv.Node, drafts []Draft) {
 		c.required(s)
 		c.portableParts(s)
 		if slices.Contains(Types(s), "array") && !hasAny(s, "items", "prefixItems") {
-			c.add(Portability, s.Get("type"), `an array without "items" makes OpenAI's API and VS Code refuse the tool; say what it holds`)
+			c.add(Portability, s.Get("type"), `an array without "items" makes OpenAI's API refuse the tool; say what it holds`)
 		}
 	}
 	for child := range Children(s) {

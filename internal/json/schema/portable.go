@@ -25,14 +25,14 @@ func (c *checker) portableRoot() {
 			c.add(Portability, property.Value, `this name makes Anthropic's API refuse every request; use 1 to 64 ASCII letters, digits, "_", "-" and "."`)
 		}
 		if property.Value.IsTrue() {
-			c.add(Unlistable, property.Value, "the bare schema true, which a field of type any gets, makes clients on the TypeScript SDK drop every tool of the server; give it a description or a type")
+			c.add(Unlistable, property.Value, "the bare schema true, which a field of type any gets, makes Claude Code and OpenCode drop every tool of the server; give it a description or a type")
 		}
 	}
 	if root.Get("type").Str() == "object" && !root.Open && root.Get("properties") == nil && !composed(root) {
 		c.add(Portability, root, `an object without "properties" makes OpenAI's API refuse the tool; give it an empty one`)
 	}
 	if types := Types(root); sure(root, "type").Known() && !slices.Contains(types, "object") {
-		c.add(NoObject, root, "a root that is no object makes clients on the TypeScript SDK 1.x drop every tool of the server; wrap it in a struct")
+		c.add(NoObject, root, "a root that is no object makes clients on the TypeScript SDK drop every tool of the server; wrap it in a struct")
 	}
 }
 
@@ -40,7 +40,7 @@ func (c *checker) portableRoot() {
 func (c *checker) portableParts(s *jsonv.Node) {
 	for child := range Children(s) {
 		if child.Schema.IsTrue() && (child.Keyword == "items" || child.Keyword == "properties" && s != c.root) {
-			c.add(Portability, child.Schema, "the bare schema true, which the type any gets, makes Gemini's SDK and Fireworks refuse the tool; say what it holds")
+			c.add(Portability, child.Schema, "the bare schema true, which the type any gets, makes Fireworks' API refuse the tool; say what it holds")
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 var quiet = pflag.BoolP("quiet", "q", false, "print nothing")
 
 func main() {
-	fetch := &cobra.Command{Use: "fetch", Run: func(*cobra.Command, []string) { fmt.Println(*quiet) }}
+	fetch := &cobra.Command{Use: "fetch", Run: func(cmd *cobra.Command, _ []string) { fmt.Println(*quiet, cmd.Flag("query").Value) }}
 	fetch.Flags().StringP("query", "q", "", "filter") // want `OP303 -q of "app fetch" is also the shorthand of --quiet, inherited from the global flag set`
 	root := &cobra.Command{Use: "app"}
 	root.AddCommand(fetch)

@@ -17,7 +17,7 @@ func label(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, err
 
 func main() {
 	s := server.NewMCPServer("demo", "1.0.0", server.WithInputSchemaValidation())
-	s.AddTool(mcp.NewTool("label", mcp.WithArray("labels")), label) // want `OP208 input schema of tool "label": property "labels": an array without "items" makes major clients refuse the tool`
+	s.AddTool(mcp.NewTool("label", mcp.WithArray("labels")), label) // want `OP208 input schema of tool "label": property "labels": an array without "items" makes OpenAI's API refuse the tool`
 	mcpgoprobe.List(s)
 	mcpgoprobe.Call(s, "label", `{"labels":["a",1,{}]}`)
 }

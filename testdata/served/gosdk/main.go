@@ -19,7 +19,7 @@ type search struct {
 	Words  []string `json:"words" jsonschema:"What to find"`
 	Since  time.Time
 	Labels map[string][]float64 `json:"labels,omitempty"`
-	Extra  any                  `json:"extra,omitempty"`
+	Extra  any                  `json:"extra,omitempty"` //opvet:ignore OP208 a schema to compare with the served one
 	Point  [2]int               `json:"point"`
 	Paging
 	Skipped bool `json:"-"`
@@ -57,10 +57,10 @@ func main() {
 	for _, name := range []string{"open", "close"} {
 		mcp.AddTool(s, &mcp.Tool{Name: "notes." + name, InputSchema: withLimit(&jsonschema.Schema{
 			Type: "object", AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
-			Properties: map[string]*jsonschema.Schema{"state": {Enum: []any{name, 1, nil}}, "any": {}},
+			Properties: map[string]*jsonschema.Schema{"state": {Enum: []any{name, 1, nil}}, "any": {}}, //opvet:ignore OP208 a schema to compare with the served one
 		})}, handle[any, any])
 	}
 	s.AddTool(&mcp.Tool{Name: "raw", InputSchema: json.RawMessage(
-		`{"type": "object", "$defs": {"n": {"type": "number"}}, "properties": {"z": {"$ref": "#/$defs/n"}, "a": true}, "x-kept": [1]}`)}, nil)
+		`{"type": "object", "$defs": {"n": {"type": "number"}}, "properties": {"z": {"$ref": "#/$defs/n"}, "a": true}, "x-kept": [1]}`)}, nil) //opvet:ignore OP208 a schema to compare with the served one
 	_ = s.Run(context.Background(), &mcp.StdioTransport{})
 }

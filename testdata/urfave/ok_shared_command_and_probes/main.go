@@ -23,11 +23,11 @@ func main() {
 		Name: "app",
 		Flags: []cli.Flag{
 			&cli.BoolWithInverseFlag{Name: "color"},
-			&cli.StringFlag{Name: "config", Aliases: []string{"c"}, Local: true},
+			&cli.StringFlag{Name: "config", Aliases: []string{"c"}, Local: true, Hidden: true},
 		},
 		Commands: []*cli.Command{
 			{Name: "disks", Commands: []*cli.Command{list}, Flags: []cli.Flag{&cli.StringFlag{Name: "region"}}},
-			{Name: "users", Commands: []*cli.Command{list}, Flags: []cli.Flag{&cli.IntFlag{Name: "count", Aliases: []string{"c"}}}},
+			{Name: "users", Commands: []*cli.Command{list}, Flags: []cli.Flag{&cli.IntFlag{Name: "count", Aliases: []string{"c"}, Hidden: true}}},
 		},
 	}
 	fmt.Println(app.Run(context.Background(), os.Args))

@@ -58,7 +58,7 @@ func (k *Tracker) handle(t *model.Tool, dialect Dialect, handler eval.Value, typ
 		k.Expose(eval.Exposure{How: eval.Used}, results)
 		k.Logic.Concluding(func() {
 			success := k.Logic.And(k.Guard, k.failed(results).Not())
-			if t.Succeeds = success != logic.False; typed == nil && t.Registered {
+			if t.Succeeds = success != logic.False && !k.DoesNothing(handler); typed == nil && t.Registered {
 				call.describeResults(results, success)
 			}
 			call.conclude(success)
