@@ -150,7 +150,9 @@ func TestFindingsAreRefusals(t *testing.T) {
 		if i < 0 {
 			t.Fatalf("outside any scenario: %s", d.Message)
 		}
-		found[i] = append(found[i], d.Message)
+		if d.Category != "OP104" { // the root's own flags are there only to collide with
+			found[i] = append(found[i], d.Message)
+		}
 	}
 
 	codes := map[string]int{}

@@ -55,8 +55,8 @@ func TestTools(t *testing.T) {
 	}, {
 		Says: "the validator knows a dialect only by its exact spelling, and a header has the name of a header",
 		Main: `s := mcp.NewServer(nil, nil)
-	mcp.AddTool[any, any](s, &mcp.Tool{Name: "a", InputSchema: json.RawMessage('{"$schema": "http://json-schema.org/draft-07/schema", "type": "object"}')}, nil)
-	mcp.AddTool[any, any](s, &mcp.Tool{Name: "b", InputSchema: json.RawMessage('{"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}')}, nil)
+	mcp.AddTool[any, any](s, &mcp.Tool{Name: "a", InputSchema: json.RawMessage('{"$schema": "http://json-schema.org/draft-07/schema", "type": "object", "properties": {}}')}, nil)
+	mcp.AddTool[any, any](s, &mcp.Tool{Name: "b", InputSchema: json.RawMessage('{"$schema": "http://json-schema.org/draft-07/schema#", "type": "object", "properties": {}}')}, nil)
 	s.AddTool(&mcp.Tool{Name: "c", InputSchema: json.RawMessage('{"type": "object", "properties": {"r": {"type": "string", "x-mcp-header": "My Region"}}}')}, nil)`,
 		Finds: []string{`OP207 tool "a" has a schema whose $schema`, `OP207 input schema of tool "c": the x-mcp-header`},
 	}})

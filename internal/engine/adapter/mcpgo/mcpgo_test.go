@@ -30,7 +30,7 @@ func TestTools(t *testing.T) {
 		Main: `s := server.NewMCPServer("demo", "1", server.WithStrictInputSchemaDefault())
 	s.AddTool(mcp.NewTool("plain"), nil)
 	s.AddTool(mcp.NewTool("open", mcp.WithSchemaAdditionalProperties(true)), nil)
-	s.AddTool(mcp.NewToolWithRawSchema("raw", "", json.RawMessage('{"type": "object"}')), nil)
+	s.AddTool(mcp.NewToolWithRawSchema("raw", "", json.RawMessage('{"type": "object", "properties": {}}')), nil)
 	server.NewMCPServer("lax", "1").AddTool(mcp.NewTool("lax"), nil)`,
 		Check: func(t *testing.T, m *model.Model) {
 			var closed []string
