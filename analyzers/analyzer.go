@@ -13,7 +13,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/opvet/opvet/analyzers/reference"
 	"github.com/opvet/opvet/internal/baseline"
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/output/diagnostic"
 	"github.com/opvet/opvet/internal/settings"
@@ -28,7 +30,7 @@ var Analyzer = &analysis.Analyzer{
 	Name:      "opvet",
 	Doc:       "check the MCP tools, commands and flags that a program declares",
 	URL:       "https://github.com/opvet/opvet",
-	Requires:  []*analysis.Analyzer{lower.Analyzer, surface.Analyzer, manifest.Analyzer},
+	Requires:  []*analysis.Analyzer{lower.Analyzer, surface.Analyzer, manifest.Analyzer, reference.Analyzer},
 	FactTypes: []analysis.Fact{new(Fact)},
 	Run:       run,
 }
@@ -59,7 +61,8 @@ func run(pass *analysis.Pass) (any, error) {
 		pass.ExportPackageFact(fact)
 	}
 	root := lowered.Settings.Root
-	findings, baselineErr := withoutBaseline(root, result.Findings)
+	inTexts := judgeProgramTexts(lowered.Program, result.Offer, pass.ResultOf[reference.Analyzer].([]*ir.Prose), lowered.Settings)
+	findings, baselineErr := withoutBaseline(root, slices.Concat(result.Findings, inTexts))
 	at := diagnostic.For(pass)
 	// Some hosts swallow an error, so one in the settings is a diagnostic.
 	if err := cmp.Or(lowered.SettingsError, lowered.Settings.Validate(Rules()), baselineErr); err != nil && lowered.Program.Clause.Valid() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/analyzers/orphan"
+	"github.com/opvet/opvet/analyzers/reference"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/rule"
@@ -40,6 +41,9 @@ type Result struct {
 	Findings []finding.Finding
 	Draft    *manifest.Draft // of a main package
 
+	// Offer is what text may refer to in the package, or nil.
+	Offer *reference.Offer
+
 	// The rest is for the findings that take a whole module, which only opvet's own driver can see.
 	Candidates []Candidate
 	Mounted    map[string]int // by orphan rule, how many commands or tools the package both declares and mounts
@@ -65,7 +69,7 @@ func Judge(m *model.Model, program *manifest.Result, imported []*Fact, s *settin
 	fact.OtherBuild = fact.OtherBuild || s.Root != "" && !manifest.SameBuild(unit, s.Build)
 	provenBelow := slices.Clone(fact.Proven)
 
-	result := &Result{Mounted: orphan.Mounted(m)}
+	result := &Result{Mounted: orphan.Mounted(m), Offer: reference.OfferOf(m)}
 	directives, invalid := readDirectives(unit)
 	for _, f := range invalid {
 		if f.Local = true; configure(&f, s) {

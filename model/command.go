@@ -16,6 +16,7 @@ type Command struct {
 	MoreAliases bool
 	Summary     Name
 	Contract
+	Parsing
 	Place // of its declaration
 	logic.Moment
 	Claim

@@ -13,6 +13,8 @@ import (
 // happens at run time; an empty one means that the library is content.
 type Dialect struct {
 	Library string
+	// Syntax is nil unless it is known how the library reads a command line.
+	Syntax *Syntax
 	// Automatic names the flags that the library may define by itself.
 	Automatic []string
 	Dashes    string // before a long name
@@ -132,6 +134,10 @@ type FlagSet struct {
 	Open    Openings
 	// Global marks a library's process-wide set.
 	Global bool
+	// Normalised is set when a function maps the names that users type to those of its flags. It is Yes if that
+	// function can change only the case and the separators of a name, unless the name holds one of Renames.
+	Normalised Truth
+	Renames    []string
 	// Parsed is set once the program parses a command line with the set itself.
 	Parsed bool
 	// Reached is set when main, or initialisation, makes it.

@@ -105,6 +105,8 @@ type Opening struct {
 	Place
 	// Why is empty when nothing is amiss, as when a constructor returns its command to an unknown caller.
 	Why string
+	// Late is set when the command line has been parsed by then, so that users can type nothing more for it.
+	Late bool
 }
 
 // Openings are all the reasons why a collection is open.
@@ -113,7 +115,7 @@ type Openings []Opening
 // Add records an opening, unless an earlier one says as much.
 func (o *Openings) Add(opening Opening) {
 	for _, earlier := range *o {
-		if earlier.Thread == opening.Thread && (earlier.Why != "" || opening.Why == "") {
+		if earlier.Thread == opening.Thread && (earlier.Why != "" || opening.Why == "") && (!earlier.Late || opening.Late) {
 			return
 		}
 	}

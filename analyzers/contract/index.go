@@ -10,7 +10,7 @@ import (
 
 func linkCommand(validator string) string {
 	return `func main() {
-	cmd := &cobra.Command{Use: "link", Args: cobra.` + validator + `, Run: func(_ *cobra.Command, args []string) {
+	cmd := &cobra.Command{Use: "link FROM TO", Args: cobra.` + validator + `, Run: func(_ *cobra.Command, args []string) {
 		fmt.Println(args[0], "->", args[1])
 	}}
 	_ = cmd.Execute()

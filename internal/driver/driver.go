@@ -105,6 +105,7 @@ type run struct {
 type packageState struct {
 	imports []*ir.Export // the code of its direct imports
 	unit    *ir.Unit
+	prose   *ir.Prose
 	code    *ir.Export // what its importers may run of it, or nil
 	outcome
 
@@ -230,6 +231,7 @@ func (r *run) check(n *node) {
 		return facts
 	})
 	if p := &r.packages[n.index]; n.wanted() {
+		p.prose = p.unit.Prose
 		if !r.reuseOutcome(p, facts) {
 			p.outcome = r.evaluate(ir.Link(p.unit, p.imports), facts, r.settings[n.index])
 		}

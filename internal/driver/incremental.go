@@ -92,7 +92,7 @@ func newEvaluationKey(program *ir.Program, s *settings.Settings, drafts bool) ev
 		Unit: *program.Unit, Versions: program.Versions, Foreign: program.Foreign, Signs: program.Signs,
 		Settings: s, Manifests: manifestsOf(program.Unit, s), Draft: drafts && program.Main,
 	}
-	k.Unit.Decls, k.Unit.Assumes = nil, nil
+	k.Unit.Decls, k.Unit.Assumes, k.Unit.Prose = nil, nil, nil
 	for _, step := range program.Inits {
 		k.Roots, k.Via = append(k.Roots, step.Decl.Sym), append(k.Via, step.Via)
 	}

@@ -52,8 +52,9 @@ func (r *run) merge(wholeModule bool, others []golist.Folder) *Report {
 			}
 		}
 	}
-	if wholeModule {
-		findings = append(findings, r.moduleFindings(analysed, others), r.manifestFindings(report.Drafts, others))
+	inTexts, silenced, programs := r.textFindings(wholeModule)
+	if findings = append(findings, inTexts); wholeModule {
+		findings = append(findings, r.documentFindings(programs), r.moduleFindings(analysed, others, silenced), r.manifestFindings(report.Drafts, others))
 	}
 	nested := new(inventory.Surface)
 	for _, module := range report.Nested {
@@ -94,8 +95,11 @@ func distinct(byPackage [][]finding.Finding) (all []finding.Finding) {
 }
 
 // moduleFindings returns the findings that no single package can prove.
-func (r *run) moduleFindings(analysed []*node, others []golist.Folder) (findings []finding.Finding) {
+func (r *run) moduleFindings(analysed []*node, others []golist.Folder, silenced []analyzers.Ignore) (findings []finding.Finding) {
 	needed := map[analyzers.Ignore]bool{}
+	for _, ignore := range silenced {
+		needed[ignore] = true
+	}
 	for _, orphan := range r.orphans(analysed, mentionedIn(others)) {
 		for _, ignore := range orphan.Silenced {
 			needed[ignore] = true

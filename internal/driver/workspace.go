@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/opvet/opvet/analyzers/reference"
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/overlay"
@@ -25,6 +26,8 @@ type Workspace struct {
 	toolchain *golist.Toolchain
 	// flagOverlay is the overlay that GOFLAGS names. query.Overlay includes it.
 	flagOverlay overlay.Files
+	// documents has those of each main module, by its folder, once ReadDocuments has been called.
+	documents map[string][]reference.Document
 
 	// The rest is set only with a cache.
 	store *cache.Store
@@ -39,10 +42,11 @@ type Workspace struct {
 
 // state is all that a run depends on, taking GOROOT and the module cache to be as their versions say.
 type state struct {
-	Listing  listing
-	Contents []snapshot.Sum
-	Settings []snapshot.Sum
-	Nested   []Folder
+	Listing   listing
+	Contents  []snapshot.Sum
+	Settings  []snapshot.Sum
+	Nested    []Folder
+	Documents snapshot.Sum
 }
 
 // listing is all that go list depends on.
@@ -81,7 +85,7 @@ func newWorkspace(q golist.Query, toolchain *golist.Toolchain, store *cache.Stor
 }
 
 func (w *Workspace) withoutCache() *Workspace {
-	return &Workspace{query: w.query, toolchain: w.toolchain, flagOverlay: w.flagOverlay}
+	return &Workspace{query: w.query, toolchain: w.toolchain, flagOverlay: w.flagOverlay, documents: w.documents}
 }
 
 // Close ends the use of the cache.

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"go/ast"
-	"go/scanner"
 	"go/token"
 	"slices"
 	"strconv"
@@ -38,6 +37,9 @@ func (p *pkg) describeFiles() {
 	if !p.unit.Pkg.ThirdParty && slices.ContainsFunc(p.order, func(it *item) bool { return it.has(ir.Touches) }) {
 		p.unit.Hidden = p.hiddenNames()
 	}
+	if !p.unit.Pkg.ThirdParty {
+		p.unit.Prose = p.readProse()
+	}
 }
 
 // target returns the line that a directive applies to: its own, or the one after its group of comments.
@@ -67,22 +69,11 @@ func (p *pkg) alone(file *ast.File, comment *ast.Comment) bool {
 // hiddenNames lists the identifiers of the files for other platforms and tags, which may use what looks unused here.
 func (p *pkg) hiddenNames() []string {
 	var names []string
-	for _, name := range p.IgnoredFiles {
-		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
-			continue
+	p.scanIgnored(func(tok token.Token, lit string) {
+		if tok == token.IDENT {
+			names = append(names, lit)
 		}
-		text, err := p.ReadFile(name)
-		if err != nil {
-			continue
-		}
-		var s scanner.Scanner
-		s.Init(token.NewFileSet().AddFile(name, -1, len(text)), text, nil, 0)
-		for _, tok, lit := s.Scan(); tok != token.EOF; _, tok, lit = s.Scan() {
-			if tok == token.IDENT {
-				names = append(names, lit)
-			}
-		}
-	}
+	})
 	slices.Sort(names)
 	return slices.Compact(names)
 }

@@ -27,6 +27,7 @@ type Env struct {
 	intakes    intakes
 	gaps       map[gapKey]bool
 	dispatcher *model.Gap // the first sign that the program parses its arguments without a modelled library
+	consulted  bool       // it looks its arguments up before a library has them, as for aliases and plugins
 	flaws      map[*jsonv.Node][]Flaw
 }
 
@@ -85,7 +86,7 @@ func (e *Env) OpenedBy(why string) model.Opening {
 	if e.Parsed {
 		why = "" // too late to change what users can type
 	}
-	return model.Opening{Moment: e.Now(), Place: e.Here(), Why: why}
+	return model.Opening{Moment: e.Now(), Place: e.Here(), Why: why, Late: e.Parsed}
 }
 
 // Claim records what an exposure means for a command or tool that may be an orphan.

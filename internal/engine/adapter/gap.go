@@ -64,7 +64,8 @@ func (d dispatch) Compared(other eval.Value, at ir.Loc) {
 	case *eval.Unknown:
 		chooses = d.whole
 	}
-	if chooses {
+	if _, constant := other.(*eval.Const); chooses {
+		d.env.consulted = d.env.consulted || !constant && !d.env.Parsed
 		d.found(model.Place{At: at}, "the program chooses what to do from its arguments by itself, without a library that opvet models")
 	}
 }
@@ -72,6 +73,7 @@ func (d dispatch) Compared(other eval.Value, at ir.Loc) {
 // Passed implements eval.Watcher.
 func (d dispatch) Passed(sym string) {
 	if path, _ := ir.SplitSymbol(sym); d.whole && path != "" {
+		d.env.consulted = d.env.consulted || !d.env.Parsed
 		d.found(d.env.Here(), "the program's arguments go to "+path+", which opvet does not model")
 	}
 }
@@ -91,6 +93,9 @@ func (e *Env) FindUnmodelled() {
 	commandsExplained := hasTree || hasFlags || e.dispatcher != nil
 	if e.dispatcher != nil && !hasTree {
 		e.AddGap(*e.dispatcher)
+	}
+	for _, c := range e.Model.Commands {
+		c.Fallback = c.Fallback || e.consulted && c.Executed && len(c.Children) > 0
 	}
 	for _, sign := range e.Program.Signs {
 		gap := model.Gap{Place: model.Place{At: sign.At}}

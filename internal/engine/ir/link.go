@@ -25,6 +25,7 @@ type Unit struct {
 	Assumes []Answer
 	Files   []File
 	Signs   []Sign // its own
+	Prose   *Prose // nil in a dependency
 }
 
 // A Sign shows that a package has a command line, or serves tools, without a library that opvet models.

@@ -18,6 +18,10 @@ import (
 var dialect = func() model.Dialect {
 	d := flags.Pflag
 	d.Library, d.Automatic = "cobra", []string{"help", "version"}
+	d.Syntax = &model.Syntax{
+		Clusters: true, FindsFirst: true, Flags: []string{"help", "h"}, RootCommands: []string{"help", "completion", "__complete", "__completeNoDesc"},
+		NamesValues: true, UsageLine: true,
+	}
 	d.Hidden = "the local one hides the persistent one, whose variable is never set when this command runs"
 	d.ShorthandClash = "running %q panics"
 	d.Unreachable = "typing it runs %q"
@@ -77,7 +81,7 @@ type Command struct {
 
 // Var implements eval.Variables. These switches are off until the program sets them.
 func (l *Library) Var(name string) eval.Value {
-	if name == "EnableTraverseRunHooks" || name == "EnableCaseInsensitive" {
+	if name == "EnableTraverseRunHooks" || name == "EnableCaseInsensitive" || name == "EnablePrefixMatching" {
 		return eval.Truth(false)
 	}
 	return nil

@@ -17,6 +17,9 @@ func (c *Command) describeContract() {
 	c.Runnable = l.Whether(l.Equal(c.hook("Run"), eval.Nil{}).Not())
 	c.Hidden, c.RawArgs = l.On(c.field("Hidden")), l.On(c.field("DisableFlagParsing"))
 	c.UnknownFlags, c.FlagsFirst = l.On(l.Field(c.field("FParseErrWhitelist"), "UnknownFlags", nil)), c.Local.FlagsFirst
+	c.Traverses = len(c.Parents) == 0 && l.On(c.field("TraverseChildren")) != model.No
+	c.IgnoresArgs = len(c.Children) > 0 && l.IgnoresLast(c.hook("Run"))
+	c.Abbreviates = c.Executed && l.enabled("EnablePrefixMatching") != model.No
 	if c.Versioned = l.NonEmpty(c.field("Version")); c.Versioned != model.No {
 		if c.VersionFlag = c.versionFlag(); c.VersionFlag == nil {
 			c.Versioned = model.No

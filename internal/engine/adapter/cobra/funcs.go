@@ -91,6 +91,11 @@ func methodNamed(name string) method {
 			c.lib.counted()
 			return call.Free()
 		}
+	case "SetArgs":
+		return func(c *Command, call *eval.Call) eval.Value {
+			c.Rewritten = c.Rewritten || c.lib.Rewrites(call.Args[0])
+			return adapter.Harmless(call)
+		}
 	case "Name":
 		return func(c *Command, call *eval.Call) eval.Value {
 			if name := c.name(); name.Known {
@@ -102,6 +107,7 @@ func methodNamed(name string) method {
 		return func(*Command, *eval.Call) eval.Value { return harmlessFunc }
 	case "SetHelpFunc", "SetUsageFunc", "SetFlagErrorFunc":
 		return func(c *Command, call *eval.Call) eval.Value {
+			c.Explains = c.Explains || name == "SetFlagErrorFunc"
 			c.lib.afterParsing(call.Args[0])
 			return nil
 		}

@@ -78,6 +78,8 @@ func treeMethod(name string) method {
 			if words, exact := call.Exact(call.Args[0]); exact {
 				return c.find(words)
 			}
+			// A program that looks for the user's command ahead of cobra has a use for words that name none.
+			c.Fallback = c.Fallback || !c.lib.Parsed
 			return c.findAny()
 		}
 	}

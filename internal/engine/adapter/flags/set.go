@@ -13,6 +13,7 @@ import (
 // Pflag is the dialect of spf13/pflag.
 var Pflag = model.Dialect{
 	Library: "pflag", Dashes: "--",
+	Syntax:    &model.Syntax{Clusters: true, Flags: []string{"help", "h"}, NamesValues: true},
 	Redefined: "defining it again panics",
 	Skipped:   "merging the sets skips it, so its variable is never set",
 	BadNames: []model.NameForm{
@@ -25,6 +26,7 @@ var Pflag = model.Dialect{
 
 var standard = model.Dialect{
 	Library: "flag", Dashes: "-",
+	Syntax:    &model.Syntax{OneDash: true, Flags: []string{"help", "h"}, NamesValues: true},
 	Redefined: "defining it again panics",
 	BadNames: []model.NameForm{
 		{Prefix: "-", Effect: "begins with a dash; defining it panics"},
@@ -208,6 +210,12 @@ func (s *Set) key(name model.Name) model.Name {
 func (s *Set) Normalise(fn eval.Value) {
 	if s.normaliser = fn; fn == (eval.Nil{}) {
 		s.normaliser = nil
+	}
+	if s.normaliser != nil && s.Normalised != model.Unsure {
+		texts, all := s.lib.Strings(fn)
+		if s.Normalised, s.Renames = model.Yes, append(s.Renames, texts...); !all {
+			s.Normalised = model.Unsure
+		}
 	}
 	s.Rekey(func(entry model.Entry) string { return s.keyOf(entry.Flag) })
 }

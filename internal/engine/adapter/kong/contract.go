@@ -90,7 +90,7 @@ func (c *command) describeContract() {
 		c.Args.Partial = c.Args.Partial || p.When != c.When
 	}
 	if c.passesOn { // its default command takes them
-		c.Args = model.AnyArgs
+		c.Args, c.Fallback = model.AnyArgs, true
 	}
 	// kong demands one of the subcommands that it shows, unless the command can run without.
 	shown := func(link *model.Link) bool { return link.Child.Hidden != model.Yes }

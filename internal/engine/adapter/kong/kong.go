@@ -17,6 +17,7 @@ const inheritedClash = "kong.New fails or, if it meets the inherited flag later,
 
 var dialect = model.Dialect{
 	Library: "kong", Dashes: "--",
+	Syntax:    &model.Syntax{Clusters: true, NoDashValues: true, MoreBools: []string{"yes", "no"}, Flags: []string{"help", "h"}},
 	Redefined: "kong.New fails", Repeated: "kong.New fails",
 	Shadowed: inheritedClash, ShorthandClash: inheritedClash,
 	Unreachable: "typing it reaches only one of this command and %q", Namesake: "kong.New fails",
@@ -67,7 +68,12 @@ func (l *Library) Func(name string) eval.Intrinsic {
 			}
 		}
 	case "Kong.Parse", "Trace":
-		return func(c *eval.Call) eval.Value { return eval.Tuple{l.grammars(c.Args[0], (*grammar).parse), eval.Free()} }
+		return func(c *eval.Call) eval.Value {
+			return eval.Tuple{l.grammars(c.Args[0], func(g *grammar) eval.Value {
+				g.root.Rewritten = g.root.Rewritten || l.Rewrites(c.Args[1])
+				return g.parse()
+			}), eval.Free()}
+		}
 	case "Context.Run", "Context.RunNode":
 		return func(c *eval.Call) eval.Value {
 			c.Escape(c.Args[1:]...)
@@ -111,6 +117,8 @@ func (l *Library) option(name string, args []eval.Value) func(*grammar) {
 			g.forgetHelp()
 			l.Escape(args[0])
 		}
+	case "Configuration", "Resolvers":
+		return func(g *grammar) { g.root.Configured, g.bound = true, append(g.bound, args...) }
 	case "DefaultEnvars":
 		return func(g *grammar) { g.envPrefix = new(l.Name(args[0])) }
 	case "FlagNamer":

@@ -26,6 +26,7 @@ func (n *node) describeContract() {
 	n.Args.Partial = n.Args.Partial || n.validator() != eval.Nil{}
 	l.Items(c.Field("MutuallyExclusiveFlags"), n.addGroup)
 	n.addVersion()
+	n.describeParsing()
 }
 
 // validator returns the nearest ArgValidator, or nil.

@@ -57,7 +57,7 @@ func (l *Library) Tag(s *eval.Struct) eval.Tag {
 
 func (l *Library) newDialect() *model.Dialect {
 	d := &model.Dialect{
-		Library: "urfave/cli", Dashes: "--", ReadsShorthands: true,
+		Library: "urfave/cli", Dashes: "--", ReadsShorthands: true, Syntax: l.syntax(),
 		Automatic:   []string{"help", "h", "version", "v", "generate-bash-completion", "generate-shell-completion"},
 		Unreachable: "typing it runs %q",
 		Getters:     gettersByType(),
@@ -167,6 +167,9 @@ func (l *Library) commandMethod(receiver, method string) eval.Intrinsic {
 			c.Share(c.Args[1:]...)
 			l.TakeAll() // a tree that a hook runs may read the flags of the hook's command
 			l.EachCommand(c.Args[0], func(cmd *literal.Command) { cmd.Execute(nested || !l.v2 && l.Parsed) })
+			if n := l.nodeOf(c.Args[0]); n != nil && len(c.Args) > 1 {
+				n.Rewritten = l.Rewrites(c.Args[len(c.Args)-1])
+			}
 			return c.Free()
 		}
 	case "Root":

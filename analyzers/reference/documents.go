@@ -1,0 +1,71 @@
+package reference
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/text/document"
+	"github.com/opvet/opvet/internal/text/grammar"
+)
+
+// Document is a file of the module that is not Go.
+type Document struct {
+	File string
+	Data []byte
+}
+
+// Position returns the place of a byte.
+func (d Document) Position(offset int) finding.Position {
+	before := d.Data[:offset]
+	return finding.Position{File: d.File, Line: bytes.Count(before, []byte("\n")) + 1, Column: offset - bytes.LastIndexByte(before, '\n')}
+}
+
+// DocumentFault is a finding in a document.
+type DocumentFault struct {
+	finding.Finding
+	Offset int
+}
+
+// CheckDocument returns the faults in a document of the module at root, and the comments in it that speak to opvet.
+func (m *Module) CheckDocument(root string, d Document) (faults []DocumentFault, comments []document.Comment) {
+	names := m.Names()
+	if document.Historical(strings.TrimPrefix(d.File, root+string(filepath.Separator))) {
+		names = nil
+	}
+	pick, text := wanted(names), string(d.Data)
+	if !pick(text) && !strings.Contains(text, "opvet") {
+		return nil, nil
+	}
+	content := document.Read(document.KindOf(d.File), d.Data, pick)
+	dirs := []string{filepath.Dir(d.File), root}
+	if document.KindOf(d.File) == document.Workflow {
+		dirs = dirs[1:]
+	}
+	for _, ref := range content.References {
+		var programs []*grammar.Program
+		programs, ref.Call = m.resolve(ref.Call, names, dirs...)
+		if r := m.refusal(nearest(programs, d.File), ref, text); r != nil {
+			faults = append(faults, DocumentFault{Offset: r.Word.Offset, Finding: finding.Finding{
+				Code: docsInvalid.Code, Rule: docsInvalid.Name, Severity: docsInvalid.Severity, Message: r.Message,
+				Subject: r.Message, Position: d.Position(r.Word.Offset), Declaration: filepath.Base(d.File),
+			}})
+		}
+	}
+	return faults, content.Comments
+}
+
+// nearest returns the programs that lie in the innermost folder around a file that has any.
+func nearest(programs []*grammar.Program, file string) []*grammar.Program {
+	for dir := filepath.Dir(file); len(programs) > 1 && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		within := func(p *grammar.Program) bool {
+			return p.Dir == dir || strings.HasPrefix(p.Dir, dir+string(filepath.Separator))
+		}
+		if slices.ContainsFunc(programs, within) {
+			return narrow(programs, within)
+		}
+	}
+	return programs
+}

@@ -1,0 +1,45 @@
+package eval
+
+import (
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
+)
+
+// This file answers questions about a function from its code, without running it.
+
+// IgnoresLast reports whether the function fn is known never to mention its last parameter.
+func (m *Machine) IgnoresLast(fn Value) bool {
+	code := m.codeOf(fn)
+	if code == nil || len(code.Params()) == 0 {
+		return false
+	}
+	last, ignored := code.Params()[len(code.Params())-1], true
+	code.Body().Walk(func(n *ir.Node) { ignored = ignored && (last == nil || n.Op != ir.Local || n.N != last.N) })
+	return ignored
+}
+
+// Strings returns the constant strings in the function fn and in all that it refers to, and whether it can know no others.
+func (m *Machine) Strings(fn Value) (texts []string, all bool) {
+	first := m.codeOf(fn)
+	if f, ok := fn.(*Func); first == nil || len(first.Captures()) > 0 || ok && f.Recv != nil {
+		return nil, false
+	}
+	all = true
+	seen := map[*ir.Decl]bool{}
+	for queue := []*ir.Node{first}; len(queue) > 0 && all; queue = queue[1:] {
+		queue[0].Walk(func(n *ir.Node) {
+			switch n.Op {
+			case ir.String:
+				texts = append(texts, n.S)
+			case ir.Global, ir.FuncRef:
+				path, _ := ir.SplitSymbol(n.S)
+				if d := m.Program.Decl(n.S); d == nil {
+					all = all && (library.Standard(path) || library.Modelled(path))
+				} else if all = all && !d.Has(ir.Mutable|ir.Prepared); !seen[d] {
+					seen[d], queue = true, append(queue, d.Code())
+				}
+			}
+		})
+	}
+	return texts, all
+}

@@ -1,0 +1,107 @@
+// Package document reads the files of a module that show or run its programs: Markdown, shell scripts and workflows.
+package document
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/opvet/opvet/internal/settings"
+)
+
+// Kind is the format of a document.
+type Kind uint8
+
+// The kinds.
+const (
+	None Kind = iota
+	Markdown
+	Script
+	Workflow
+)
+
+// KindOf tells the kind of a file by its name.
+func KindOf(file string) Kind {
+	switch name := filepath.Base(file); strings.ToLower(filepath.Ext(name)) {
+	case ".md", ".mdx", ".mdc", ".markdown", ".cursorrules", ".windsurfrules":
+		return Markdown
+	case ".sh", ".bash":
+		return Script
+	case ".yml", ".yaml":
+		if filepath.Base(filepath.Dir(file)) == "workflows" || strings.HasPrefix(name, "action.") {
+			return Workflow
+		}
+	case ".txt":
+		if strings.HasPrefix(name, "llms") {
+			return Markdown
+		}
+	}
+	return None
+}
+
+// hiddenFolders are those that hold instructions for agents, or workflows. Other hidden folders are tools' own.
+var hiddenFolders = strings.Fields(".github .gitea .forgejo .ci .agent .agents .claude .claude-plugin .codex .cursor .gemini .kiro .opencode .windsurf")
+
+// foreignFolders hold other people's files, the input of tests, or forms to fill in.
+var foreignFolders = strings.Fields("vendor node_modules third_party testdata fixtures ISSUE_TEMPLATE")
+
+// Find returns the documents of the module at root, in order. It follows no symbolic link.
+func Find(root string) (files []string) {
+	var visit func(dir string)
+	visit = func(dir string) {
+		entries, _ := os.ReadDir(dir) // a folder that cannot be read has no reader to mislead
+		nested := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == "go.mod" })
+		if nested && dir != root && settings.HasProgram(dir) { // a site that Hugo builds has a go.mod too
+			return
+		}
+		for _, entry := range entries {
+			name := entry.Name()
+			switch path := dir + string(filepath.Separator) + name; {
+			case entry.Type().IsRegular() && KindOf(path) != None:
+				files = append(files, path)
+			case entry.IsDir() && !slices.Contains(foreignFolders, name) && (name[0] != '.' || slices.Contains(hiddenFolders, name)):
+				visit(path)
+			}
+		}
+	}
+	visit(root)
+	return files
+}
+
+// history holds the words, and the pairs of words, that name text about other versions than this one:
+// earlier ones, or those that someone has in mind.
+var history = strings.Split("changelog,changelogs,change log,changes,changeset,release notes,releasenotes,relnotes,s new,whats new,proposal,proposals,proposed,"+
+	"roadmap,todo,ideas,backlog,upgrade guide,upgrade notes,upgrading,migration guide,migrating,migration from,migrate from,deprecated,deprecations,"+
+	"future,planned,alternatives,removed,legacy", ",")
+
+// historicalPlaces are such words too, but only in a path. In a heading they are as likely to be the program's subject.
+var historicalPlaces = strings.Fields("history releases news blog blogs posts rfc rfcs rfd adr adrs kep keps enhancements decisions design designs plan plans planning " +
+	"prd prds spec specs openspec research retro retros migration archive archived versioned")
+
+var versionOrDate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|/|\[)v?\d+\.[\dx]+\.|(^|/)v\d+(\.[\dx]+)?/|\d{4}-\d\d-\d\d`)
+})
+
+// Historical reports whether a file's path within its module says that it is about other versions than this one.
+func Historical(path string) bool {
+	path = filepath.ToSlash(path)
+	return KindOf(path) == Markdown && (historicalHeading(path) || says(path, historicalPlaces) || strings.EqualFold(filepath.Base(path), "upgrade.md") && !strings.Contains(path, "/"))
+}
+
+func historicalHeading(title string) bool {
+	return says(title, history) || strings.ContainsAny(title, "0123456789") && versionOrDate().MatchString(title)
+}
+
+// says reports whether a title has one of some words, or pairs of words.
+func says(title string, phrases []string) bool {
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return r < 'a' || r > 'z' })
+	for i, word := range words {
+		if slices.Contains(phrases, word) || i > 0 && slices.Contains(phrases, words[i-1]+" "+word) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,264 @@
+package document
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/opvet/opvet/internal/text/prose"
+	"github.com/opvet/opvet/internal/text/shell"
+)
+
+// Content is what opvet reads in a document. All offsets count the bytes of the file.
+type Content struct {
+	References []prose.Reference
+	// Comments are those that speak to opvet, in order.
+	Comments []Comment
+}
+
+// Comment is a directive, or one of the markers around a generated section.
+type Comment struct {
+	// Text lacks the marks of a comment, and begins with "opvet:" or "/opvet".
+	Text       string
+	Start, End int
+	// From and To bound what it covers, if it is a directive.
+	From, To int
+}
+
+// Read returns the content of a document. wanted picks command lines by their raw text.
+func Read(kind Kind, data []byte, wanted func(string) bool) Content {
+	// Blanks keep the offsets, and mean nothing to a shell.
+	source := string(data)
+	r := &reader{source: strings.ReplaceAll(source, "\r\n", " \n"), wanted: wanted}
+	switch kind {
+	case Markdown:
+		body := bytes.TrimPrefix(data, []byte(bom))
+		r.base = len(data) - len(body)
+		r.source = r.source[r.base:]
+		r.markdown(body)
+	case Script:
+		r.script(strings.Replace(source, bom, "   ", 1), 0)
+		r.hashComments(r.source, 0)
+	case Workflow:
+		r.workflow(data)
+		r.hashComments(r.source, 0)
+	}
+	return r.Content
+}
+
+const bom = "\ufeff"
+
+type reader struct {
+	Content
+	source string
+	base   int // the offset of source in the file
+	wanted func(string) bool
+}
+
+func (r *reader) add(refs []prose.Reference, offset int) {
+	for _, ref := range refs {
+		for i := range ref.Words {
+			ref.Words[i].Offset += r.base + offset
+		}
+		r.References = append(r.References, ref)
+	}
+}
+
+func (r *reader) script(script string, offset int) {
+	if r.wanted(script) {
+		for _, call := range shell.Script(strings.NewReplacer("\\\r\n", " \\\n", "\r\n", " \n").Replace(script)) {
+			r.add([]prose.Reference{{Call: call, Setting: prose.Run}}, offset)
+		}
+	}
+}
+
+// hashComments finds the directives of a script. Each covers its own command line or, if it stands alone, the next.
+func (r *reader) hashComments(script string, offset int) {
+	for done := 0; ; {
+		i := strings.Index(script[done:], "opvet:")
+		if i < 0 {
+			return
+		}
+		i += done
+		start := strings.LastIndexByte(script[:i], '\n') + 1
+		line, _, _ := strings.Cut(script[i:], "\n")
+		done = i + len(line)
+		code, isComment := strings.CutSuffix(strings.TrimRight(script[start:i], " \t"), "#")
+		if !isComment {
+			continue
+		}
+		c := Comment{Text: strings.TrimSpace(line), Start: start + len(code), End: done, From: start, To: done}
+		for c.From > 0 && strings.HasSuffix(strings.TrimSpace(script[:c.From]), `\`) {
+			c.From = strings.LastIndexByte(script[:c.From-1], '\n') + 1
+		}
+		if strings.TrimSpace(code) == "" {
+			for next := range strings.Lines(script[done:]) {
+				c.To += len(next)
+				if next = strings.TrimSpace(next); next != "" && next[0] != '#' && !strings.HasSuffix(next, `\`) {
+					break
+				}
+			}
+		}
+		r.comment(c, offset)
+	}
+}
+
+func (r *reader) comment(c Comment, offset int) {
+	offset += r.base
+	r.Comments = append(r.Comments, Comment{c.Text, c.Start + offset, c.End + offset, c.From + offset, c.To + offset})
+}
+
+// workflow reads the scripts of the steps of a GitHub workflow or action.
+func (r *reader) workflow(data []byte) {
+	var root yaml.Node
+	if !r.wanted(r.source) || yaml.Unmarshal(data, &root) != nil {
+		return
+	}
+	starts := []int{0}
+	for line := range bytes.Lines(data) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	var visit func(*yaml.Node)
+	visit = func(n *yaml.Node) {
+		for i, child := range n.Content {
+			if visit(child); n.Kind != yaml.MappingNode || i%2 == 0 || n.Content[i-1].Value != "run" || child.Kind != yaml.ScalarNode || child.Line >= len(starts) {
+				continue
+			}
+			// The text is taken from the file, since the value has lost its place there.
+			start, end := starts[child.Line-1]+child.Column-1, starts[child.Line]
+			if child.Style == yaml.LiteralStyle {
+				start, end = end, starts[min(child.Line+strings.Count(strings.TrimSuffix(child.Value, "\n"), "\n")+1, len(starts)-1)]
+			}
+			script := string(data[min(start, end):end])
+			if child.Style == yaml.LiteralStyle || child.Style == 0 && strings.HasPrefix(script, child.Value) {
+				first := len(r.References)
+				r.script(shell.Expressions(script), start)
+				for i := range r.References[first:] {
+					r.References[first+i].Moved = r.References[first+i].Moved || strings.Contains(r.source, "working-directory")
+				}
+			}
+		}
+	}
+	visit(&root)
+}
+
+// markdownParser knows blocks and code spans, which is all that matters here.
+var markdownParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100)))
+})
+
+// shells are the languages of a block of command lines. Those of plain blocks may hold anything.
+var (
+	shells = strings.Fields("sh bash zsh shell console shell-session shellsession sh-session terminal")
+	plain  = []string{"", "text", "txt", "plain", "plaintext", "none", "powershell", "pwsh", "ps1", "cmd", "bat", "fish"}
+)
+
+func (r *reader) markdown(data []byte) {
+	var historyLevel int // that of the heading of a section about other versions, while it lasts
+	var caption string   // the heading or the paragraph before a block
+	_ = ast.Walk(markdownParser().Parse(text.NewReader(data)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering || n.Type() != ast.TypeBlock || n.Lines().Len() == 0 {
+			return ast.WalkContinue, nil
+		}
+		start, end := n.Lines().At(0).Start, n.Lines().At(n.Lines().Len()-1).Stop
+		raw := r.source[start:end]
+		switch n := n.(type) {
+		case *ast.HTMLBlock:
+			r.htmlComments(n, start, end)
+			return ast.WalkSkipChildren, nil
+		case *ast.FencedCodeBlock:
+			language := strings.ToLower(string(n.Language(data)))
+			disowned := historyLevel > 0 || !r.wanted(raw) || prose.Contrasts(caption) || prose.Denies(caption)
+			if slices.Contains(shells, language) && !disowned {
+				r.code(n, prose.Shown)
+			} else if slices.Contains(plain, language) && !disowned {
+				r.code(n, prose.Loose)
+			}
+			raw = ""
+		case *ast.CodeBlock:
+			if historyLevel == 0 && r.wanted(raw) && !prose.Contrasts(caption) && !prose.Denies(caption) {
+				r.code(n, prose.Loose)
+			}
+			raw = ""
+		case *ast.Heading:
+			if n.Level <= historyLevel {
+				historyLevel = 0
+			}
+			if historyLevel == 0 && historicalHeading(raw) {
+				historyLevel = n.Level
+			}
+		}
+		if caption = raw; historyLevel == 0 && r.wanted(raw) {
+			r.spans(n, raw, start)
+		}
+		return ast.WalkSkipChildren, nil
+	})
+}
+
+func (r *reader) code(n ast.Node, setting prose.Setting) {
+	lines := n.Lines()
+	start := lines.At(0).Start
+	block := bytes.Repeat([]byte(" "), lines.At(lines.Len()-1).Stop-start) // in place of the marks of lists and quotes
+	for i := range lines.Len() {
+		copy(block[lines.At(i).Start-start:], r.source[lines.At(i).Start:lines.At(i).Stop])
+	}
+	r.add(prose.Block(string(block), setting, r.wanted), start)
+	r.hashComments(string(block), start)
+}
+
+// spans reads the code spans of a paragraph, whose text begins at offset.
+func (r *reader) spans(n ast.Node, paragraph string, offset int) {
+	for span := n.FirstChild(); span != nil; span = span.NextSibling() {
+		first, isText := span.FirstChild().(*ast.Text)
+		if span.Kind() != ast.KindCodeSpan || !isText {
+			continue
+		}
+		start, end := first.Segment.Start-offset, span.LastChild().(*ast.Text).Segment.Stop-offset
+		from, to := 0, len(paragraph)
+		if strings.HasPrefix(paragraph, "|") { // a row of a table is a sentence
+			from = strings.LastIndexByte(paragraph[:start], '\n') + 1
+			to = end + strings.IndexByte(paragraph[end:]+"\n", '\n')
+		}
+		r.add(prose.Inline(paragraph[from:to], start-from, end-from, r.wanted), offset+from)
+	}
+}
+
+// htmlComments finds the comments that speak to opvet in a block of HTML. A directive covers the next block.
+func (r *reader) htmlComments(n *ast.HTMLBlock, start, end int) {
+	if n.HasClosure() {
+		end = n.ClosureLine.Stop
+	}
+	for {
+		before, rest, _ := strings.Cut(r.source[start:end], "<!--")
+		body, after, closed := strings.Cut(rest, "-->")
+		if !closed {
+			return
+		}
+		c := Comment{Text: strings.TrimSpace(body), Start: start + len(before), End: end - len(after)}
+		if start = c.End; strings.HasPrefix(c.Text, "opvet:") || c.Text == "/opvet" {
+			next := n.NextSibling()
+			for next != nil && next.Kind() == ast.KindHTMLBlock {
+				next = next.NextSibling()
+			}
+			c.From, c.To = c.End, max(c.End, endOf(next))
+			r.comment(c, 0)
+		}
+	}
+}
+
+// endOf returns where a block's text ends.
+func endOf(n ast.Node) int {
+	for ; n != nil && n.Type() == ast.TypeBlock; n = n.LastChild() {
+		if lines := n.Lines(); lines.Len() > 0 {
+			return lines.At(lines.Len() - 1).Stop
+		}
+	}
+	return 0
+}
