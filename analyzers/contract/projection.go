@@ -2,6 +2,7 @@ package contract
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/finding"
@@ -45,6 +46,9 @@ var projectionContract = &check.Rule{
 }
 
 func dynamicParts(p *check.Pass) {
+	if slices.ContainsFunc(p.Gaps, func(gap model.Gap) bool { return gap.Limit != nil }) {
+		return // what is not known may be opvet's own doing
+	}
 	for _, projection := range p.Projections {
 		for _, part := range projection.Dynamic {
 			p.Report(check.Report{

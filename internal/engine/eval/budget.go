@@ -2,6 +2,7 @@ package eval
 
 import (
 	"math"
+	"slices"
 
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/limit"
@@ -57,8 +58,22 @@ func (m *Machine) exhausted() *limit.Cutoff {
 		if m.root.end == limit.PackageSteps.Value {
 			m.root.cutoff = &limit.Cutoff{Limit: limit.PackageSteps, At: m.Program.Clause}
 		}
+		for f := m.frame; f.code != nil; f = f.caller {
+			if f.code.Has(ir.Touches) {
+				m.abandon(m.root.cutoff)
+				break
+			}
+		}
 	}
 	return m.root.cutoff
+}
+
+// abandon records that a cutoff keeps code that touches a library from being followed. If that is before the command
+// line is parsed, the code may remove or rename what is declared, so nothing that this root declares surely collides.
+func (m *Machine) abandon(cutoff *limit.Cutoff) {
+	if m.OnCutoff(cutoff); cutoff.Limit.Budget() && !m.Parsed {
+		m.Logic.Doubt(m.Given)
+	}
 }
 
 // blame returns the innermost of the user's functions under way that matches, or else the outermost.
@@ -88,9 +103,6 @@ func (m *Machine) helperSpent() *limit.Cutoff {
 // spent returns the cutoff that keeps a loop from taking another turn, or nil.
 func (m *Machine) spent() *limit.Cutoff {
 	if cutoff := m.exhausted(); cutoff != nil {
-		if m.frame.code != nil && m.frame.code.Has(ir.Touches) {
-			m.OnCutoff(cutoff)
-		}
 		return cutoff
 	}
 	return m.helperSpent()
@@ -124,8 +136,35 @@ func (w *idleWatch) stop(table, row Value) *limit.Cutoff {
 		return nil
 	}
 	cutoff := m.cutoffHere(limit.HelperSteps)
+	if !m.Parsed && m.mayDeclare(table) {
+		m.abandon(cutoff)
+	}
 	m.expose(Exposure{How: Lent, Cutoff: cutoff}, table)
 	return cutoff
+}
+
+// mayDeclare reports whether a row of a table holds a function that may declare something.
+func (m *Machine) mayDeclare(table Value) bool {
+	declares := func(cell *Cell) bool {
+		return holds(cell.value, limit.Wrapping.Value, func(v Value) bool {
+			if c, ok := v.(*Closure); ok {
+				return c.code.Has(ir.Declares)
+			}
+			d := m.declOf(v)
+			return d != nil && d.Has(ir.Declares)
+		})
+	}
+	switch table := table.(type) {
+	case *Slice:
+		return slices.ContainsFunc(table.items, func(it item) bool { return declares(it.cell) })
+	case *Map:
+		for _, e := range table.entries {
+			if declares(e.cell) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (m *Machine) cutoffHere(l *limit.Limit) *limit.Cutoff {

@@ -72,8 +72,8 @@ type Table struct {
 	standIns map[standIn]Guard
 	cutoffs  map[int32]*limit.Cutoff // by atom
 	blocked  []*limit.Cutoff
-	stoodFor map[int32]Guard // by the atom of a stand-in
-	visited  []uint32        // by node, the last of the visits that reached it
+	doubts   []Guard
+	visited  []uint32 // by node, the last of the visits that reached it
 	visits   uint32
 	work     int // done so far
 	bound    int
@@ -86,7 +86,7 @@ func New() *Table {
 	return &Table{
 		nodes: append(make([]node, 0, initial/2), node{branch: branch{atom: -1}}), unique: make([]Guard, initial), cache: make([]cached, initial),
 		below: append(make([]Kind, 0, initial/2), 0), bound: limit.ConditionWork.Value, Here: func() ir.Loc { return ir.Loc{} },
-		standIns: map[standIn]Guard{}, stoodFor: map[int32]Guard{}, cutoffs: map[int32]*limit.Cutoff{},
+		standIns: map[standIn]Guard{}, cutoffs: map[int32]*limit.Cutoff{},
 	}
 }
 

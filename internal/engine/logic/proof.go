@@ -1,6 +1,10 @@
 package logic
 
-import "github.com/opvet/opvet/internal/engine/limit"
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/limit"
+)
 
 // Proves reports whether g can really hold once given does: some input makes it hold, whatever
 // the lost values are, if no check fails. Blocked tells when only a limit was in the way.
@@ -19,8 +23,12 @@ func (t *Table) Attempt(g, given Guard) (proven bool, cutoff *limit.Cutoff) {
 		return g != False, nil
 	}
 	t.Concluding(func() {
+		atoms := int32(t.Atoms())
 		g = t.Restrict(g, given)
-		if proven = t.possible(g); !proven && t.restsOn(g, cut) {
+		proven = t.possible(g)
+		if cutoff = t.cutoffs[atoms]; proven { // an atom that is new was made because the proof ran out of work
+			cutoff = nil
+		} else if t.restsOn(g, cut) {
 			hopeful := t.rewrite(g, cut, func(_ Kind, lo, hi Guard) Guard { return t.Or(lo, hi) })
 			if t.possible(hopeful) {
 				cutoff = t.CutoffOf(g)
@@ -48,6 +56,9 @@ func (t *Table) possible(g Guard) bool {
 //
 // What both depend on need not be proven. Code that collides with itself is faulty whenever it runs.
 func (t *Table) Together(a, b Guard) bool {
+	if slices.ContainsFunc(t.doubts, func(d Guard) bool { return t.Implies(a, d) }) {
+		return false
+	}
 	entails := func(a, b Guard) bool {
 		if !t.Implies(a, b) {
 			return false
@@ -67,6 +78,9 @@ func (t *Table) Together(a, b Guard) bool {
 	}
 	return false
 }
+
+// Doubt tells that what happens under g may be undone by code that was not seen, so that Together proves nothing there.
+func (t *Table) Doubt(g Guard) { t.doubts = append(t.doubts, g) }
 
 // Assures reports whether g holds whenever given does, unless a check fails.
 func (t *Table) Assures(given, g Guard) bool {

@@ -23,7 +23,6 @@ func (t *Table) standIn(g Guard, kind Kind, l *limit.Limit) Guard {
 			atom = t.Atom(kind)
 		}
 		t.standIns[standIn{g, kind}], t.standIns[standIn{g.Not(), kind}] = atom, atom.Not()
-		t.stoodFor[t.top(atom)] = g
 	}
 	return atom
 }
@@ -82,20 +81,6 @@ func (t *Table) within(g Guard, nodes int) bool {
 		nodes--
 		return nodes >= 0
 	})
-}
-
-// Behind returns the atoms that g rests on through stand-ins, other than those for failures.
-func (t *Table) Behind(g Guard) (atoms Support) {
-	seen := map[int32]bool{}
-	for next := t.Support(g); len(next) > 0; next = next[1:] {
-		if original, ok := t.stoodFor[next[0]]; ok && t.kinds[next[0]] != Failure && !seen[next[0]] {
-			seen[next[0]] = true
-			more := t.Support(original)
-			atoms, next = append(atoms, more...), append(next, more...)
-		}
-	}
-	slices.Sort(atoms)
-	return slices.Compact(atoms)
 }
 
 // Support is the atoms that a condition rests on, in order.

@@ -30,6 +30,7 @@ func (l *lib) mount(c *eval.Call) eval.Value {
 			}
 		}
 		l.Callback(open)
+		l.Expose(eval.Exposure{How: eval.Used}, c.Args[0]) // the command that is returned leads to it
 		parent.ChildrenOpen.Add(l.OpenedBy("a projection that is mounted on it is not known"))
 		return &eval.Unknown{NonZero: true}
 	})

@@ -38,9 +38,10 @@ type key struct {
 
 type read struct {
 	*model.ArgRead
-	of   *Arguments
-	key  *key
-	when logic.Guard
+	of      *Arguments
+	key     *key
+	when    logic.Guard
+	refuses bool // its getter gives an error without the argument
 }
 
 func (c *invocation) arguments(path string, object *jsonv.Node) *Arguments {
@@ -145,7 +146,7 @@ func (a *Arguments) Get(name eval.Value, use model.ArgUse, t *ir.Type, fallback 
 		v, present := a.Lookup(name, nil, ir.Loc{})
 		if arg, ok := v.(*argument); ok && use.Accepts != nil {
 			use.Place = c.Here()
-			arg.Uses = append(arg.Uses, use)
+			arg.Uses, arg.refuses = append(arg.Uses, use), fallback == nil
 			if v = arg.value(t); fallback != nil {
 				arg.Default = &model.Fallback{Value: c.JSON(fallback), Place: c.Here()}
 			}

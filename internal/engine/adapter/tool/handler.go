@@ -118,28 +118,25 @@ func (c *invocation) conclude(success logic.Guard) {
 		if r.Need != model.Decoded && r.of.Path == "" && !demanded[r.key] && success != logic.False &&
 			c.Logic.Implies(success, r.key.present) && c.Logic.Implies(success, r.when) {
 			r.Need, demanded[r.key] = model.Demanded, true
+		} else if r.refuses && r.when == c.entry && !slices.Contains(r.of.Schema.Get("required").Strings(), r.Name.Text) {
+			c.Missed(c.Logic.CutoffOf(success))
 		}
 	}
 	// One of two spellings is read only where the other is absent.
-	for i, r := range c.reads {
-		r.Fallback = r.Type == nil && r.Need != model.Decoded && c.fallsBack(i, success)
+	for _, r := range c.reads {
+		r.Fallback = r.Type == nil && r.Need != model.Decoded && c.fallsBack(r, success)
 	}
 }
 
-func (c *invocation) fallsBack(i int, success logic.Guard) bool {
-	r := c.reads[i]
-	if slices.ContainsFunc(c.reads, func(other *read) bool {
-		return other.key.schema != nil && (c.onlyWithout(r, other.key, success) || c.onlyWithout(other, r.key, success))
-	}) {
+// fallsBack reports whether r may be a second spelling of a declared argument. It may if its condition is too large to tell.
+func (c *invocation) fallsBack(r *read, success logic.Guard) bool {
+	if cutoff := c.Logic.CutoffOf(r.when); cutoff != nil {
+		c.Missed(cutoff)
 		return true
 	}
-	// Where the condition is too large to tell, it is enough that the read just before takes part in it.
-	for _, other := range slices.Backward(c.reads[:i]) {
-		if other.key != r.key {
-			return other.key.schema != nil && c.Logic.Behind(r.when).Meets(c.Logic.Support(other.key.present))
-		}
-	}
-	return false
+	return slices.ContainsFunc(c.reads, func(other *read) bool {
+		return other.key.schema != nil && (c.onlyWithout(r, other.key, success) || c.onlyWithout(other, r.key, success))
+	})
 }
 
 // onlyWithout reports whether some call may succeed with the argument k and without r, and take r when only k is left out.
