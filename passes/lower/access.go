@@ -88,7 +88,7 @@ func (p *pkg) accessThrough(obj types.Object, id *ast.Ident, stack []ast.Node) l
 			return library.Reads
 		}
 	}
-	if d := p.imported(origin(obj)); d != nil && d.Has(ir.Uses) && !d.Has(ir.Inspects|ir.Standalone) {
+	if d := p.imported(origin(obj)); d != nil && d.Has(ir.Uses) && !d.Has(ir.Inspects) && !onlyReads(d.Flags) {
 		return library.Reads // whether it declares is among the flags that its users inherit
 	}
 	return library.Inspects

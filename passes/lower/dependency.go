@@ -57,7 +57,7 @@ func DependencySigns(files []*ast.File) (kinds []ir.SignKind) {
 		for n := range ast.Preorder(file) {
 			switch n := n.(type) {
 			case *ast.SliceExpr:
-				if args, ok := n.X.(*ast.SelectorExpr); ok && n.Low != nil && types.ExprString(args) == "os.Args" {
+				if slicesArguments(n) {
 					kinds = append(kinds, ir.ParsesArguments)
 				}
 			case *ast.BasicLit:
@@ -69,6 +69,12 @@ func DependencySigns(files []*ast.File) (kinds []ir.SignKind) {
 	}
 	slices.Sort(kinds)
 	return slices.Compact(kinds)
+}
+
+// slicesArguments reports whether e takes the program's arguments, as os.Args[1:] does.
+func slicesArguments(e *ast.SliceExpr) bool {
+	args, ok := e.X.(*ast.SelectorExpr)
+	return ok && e.Low != nil && types.ExprString(args) == "os.Args"
 }
 
 // collectHelpers makes an item of each helper.

@@ -258,7 +258,7 @@ func (f *function) index(e *ast.IndexExpr) *ir.Node {
 
 func (f *function) assert(x *ir.Node, t types.Type, at token.Pos) *ir.Node {
 	n := &ir.Node{Op: ir.Assert, T: f.assertable(t), Pos: f.pos(at), Kids: []*ir.Node{x}}
-	f.note(when(t != nil && f.fromLibrary(t), ir.Touches|ir.Uses))
+	f.note(when(t != nil && f.fromLibrary(t), f.direct))
 	return n
 }
 
@@ -298,7 +298,7 @@ func (f *function) literal(e *ast.CompositeLit, t types.Type) *ir.Node {
 	if t == nil || oversized(e) {
 		return unknown()
 	}
-	f.note(when(f.fromLibrary(t), ir.Touches|ir.Uses))
+	f.note(when(f.fromLibrary(t), f.direct))
 	n := &ir.Node{Pos: f.pos(e.Pos()), Flags: f.noting(func() { f.touchingMethods(t) }) & ir.Touches}
 	switch u := core(t).(type) {
 	case *types.Struct:

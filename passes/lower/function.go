@@ -118,7 +118,7 @@ func (f *function) define(sig *types.Signature, body *ast.BlockStmt, at token.Po
 	}
 	var fn *ir.Node
 	usage := f.noting(func() {
-		f.note(when(f.fromLibrary(sig), ir.Touches|ir.Uses) | when(f.declaresIn(body), ir.Declares|ir.Touches|ir.Uses) | when(within(f.dispatching, body), dispatches))
+		f.note(when(f.fromLibrary(sig), f.direct) | when(f.declaresIn(body), ir.Declares|f.direct) | when(within(f.dispatching, body), dispatches))
 		fn = f.finish(params, results, f.block(body.List))
 	})
 	fn.T, fn.Pos, fn.Flags = f.typ(sig), f.pos(at), usage

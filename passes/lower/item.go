@@ -31,6 +31,7 @@ type item struct {
 	late     bool    // another of them may run after initialisation
 
 	usage             ir.Flags // what it does with libraries
+	handles           bool     // a function with a library's type in its signature
 	acts              bool     // it changes a package-level variable, or calls code that may be followed
 	registers         bool     // see ir.Registers
 	reads             bool     // it does more with a library than show what is declared

@@ -101,6 +101,8 @@ func Package(src Source, extent Extent, imports []*ir.Export) *ir.Unit {
 		types: map[types.Type]*ir.Type{}, libraryTypes: map[types.Type]bool{}, declarationTypes: map[types.Type]bool{}, typeParams: map[*types.TypeParam]int32{},
 		carriers: map[*types.Named]bool{}, reassigned: map[*types.Var]bool{}, invoked: map[string]bool{}, shapes: map[string]*ir.Decl{},
 	}
+	serves := func(imported *types.Package) bool { return library.Serves(p.Forks.Origin(imported.Path())) }
+	p.direct = ir.Touches | ir.Uses | ir.Own | when(slices.ContainsFunc(src.Pkg.Imports(), serves), ir.Public)
 	p.Files = sourceFiles(p.Fset, p.Files, p.Tests)
 	if p.findSigns(); len(p.Files) == 0 {
 		return unit
@@ -127,6 +129,8 @@ type pkg struct {
 	Source
 	unit  *ir.Unit
 	scope *ir.Scope
+	// direct is the usage of the code in it that mentions a library.
+	direct ir.Flags
 
 	order []*item // in source order
 	items map[types.Object]*item

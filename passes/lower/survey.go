@@ -15,7 +15,8 @@ func (p *pkg) survey() {
 	for _, it := range p.order {
 		switch {
 		case it.fn != nil:
-			it.usage = when(p.fromLibrary(it.obj.Type()), ir.Touches|ir.Uses)
+			it.handles = p.fromLibrary(it.obj.Type())
+			it.usage = when(it.handles, p.direct)
 			p.scan(it, it.fn.Body)
 			if named := receiver(it.obj); named != nil {
 				if owner := p.items[named.Obj()]; owner != nil {
@@ -36,11 +37,11 @@ func (p *pkg) survey() {
 	}
 	slices.Sort(p.declaring)
 	slices.Sort(p.dispatching)
-	// Whether a function is standalone depends on whether it declares, so that is settled first.
+	// What a function hands on depends on whether it declares and is public, so that is settled first.
 	p.spread(func(user, it *item) bool {
-		had := user.has(ir.Declares)
-		user.usage |= it.handsOn() & ir.Declares
-		return user.has(ir.Declares) != had
+		had := user.usage
+		user.usage |= it.handsOn() & (ir.Declares | ir.Public)
+		return user.usage != had
 	})
 	p.spread((*item).inherit)
 }
@@ -60,7 +61,7 @@ func (p *pkg) spread(take func(user, it *item) bool) {
 
 // inherit takes over what follows from a reference to another item, and reports whether that is news.
 func (it *item) inherit(from *item) bool {
-	usage, reads, registers := from.handsOn(), from.reads && !from.scalar() && !from.standalone(), from.registers && from.fn != nil && it.returnsNothing()
+	usage, reads, registers := from.handsOn(), from.reads && !from.scalar() && !onlyReads(from.flags()), from.registers && from.fn != nil && it.returnsNothing()
 	if it.kind == ir.MethodsDecl { // making a value does not call its methods
 		usage, reads, registers = usage&^ir.Uses, false, false
 	}
@@ -76,13 +77,22 @@ func (it *item) handsOn() ir.Flags {
 	if it.scalar() {
 		return 0
 	}
-	return inherited(it.kind, it.usage|when(it.standalone(), ir.Standalone))
+	return inherited(it.kind, it.flags())
 }
 
-// standalone reports whether a function does the same with libraries whoever calls it: it declares nothing,
-// takes no text and nothing that could hold a library's value, and hands none back. A test for "-test.v" is one.
+func (it *item) flags() ir.Flags { return it.usage | when(it.standalone(), ir.Standalone) }
+
+// usageOfImport returns the flags of another package's declaration, as its users see them.
+func usageOfImport(d *ir.Decl) ir.Flags { return d.Flags &^ when(d.Pkg.ThirdParty, ir.Own) }
+
+// onlyReads reports whether flags are those of a standalone function that declares nothing.
+func onlyReads(flags ir.Flags) bool { return flags&(ir.Standalone|ir.Declares) == ir.Standalone }
+
+// standalone reports whether a function does the same with libraries whoever calls it: it takes no text and nothing
+// that could hold a library's value, and hands none back. A test for "-test.v" is one. So is the getter of a
+// client that is set up from a private flag set; such a function may return the client, and must not be Public.
 func (it *item) standalone() bool {
-	if it.fn == nil || it.fn.Recv != nil || !it.has(ir.Uses) || it.has(ir.Declares) {
+	if it.fn == nil || it.fn.Recv != nil || !it.has(ir.Uses) || it.has(ir.Declares) && (it.has(ir.Public) || it.handles) {
 		return false
 	}
 	sig := it.obj.Type().(*types.Signature)
@@ -92,7 +102,7 @@ func (it *item) standalone() bool {
 		}
 	}
 	for result := range sig.Results().Variables() {
-		if !scalar(result.Type()) && !isError(result.Type()) {
+		if !scalar(result.Type()) && !isError(result.Type()) && !it.has(ir.Declares) {
 			return false
 		}
 	}
@@ -101,8 +111,8 @@ func (it *item) standalone() bool {
 
 // inherited returns the flags that code gets by referring to a declaration.
 func inherited(kind ir.DeclKind, usage ir.Flags) ir.Flags {
-	if usage&ir.Standalone != 0 {
-		return ir.Ambient // so that a program finds it, and evaluates it once
+	if usage&ir.Standalone != 0 { // Ambient lets a program find it, and evaluate it once
+		return ir.Ambient | when(!onlyReads(usage), usage&ir.Usage&^ir.Own)
 	}
 	if kind == ir.VarDecl && usage&ir.Touches != 0 {
 		return usage&ir.Usage | ir.Ambient
@@ -130,7 +140,7 @@ func (p *pkg) scan(it *item, root ast.Node) {
 	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
 		switch p.access(n, stack) {
 		case library.Defines:
-			it.usage |= ir.Declares | ir.Uses | ir.Touches
+			it.usage |= ir.Declares | p.direct
 			p.declaring = append(p.declaring, n.Pos())
 			fallthrough
 		case library.Reads:
@@ -152,6 +162,8 @@ func (p *pkg) scan(it *item, root ast.Node) {
 			for _, target := range n.Lhs {
 				p.noteReassigned(target, stack)
 			}
+		case *ast.SliceExpr:
+			it.usage |= when(slicesArguments(n), ir.Public)
 		case *ast.IncDecStmt:
 			p.noteReassigned(n.X, stack)
 		case *ast.CompositeLit:
@@ -162,11 +174,11 @@ func (p *pkg) scan(it *item, root ast.Node) {
 }
 
 // dispatches is the usage of code that reads os.Args, and so may choose a command by itself.
-const dispatches = ir.Touches | ir.Uses | ir.Ambient
+const dispatches = ir.Touches | ir.Uses | ir.Own | ir.Ambient
 
 func (p *pkg) use(it *item, obj types.Object, id *ast.Ident, stack []ast.Node) {
 	if _, isType := obj.(*types.TypeName); isType {
-		it.usage |= when(p.fromLibrary(obj.Type()), ir.Touches|ir.Uses)
+		it.usage |= when(p.fromLibrary(obj.Type()), p.direct)
 		if _, inSignature := parentOf(id, stack).(*ast.Field); !inSignature {
 			p.construct(it, obj.Type())
 		}
@@ -213,11 +225,12 @@ func (p *pkg) touching(obj types.Object) (usage ir.Flags) {
 		return 0
 	}
 	_, isVar := obj.(*types.Var)
+	_, isFunc := obj.(*types.Func)
 	switch path := p.pathOf(obj); {
 	case library.Declares(path):
-		return ir.Touches | ir.Uses | when(library.Ambient(path) && topLevel(obj), ir.Ambient)
+		return p.direct | when(library.Public(path, obj.Name(), isFunc, topLevel(obj)), ir.Public) | when(library.Ambient(path) && topLevel(obj), ir.Ambient)
 	case p.fromLibrary(obj.Type()):
-		usage = ir.Touches | ir.Uses | when(isVar && topLevel(obj), ir.Ambient)
+		usage = p.direct | when(isVar && topLevel(obj), ir.Ambient)
 	case isVar && scalar(obj.Type()):
 		return 0
 	case isVar && topLevel(obj) && p.carrier(obj.Type()):
@@ -227,7 +240,7 @@ func (p *pkg) touching(obj types.Object) (usage ir.Flags) {
 		return usage | own.handsOn()
 	}
 	if d := p.imported(obj); d != nil {
-		return usage | inherited(d.Kind, d.Flags)
+		return usage | inherited(d.Kind, usageOfImport(d))
 	}
 	return usage
 }
@@ -252,7 +265,7 @@ func (p *pkg) construct(it *item, t types.Type) {
 	if own := p.items[named.Obj()]; own != nil {
 		own.users = append(own.users, it)
 	} else if d := p.scope.Decl(ir.MethodsOf(p.symbol(named.Obj()))); d != nil {
-		it.usage |= d.Flags & ir.Usage
+		it.usage |= usageOfImport(d) & ir.Usage
 	}
 }
 

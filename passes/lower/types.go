@@ -328,7 +328,7 @@ func (p *pkg) usageOf(sym string) ir.Flags {
 		return it.usage
 	}
 	if d := p.scope.Decl(sym); d != nil {
-		return d.Flags & ir.Usage
+		return usageOfImport(d) & ir.Usage
 	}
 	return 0
 }

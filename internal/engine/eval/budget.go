@@ -196,12 +196,17 @@ func (m *Machine) Need(v Value) {
 	}
 }
 
+// constructorHelpers is how many helpers' allowance a call gets that may build a dependency's options for the program.
+const constructorHelpers = 16
+
 // allow sets the allowance for a call, and returns what endAllowance needs. A helper shares that of
 // the helper that calls it. Relevant code has none, and is not charged to the helper that calls it.
-func (m *Machine) allow(relevant bool) (outer, start allowance) {
+func (m *Machine) allow(code *ir.Node, relevant bool) (outer, start allowance) {
 	outer, start = m.helper, allowance{m.used(), m.Logic.Atoms()}
 	if relevant {
 		m.helper = unlimited
+	} else if !outer.limited() && !m.Parsed && code.Has(ir.Declares) {
+		m.helper = allowance{start.steps + constructorHelpers*limit.HelperSteps.Value, start.atoms + constructorHelpers*limit.HelperBranches.Value}
 	} else if !outer.limited() {
 		m.helper = allowance{start.steps + limit.HelperSteps.Value, start.atoms + limit.HelperBranches.Value}
 	}

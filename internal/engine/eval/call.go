@@ -210,7 +210,7 @@ func (m *Machine) runInitialiser(d *ir.Decl) (result Value) {
 func (m *Machine) run(c callee, args []Value, relevant bool) Value {
 	decl, code, captured := c.decl, c.code, c.captured
 	caller, entry, declaring, inspecting := m.frame, m.Guard, m.declaring, m.inspecting
-	outer, start := m.allow(relevant)
+	outer, start := m.allow(code, relevant)
 	if code.Has(ir.Uses | ir.Declares) {
 		m.declaring, m.inspecting = code.Has(ir.Declares), onlyInspects(decl)
 	}

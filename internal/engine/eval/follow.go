@@ -55,7 +55,7 @@ func (m *Machine) enter(c callee, args []Value, results int) Value {
 // relevant reports whether a call may bear on the surface. Any other is a helper, and has a small budget.
 func (m *Machine) relevant(c callee, args []Value) bool {
 	switch {
-	case c.code.Has(ir.Uses|ir.Declares) && !onlyInspects(c.decl), c.decl.Has(ir.Registers):
+	case c.code.Has(ir.Uses|ir.Declares) && !onlyInspects(c.decl) && (m.central(c) || c.handed(args)), c.decl.Has(ir.Registers):
 		return true
 	case m.Parsed && slices.ContainsFunc(args, holdsAdapters):
 		return true
@@ -69,10 +69,32 @@ func (m *Machine) relevant(c callee, args []Value) bool {
 	})
 }
 
+// central reports whether code that touches a library bears on the surface even if it is handed nothing of it.
+// Other such code makes flag sets for its own use, or values that have a method which does.
+func (m *Machine) central(c callee) bool {
+	if _, declared := c.fn.(*Func); m.Parsed && declared && c.decl.Has(ir.Standalone) && c.decl.Has(ir.Declares) {
+		return slices.Contains(m.callbacks, c.code) // findStandalone has it evaluated once
+	}
+	own := c.code.Has(ir.Own) && !c.decl.Pkg.ThirdParty
+	return (own || c.code.Has(ir.Public) || c.decl.Has(ir.Public) && c.decl.Pkg.ThirdParty) && (c.code.Has(ir.Uses) || !m.Parsed)
+}
+
+// handed reports whether a call is given a library's value, or a function that uses one.
+func (c callee) handed(args []Value) bool {
+	leads := func(v Value) bool {
+		closure, ok := v.(*Closure)
+		return holdsTagged(v) || ok && closure.code.Has(ir.Own|ir.Public)
+	}
+	return slices.ContainsFunc(args, leads) || slices.ContainsFunc(c.captured, func(cell *Cell) bool { return leads(cell.value) })
+}
+
 // needless reports whether a helper does the program's real work. Once the command line is parsed,
 // code that declares nothing is of interest only for the names that it reads. A helper can help with
 // those only if it is given a constant, or nothing at all.
 func (m *Machine) needless(c callee, args []Value) bool {
+	if m.Parsed && c.code.Has(ir.Uses) && !m.central(c) && !c.handed(args) {
+		return true
+	}
 	return m.Parsed && !m.declaring && !c.code.Has(ir.Touches) && len(args) > 0 && !slices.ContainsFunc(args, func(v Value) bool {
 		switch v := v.(type) {
 		case *Const, Comparer:
@@ -155,7 +177,7 @@ func (m *Machine) pass(c callee, args []Value, results int, how Exposure) Value 
 	if _, isClosure := c.fn.(*Closure); isClosure {
 		m.expose(how, c.fn)
 	}
-	if m.expose(how, args...); m.Program.Main && c.code.Has(ir.Ambient) {
+	if m.expose(how, args...); m.Program.Main && (c.code.Has(ir.Ambient) || c.decl.Has(ir.Standalone)) {
 		m.findStandalone(c.decl)
 	}
 	if how.How == Escaped && (c.code.Has(ir.Declares) || c.decl.Has(ir.Registers)) {
@@ -166,11 +188,11 @@ func (m *Machine) pass(c callee, args []Value, results int, how Exposure) Value 
 
 // findStandalone schedules the standalone functions that d may call. Only a program has all the flags that they read.
 func (m *Machine) findStandalone(d *ir.Decl) {
-	if d == nil || d.Kind == ir.MethodsDecl || !d.Has(ir.Ambient) || m.searched[d] {
+	if d == nil || d.Kind == ir.MethodsDecl || !d.Has(ir.Ambient|ir.Standalone) || m.searched[d] {
 		return
 	}
 	m.searched[d] = true
-	if d.Has(ir.Standalone) && !m.reached[d] {
+	if d.Has(ir.Standalone) && !m.reached[d] && !(d.Pkg.ThirdParty && d.Has(ir.Declares)) {
 		m.schedule(&Func{Sym: d.Sym}, d.Code())
 	}
 	for _, sym := range d.Refs {

@@ -170,9 +170,13 @@ func (m *Machine) schedule(fn Value, code *ir.Node) bool {
 	case onlyInspects(m.declOf(fn)):
 		return true
 	}
+	selfSufficient := code.Has(ir.Declares|ir.Ambient) && code.Has(ir.Own|ir.Public)
+	if !selfSufficient && m.Program.Main {
+		m.findStandalone(m.declOf(fn))
+	}
 	switch fn := fn.(type) {
 	case *Func:
-		if !code.Has(ir.Declares|ir.Ambient) && !holdsTagged(fn.Recv) {
+		if !selfSufficient && !holdsTagged(fn.Recv) {
 			return false // it could only read from values that are not known
 		}
 		key := callbackKey{m.digest(fn, nil), m.Parsed}
@@ -181,7 +185,7 @@ func (m *Machine) schedule(fn Value, code *ir.Node) bool {
 		}
 		m.scheduled[key] = true
 	case *Closure:
-		if !code.Has(ir.Declares|ir.Ambient) && !slices.ContainsFunc(fn.captured, func(cell *Cell) bool { return holdsTagged(cell.value) }) {
+		if !selfSufficient && !slices.ContainsFunc(fn.captured, func(cell *Cell) bool { return holdsTagged(cell.value) }) {
 			return false
 		}
 	}

@@ -71,6 +71,8 @@ const (
 
 	// The rest say what code does with the libraries that opvet models, itself or through what it refers to.
 
+	Own      // it mentions them in its own module, and not only in a dependency or in a Standalone function
+	Public   // it matters in any module: it mentions an MCP library, runs a command line, or adds a process-wide flag
 	Declares // it may add to the surface, or change it
 	Ambient  // it uses their values in package-level variables, or the command line
 	Uses     // it calls them or handles their values
@@ -78,7 +80,7 @@ const (
 )
 
 // Usage holds the flags that say what code does with libraries.
-const Usage = Declares | Ambient | Uses | Touches
+const Usage = Own | Public | Declares | Ambient | Uses | Touches
 
 // Node is an expression or a statement.
 type Node struct {

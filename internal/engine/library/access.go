@@ -95,3 +95,16 @@ var mcpDeclarations = strings.Fields(`Server MCPServer Tool ServerTool ServerTas
 
 // Ambient reports whether a library's package-level functions and variables act on a process-wide flag set.
 func Ambient(path string) bool { return path == Flag || path == Pflag || path == Kingpin }
+
+// Public reports whether a library's function, or its variable, bears on the whole program wherever it is used:
+// it runs a command line, or may add a process-wide flag.
+func Public(path, name string, isFunc, topLevel bool) bool {
+	switch {
+	case Serves(path):
+		return true
+	case topLevel && Ambient(path) && (name == "CommandLine" || isFunc && !strings.HasPrefix(name, "New") && OfFunc(path, name, false, true) == Defines):
+		return true
+	}
+	runs := strings.HasPrefix(name, "Execute") || strings.HasPrefix(name, "Run") || strings.HasPrefix(name, "Parse")
+	return isFunc && runs && path != Flag && path != Pflag
+}

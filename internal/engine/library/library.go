@@ -44,6 +44,15 @@ func Declares(path string) bool {
 	return false
 }
 
+// Serves reports whether a package declares tools or their schemas.
+func Serves(path string) bool {
+	switch path {
+	case GoSDK, MCPGo, MCPGoServer, MCPGolang, JSONSchema, Invopop, Op, OpMCP:
+		return true
+	}
+	return false
+}
+
 // Modelled reports whether an adapter stands in for a package's code.
 func Modelled(path string) bool { return Declares(path) || path == Viper }
 
