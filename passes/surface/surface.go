@@ -9,10 +9,15 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/adapter/cobra"
+	"github.com/opvet/opvet/internal/engine/adapter/ff"
 	"github.com/opvet/opvet/internal/engine/adapter/flags"
+	"github.com/opvet/opvet/internal/engine/adapter/goflags"
 	"github.com/opvet/opvet/internal/engine/adapter/gosdk"
+	"github.com/opvet/opvet/internal/engine/adapter/hashicorp"
+	"github.com/opvet/opvet/internal/engine/adapter/kingpin"
 	"github.com/opvet/opvet/internal/engine/adapter/kong"
 	"github.com/opvet/opvet/internal/engine/adapter/mcpgo"
+	"github.com/opvet/opvet/internal/engine/adapter/mcpgolang"
 	"github.com/opvet/opvet/internal/engine/adapter/op"
 	"github.com/opvet/opvet/internal/engine/adapter/reflector"
 	"github.com/opvet/opvet/internal/engine/adapter/stdlib"
@@ -46,9 +51,14 @@ func install(env *adapter.Env) {
 	commands := cobra.Install(env, flags.Install(env))
 	urfave.Install(env)
 	kong.Install(env)
+	kingpin.Install(env)
+	goflags.Install(env)
+	ff.Install(env)
+	hashicorp.Install(env)
 	tools := tool.NewTracker(env)
 	gosdk.Install(tools)
 	mcpgo.Install(tools)
+	mcpgolang.Install(tools)
 	op.Install(tools, commands)
 	tools.WatchStdout()
 }

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"regexp"
 
+	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/model"
@@ -53,3 +54,40 @@ func TextDefault(flagType string, texts ...model.Name) *jsonv.Node {
 }
 
 var numeric = regexp.MustCompile(`^(u?int|float|count)\d*$`)
+
+// Letter returns the rune v as a shorthand. The zero rune is none.
+func (e *Env) Letter(v eval.Value) model.Name {
+	name := model.Name{Place: e.Here(), Known: v == eval.Nil{}}
+	if r, ok := eval.Integer(v); ok {
+		if name.Known, name.At = true, eval.Unbox(v).(*eval.Const).At; r != 0 {
+			name.Text = string(rune(r))
+		}
+	}
+	return name
+}
+
+// FlagWith returns a flag of a library in which either spelling may be missing. Without a long one, it goes by its letter.
+func FlagWith(long, short model.Name, flagType string) *model.Flag {
+	flag := model.NewFlag(long, flagType)
+	if flag.Short = short; long.Is("") {
+		flag.Name, flag.Short, flag.Letters = short, model.NoText, []model.Name{short}
+	}
+	return flag
+}
+
+// SetChoices makes the strings of list the only values that flag takes.
+func (e *Env) SetChoices(flag *model.Flag, list eval.Value) {
+	names, all := e.Names(list)
+	if flag.Choices, flag.MoreChoices = nil, !all; all {
+		for _, name := range names {
+			flag.Choices = append(flag.Choices, name.Text)
+		}
+	}
+}
+
+// Input returns a pointer to what the user passes.
+func Input() eval.Value {
+	variable := eval.Free()
+	variable.NonZero = true
+	return variable
+}

@@ -89,6 +89,12 @@ func Declaration(path, name string) bool {
 	return Declares(path)
 }
 
+// Incidental reports whether a name of a modelled package, or the methods of a type of that name, are no part
+// of its model. hashicorp/cli also has a user interface, which its programs hand to nearly all their code.
+func Incidental(path, name string) bool {
+	return path == HashiCorp && name != "CLI" && name != "NewCLI" && name != "Command" && name != "CommandFactory"
+}
+
 var mcpDeclarations = strings.Fields(`Server MCPServer Tool ServerTool ServerTaskTool ToolOption PropertyOption ToolInputSchema ToolOutputSchema
 	ToolArgumentsSchema ToolAnnotation ToolAnnotations Prompt ServerPrompt PromptOption PromptArgument ArgumentOption
 	Resource ServerResource ResourceOption ResourceTemplate ServerResourceTemplate ResourceTemplateOption`)

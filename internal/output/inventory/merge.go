@@ -3,6 +3,7 @@ package inventory
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/json/jsonv"
@@ -110,7 +111,7 @@ func mergeCommands(roots []*Command) (kept []*Command) {
 	}
 	score := func(c *Command) int { return rank(c.Executed && c.Reached, c.Executed, c.Reached) }
 	slices.SortStableFunc(roots, func(a, b *Command) int { return cmp.Or(score(b)-score(a), sizes[b]-sizes[a], a.Compare(b.Position)) })
-	sites := sitesOf(roots)
+	sites, mounted := sitesOf(roots), mountedFlags(roots)
 	// Of the commands in the trees that are kept, only the namesakes of roots and of their groups matter.
 	seen := make(map[identity][]*Command, len(roots))
 	for _, root := range roots {
@@ -132,7 +133,10 @@ func mergeCommands(roots []*Command) (kept []*Command) {
 		})
 		// A constructor that was evaluated for its own sake tells nothing that its uses do not.
 		wrapper := !root.Reached && (root.Name == "" && sites[root.Site].used || !root.Executed && sites[root.Site].inProgram)
-		if repeats || wrapper || group {
+		// A set that a library's function parses is that of a command of the program, if that has all its flags.
+		borrowed := !root.Reached && root.Executed && len(root.Commands) == 0 && len(root.Flags) > 0 &&
+			!slices.ContainsFunc(root.Flags, func(f *Flag) bool { return !mounted()[f.Position] })
+		if repeats || wrapper || group || borrowed {
 			continue
 		}
 		kept = append(kept, root)
@@ -144,6 +148,21 @@ func mergeCommands(roots []*Command) (kept []*Command) {
 	}
 	slices.SortStableFunc(kept, func(a, b *Command) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Compare(b.Position)) })
 	return kept
+}
+
+// mountedFlags returns a function that says where the flags of the programs' subcommands are defined.
+func mountedFlags(roots []*Command) func() map[finding.Position]bool {
+	return sync.OnceValue(func() map[finding.Position]bool {
+		mounted := map[finding.Position]bool{}
+		for _, root := range roots {
+			for c := range root.Tree() {
+				for _, f := range c.Flags {
+					mounted[f.Position] = mounted[f.Position] || root.Reached && c != root
+				}
+			}
+		}
+		return mounted
+	})
 }
 
 // A site is code that makes commands.

@@ -12,14 +12,14 @@ import (
 // Standard returns the model of the standard flag package.
 func Standard(env *adapter.Env) *Library { return env.Libraries[library.Flag].(*Library) }
 
-// ParseFor makes the set the one with which a command parses its words.
+// ParseFor records that a command parses its words with the set.
 func (s *Set) ParseFor(c *model.Command) {
 	if s.describeParser(); s.Owner == nil {
 		s.Owner = c
 	}
 	s.use()
 	s.Parsed, s.Final = true, func() bool { return true }
-	c.Local, c.FlagsFirst, c.UnknownFlags = s.FlagSet, s.FlagsFirst, s.UnknownFlags
+	c.FlagsFirst, c.UnknownFlags = s.FlagsFirst, s.UnknownFlags
 }
 
 // Watch runs f, and tells parsed of each set that parses some words meanwhile.

@@ -72,6 +72,7 @@ func NodeOf(tag eval.Tag) *Node {
 // Stored implements eval.Observer.
 func (id *identity) Stored(s *eval.Struct) {
 	l := id.lib
+	l.Now() // a loop that changes commands is not idle
 	if id.latest = s; id.adopting {
 		return
 	}

@@ -51,6 +51,7 @@ func (l *Library) read(c *eval.Call, n *node, via string, name eval.Value) eval.
 		// Code that goes through the names of some flags asks about each, and expects none.
 		if text, _ := eval.Text(name); !l.listed[text] {
 			l.Model.FlagReads = append(l.Model.FlagReads, read)
+			n.pair(read)
 		}
 		switch strings.TrimPrefix(via, "Global") {
 		case "IsSet":

@@ -18,7 +18,8 @@ type node struct {
 	parent        *node
 	set           *model.FlagSet
 	flags         []*flag
-	taken         []eval.Value // the hooks that its own have taken from commands
+	taken         []eval.Value                 // the hooks that its own have taken from commands
+	reads         map[string][]*model.FlagRead // see pair
 }
 
 func (n *node) root() *node {

@@ -61,6 +61,25 @@ func (n *node) searched(via string) (all []*node) {
 	return all
 }
 
+// pair excuses a read that goes with another of the same flag, as in c.Bool("quiet") || c.GlobalBool("quiet").
+// That is how a program finds a flag at whichever level it is typed, so one of the two may miss.
+func (n *node) pair(read *model.FlagRead) {
+	l := n.lib
+	if !l.v1 {
+		return
+	}
+	finds := func(r *model.FlagRead) bool { return len(l.Model.Find(r.Views, r.Key, r.At.When)) > 0 }
+	for _, other := range n.reads[read.Key] {
+		if other.Name.At.Decl == read.Name.At.Decl && strings.HasPrefix(other.Via, "Global") != strings.HasPrefix(read.Via, "Global") && finds(other) != finds(read) {
+			other.Probed, read.Probed = other.Probed || finds(read), read.Probed || finds(other)
+		}
+	}
+	if n.reads == nil {
+		n.reads = map[string][]*model.FlagRead{}
+	}
+	n.reads[read.Key] = append(n.reads[read.Key], read)
+}
+
 // parentContext models Context.Parent.
 func (l *Library) parentContext(c *eval.Call) eval.Value {
 	switch n := l.nodeOf(c.Args[0]); {
@@ -72,14 +91,12 @@ func (l *Library) parentContext(c *eval.Call) eval.Value {
 	return c.Lost()
 }
 
-// contextV1 returns the fields App and Command of a context. A command with subcommands runs as an App of its own.
+// contextV1 returns the fields App and Command of a context. Below the root, the App may be one that the library has made up.
 func (n *node) contextV1() (app, command eval.Value) {
 	app, command = &eval.Unknown{NonZero: true}, eval.Lost()
-	leaf := n.parent != nil && n.Source.Field("Subcommands") == eval.Nil{}
-	if root := n.root(); root.Executed && (n == root || leaf && n.parent == root) {
-		app = root.Source.Pointer()
-	}
-	if leaf {
+	if n.parent == nil && n.Executed {
+		app = n.Source.Pointer()
+	} else if n.parent != nil && n.Source.Field("Subcommands") == (eval.Nil{}) {
 		command = n.Source.Value
 	}
 	return app, command

@@ -21,11 +21,11 @@ func TestV1(t *testing.T) {
 	command app remove (also rm del)
 	command app remove all`,
 	}, {
-		Says: "a getter looks only in the command, and a Global one only above it",
-		Main: `(&cli.App{Name: "app", Flags: []cli.Flag{cli.StringFlag{Name: "host"}}, Commands: []cli.Command{{
+		Says: "a getter looks only in the command, and a Global one only above it, so a program may ask both",
+		Main: `(&cli.App{Name: "app", Flags: []cli.Flag{cli.StringFlag{Name: "host"}, cli.StringFlag{Name: "user"}, cli.BoolFlag{Name: "quiet"}}, Commands: []cli.Command{{
 		Name: "ping", Flags: []cli.Flag{cli.StringFlag{Name: "port, p"}},
 		Action: func(c *cli.Context) {
-			fmt.Println(c.GlobalString("host"), c.Parent().String("host"), c.String("p"))
+			fmt.Println(c.GlobalString("user"), c.Bool("quiet") || c.GlobalBool("quiet"), c.Parent().String("host"), c.String("p"))
 			fmt.Println(c.String("host"))
 			fmt.Println(c.GlobalString("port"))
 		},
