@@ -10,6 +10,7 @@ import (
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/snapshot"
+	"github.com/opvet/opvet/internal/engine/embeds"
 	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/passes/lower"
 )
@@ -39,7 +40,7 @@ func (l *loader) sourceKey(n *node) cache.Key {
 	k := sourceKey{Platform: l.platform, Package: *n.Package, Whole: n.whole, Extent: n.extent, Shallow: n.shallow, Cgo: n.cgo}
 	k.Package.Requested, k.Package.DepOnly = false, false
 	if n.files != nil {
-		for _, name := range slices.Concat(n.GoFiles, n.CgoFiles, n.IgnoredGoFiles) {
+		for _, name := range slices.Concat(n.GoFiles, n.CgoFiles, n.IgnoredGoFiles, []string{embeds.Directive}) {
 			k.Files = append(k.Files, n.files[name])
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/outline"
 	"github.com/opvet/opvet/internal/driver/overlay"
+	"github.com/opvet/opvet/internal/engine/embeds"
 	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/passes/lower"
@@ -191,6 +192,13 @@ func (l *loader) loadWhole(n *node, use func(lower.Source)) {
 		if n.errs, illTyped = errs, len(errs) > 0; !illTyped && l.adopt(n, pkg) {
 			use(lower.Source{
 				Fset: l.universe.fset, Files: files, Pkg: pkg, Info: info, Module: n.Module, IgnoredFiles: n.Abs(n.IgnoredGoFiles),
+				Embedded: func(dir, pattern string) []embeds.File {
+					files := embeds.Load(dir, pattern)
+					if n.files != nil && n.files[embeds.Directive+pattern] != embeds.Sum(files) { // they have changed since they were hashed
+						l.store.Freeze()
+					}
+					return files
+				},
 				ReadFile: func(name string) ([]byte, error) {
 					text, err := l.overlay.ReadFile(name)
 					l.verify(n, name, text)

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/opvet/opvet/internal/engine/embeds"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/settings"
 )
@@ -78,7 +79,7 @@ func run(pass *analysis.Pass) (any, error) {
 	unit := Package(Source{
 		Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: pass.Module,
 		IgnoredFiles: ignored, ReadFile: pass.ReadFile, Tests: Tests || result.Settings.Tests,
-		GOOS: build.Default.GOOS, GOARCH: build.Default.GOARCH, Forks: result.Settings.Forks,
+		GOOS: build.Default.GOOS, GOARCH: build.Default.GOARCH, Forks: result.Settings.Forks, Embedded: embeds.Load,
 	}, extent, imports)
 	result.Program = ir.Link(unit, imports)
 	if code := result.Program.Export(); code != nil {

@@ -116,8 +116,10 @@ func (f *function) mayReflect(fn *types.Func) bool {
 	switch path := f.pathOf(fn); {
 	case path == "reflect", library.Declares(path):
 		return true
+	case f.decodesDeclarations(fn):
+		return true
 	case path == "encoding/json":
-		return fn.Name() == "Unmarshal" && (f.item.has(ir.Touches) || f.sig != nil && mayTakeArguments(f.sig))
+		return fn.Name() == "Unmarshal" && f.sig != nil && mayTakeArguments(f.sig)
 	}
 	return f.isFollowed(fn) && (f.touching(fn.Origin())&ir.Touches != 0 || mayTakeArguments(fn.Signature()))
 }

@@ -128,8 +128,8 @@ func (f *function) initialiser(it *item) *ir.Node {
 		value = f.expr(it.value)
 	case it.value != nil:
 		value = f.value(it.value, it.obj.Type())
-	case it.embedded:
-		value = unknown()
+	case it.embeds != nil:
+		value = f.embeddedValue(it)
 	default:
 		value = f.zero(it.obj.Type(), it.at)
 	}

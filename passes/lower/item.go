@@ -5,7 +5,6 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,11 +18,11 @@ type item struct {
 	obj  types.Object // nil for the tuple behind "var a, b = f()"
 	at   token.Pos
 
-	fn       *ast.FuncDecl
-	value    ast.Expr // a variable's initialiser, or nil
-	tuple    *item    // or the tuple that it is element index of
-	index    int
-	embedded bool // go:embed fills the variable
+	fn     *ast.FuncDecl
+	value  ast.Expr // a variable's initialiser, or nil
+	tuple  *item    // or the tuple that it is element index of
+	index  int
+	embeds []string // the patterns of go:embed that fill the variable
 
 	users    []*item // those that refer to it, once for each reference
 	mutators []*item // of a variable: those that may change it
@@ -100,7 +99,8 @@ func (p *pkg) collectSpec(spec ast.Spec, doc *ast.CommentGroup) {
 		}
 		for i, name := range spec.Names {
 			obj := p.Info.Defs[name]
-			it := &item{kind: ir.VarDecl, obj: obj, at: name.Pos(), tuple: tuple, index: i, embedded: embeds(doc) || embeds(spec.Doc)}
+			it := &item{kind: ir.VarDecl, obj: obj, at: name.Pos(), tuple: tuple, index: i, embeds: embedPatterns(doc, spec.Doc)}
+			p.embeds = p.embeds || it.embeds != nil
 			if tuple == nil && i < len(spec.Values) {
 				it.value = spec.Values[i]
 			}
@@ -110,10 +110,6 @@ func (p *pkg) collectSpec(spec ast.Spec, doc *ast.CommentGroup) {
 			}
 		}
 	}
-}
-
-func embeds(doc *ast.CommentGroup) bool {
-	return doc != nil && slices.ContainsFunc(doc.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:embed") })
 }
 
 // jsonConstant reports whether obj looks like a schema. Other constants are folded into the code

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/opvet/opvet/internal/engine/embeds"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
 )
@@ -30,6 +31,8 @@ type Source struct {
 	Tests        bool // whether _test.go files count
 	GOOS, GOARCH string
 	Forks        library.Forks
+	// Embedded, if set, loads the files of a go:embed pattern.
+	Embedded func(dir, pattern string) []embeds.File
 	// Signs are those of code that the driver has dropped from Files.
 	Signs []ir.SignKind
 }
@@ -131,6 +134,8 @@ type pkg struct {
 	scope *ir.Scope
 	// direct is the usage of the code in it that mentions a library.
 	direct ir.Flags
+
+	embeds bool // go:embed fills one of its variables
 
 	order []*item // in source order
 	items map[types.Object]*item

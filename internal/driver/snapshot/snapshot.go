@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/opvet/opvet/internal/driver/overlay"
+	"github.com/opvet/opvet/internal/engine/embeds"
 )
 
 // Sum is a hash.
@@ -52,6 +53,7 @@ type folder struct {
 // A file is the hashes of one file, and its state when it was read. The state is nil if it cannot be trusted.
 type file struct {
 	head, whole Sum
+	embeds      []string // its go:embed patterns
 	state       fs.FileInfo
 }
 
@@ -85,6 +87,7 @@ func Take(dirs []string, tests bool, files overlay.Files, earlier *Snapshot) *Sn
 func (s *Snapshot) Covers(dir string) bool { return s.folders[dir] != nil }
 
 // Files returns the hashes of the Go files in dir, by name. It reads a folder that is not covered now.
+// That of all embedded files is under embeds.Directive, and that of each pattern under the two joined.
 func (s *Snapshot) Files(dir string) map[string]Sum {
 	if f := s.folders[dir]; f != nil {
 		return f.files
@@ -172,6 +175,11 @@ func (r *reader) folder(dir string, entries []overlay.Entry) *folder {
 		if analysed {
 			f.files[name], f.content = sums.whole, append(f.content, sums.whole[:]...)
 		}
+		for _, pattern := range sums.embeds {
+			sum, all := embeds.Sum(embeds.Load(dir, pattern)), f.files[embeds.Directive]
+			f.files[embeds.Directive+pattern], f.files[embeds.Directive] = sum, sha256.Sum256(append(all[:], sum[:]...))
+			f.content = append(f.content, sum[:]...)
+		}
 	}
 	return f
 }
@@ -192,6 +200,9 @@ func (r *reader) hash(dir, name string, isGo, whole bool) (sums file) {
 	}
 	if sums.head = sha256.Sum256(head); whole {
 		sums.whole = sha256.Sum256(text)
+		if bytes.Contains(head, []byte(`"embed"`)) {
+			sums.embeds = embeds.Patterns(text)
+		}
 	}
 	return sums
 }

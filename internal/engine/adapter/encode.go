@@ -29,6 +29,8 @@ func (*Doc) Len() eval.Value { return &eval.Unknown{NonZero: true} }
 type Codec struct {
 	Encode func(*Encoder, *eval.Struct) *jsonv.Node
 	Decode func(*jsonv.Node) *eval.Struct // may be nil
+	// Fields, in place of both, are those that decoding fills.
+	Fields []Field
 }
 
 // Use says when a Flaw matters.
@@ -140,7 +142,7 @@ func (c *Encoder) Value(v eval.Value, t *ir.Type) *jsonv.Node {
 	case *eval.Map:
 		return c.Object(v, elem)
 	case *eval.Struct:
-		if codec, ok := c.Codecs[v.Type.Name]; ok {
+		if codec := c.Codecs[v.Type.Name]; codec.Encode != nil {
 			return c.Locate(codec.Encode(c, v), v.At)
 		}
 		return c.Locate(c.structure(v), v.At)
@@ -301,18 +303,23 @@ func (c *Encoder) Raw(v eval.Value) *jsonv.Node {
 	return new(jsonv.Node)
 }
 
+// within returns where a line and a column of a text are written, as nearly as that is known.
+func within(text *eval.Const, line, column int) ir.Loc {
+	loc := text.At
+	if text.Form == ir.Raw {
+		if wholeFile := loc.Pos == (ir.Pos{Line: 1, Col: 1}); wholeFile || line > 1 { // otherwise a back quote comes first
+			loc.Col = 0
+		}
+		loc.Line, loc.Col = loc.Line+int32(line-1), loc.Col+int32(column)
+	}
+	return loc
+}
+
 func (e *Env) parse(text *eval.Const) *jsonv.Node {
 	lines := jsonv.NewLines([]byte(text.Text))
 	at := func(offset int) ir.Loc {
-		loc := text.At
-		if text.Form == ir.Raw {
-			line, column := lines.Position(offset)
-			if loc.Line += int32(line - 1); line > 1 {
-				loc.Col = 0
-			}
-			loc.Col += int32(column)
-		}
-		return loc
+		line, column := lines.Position(offset)
+		return within(text, line, column)
 	}
 	root, err := jsonv.Parse([]byte(text.Text))
 	if fault, ok := errors.AsType[*jsonv.Error](err); ok {

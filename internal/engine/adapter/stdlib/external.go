@@ -28,10 +28,21 @@ func external(path, name string) eval.Intrinsic {
 	return nil
 }
 
-// osPackage models the variable os.Args.
-type osPackage struct{ *adapter.Env }
+// osPackage models the variable os.Args, and a file that the program writes and reads back.
+type osPackage struct {
+	*adapter.Env
+	disk
+}
 
-func (osPackage) Func(string) eval.Intrinsic { return nil }
+func (p osPackage) Func(name string) eval.Intrinsic {
+	switch name {
+	case "WriteFile":
+		return p.writeFile
+	case "ReadFile":
+		return p.readFile
+	}
+	return nil
+}
 
 func (p osPackage) Var(name string) eval.Value {
 	if name == "Args" {

@@ -18,7 +18,7 @@ func Install(env *adapter.Env) {
 	for path, funcs := range pure {
 		env.Libraries[path] = reading{path, funcs}
 	}
-	env.Libraries["os"] = osPackage{env}
+	env.Libraries["os"] = osPackage{env, disk{eval.Static(eval.Nil{})}}
 	env.Libraries["os/signal"] = signalFuncs
 	env.Libraries["context"] = contextFuncs
 	env.Libraries["slices"] = slicesFuncs
@@ -28,6 +28,7 @@ func Install(env *adapter.Env) {
 	env.Libraries["reflect"] = reflectFuncs(env)
 	env.Libraries["sync"] = syncFuncs()
 	env.Libraries["encoding/json"] = jsonFuncs(env)
+	installFiles(env)
 }
 
 // reading is a package whose functions, modelled or not, only read what they are given.
@@ -110,12 +111,10 @@ func jsonFuncs(env *adapter.Env) adapter.Funcs {
 		}
 		return nil
 	}
-	return adapter.Funcs{
+	funcs := adapter.Funcs{
 		"Marshal": eval.Split(marshal, 0), "MarshalIndent": eval.Split(marshal, 0),
 		"Encoder.Encode": read,
-		"Unmarshal": eval.Split(func(c *eval.Call) eval.Value {
-			env.Unmarshal(c.Args[0], c.Args[1])
-			return c.Derived(c.Args[0])
-		}, 1),
 	}
+	addDecoders(funcs, "", env, 0)
+	return funcs
 }

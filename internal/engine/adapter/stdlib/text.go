@@ -47,7 +47,7 @@ var pure = map[string]adapter.Funcs{
 			return eval.Tuple{s[0].Derive(before), s[0].Derive(after), eval.Truth(found)}
 		}),
 		"CutPrefix": cut(strings.CutPrefix), "CutSuffix": cut(strings.CutSuffix),
-		"Join":        join,
+		"Join": join, "NewReader": readerOf,
 		"NewReplacer": func(c *eval.Call) eval.Value { return c.NewPtr(c.Args[0]) },
 		"Replacer.Replace": func(c *eval.Call) eval.Value {
 			pairs, known := constants(c, c.Load(c.Args[0]))
@@ -69,14 +69,15 @@ var pure = map[string]adapter.Funcs{
 			return nil
 		}, 0),
 	},
-	"path": {"Base": text1(path.Base)},
+	"path":          {"Base": text1(path.Base), "Ext": text1(path.Ext), "Join": joinPath},
+	"path/filepath": {"Ext": text1(path.Ext), "Join": joinPath},
 	"fmt": {
 		"Sprintf": eval.Split(sprintf, 0),
 		"Errorf":  fail, // what an error's text shows is put to no use
 	},
 	"errors": {"New": fail},
-	"bytes":  {"TrimSpace": first, "Clone": first},
-	"log":    nil, "log/slog": nil, "path/filepath": nil, "regexp": nil, "unicode": nil, "math": nil,
+	"bytes":  {"TrimSpace": first, "Clone": first, "NewReader": readerOf, "NewBuffer": readerOf},
+	"log":    nil, "log/slog": nil, "regexp": nil, "unicode": nil, "math": nil,
 }
 
 func fail(c *eval.Call) eval.Value { return c.Failure() }

@@ -38,6 +38,9 @@ type Tracker struct {
 
 // NewTracker returns a tracker.
 func NewTracker(env *adapter.Env) *Tracker {
+	for name, fields := range decodable {
+		env.Codecs[name] = adapter.Codec{Fields: fields}
+	}
 	return &Tracker{Env: env, checked: map[signature]bool{}}
 }
 
