@@ -46,18 +46,28 @@ type library struct {
 }
 
 const (
-	pflagPath  = "github.com/spf13/pflag"
-	mcpgoPath  = "github.com/mark3labs/mcp-go"
-	googlePath = "github.com/google/jsonschema-go"
+	pflagPath     = "github.com/spf13/pflag"
+	mcpgoPath     = "github.com/mark3labs/mcp-go"
+	mcpGolangPath = "github.com/metoro-io/mcp-golang"
+	googlePath    = "github.com/google/jsonschema-go"
 )
 
 var libraries = map[string]library{
-	"cobra":   {cobraProgram, "_ = %s().Execute()", map[string]string{"cobra": "github.com/spf13/cobra", "pflag": pflagPath}},
-	"pflag":   {flagProgram("pflag"), "_ = %s().Parse(os.Args[1:])", map[string]string{"pflag": pflagPath}},
-	"flag":    {flagProgram("flag"), "_ = %s().Parse(os.Args[1:])", map[string]string{"flag": "flag"}},
-	"urfave2": {urfaveProgram(2), "_ = %s().Run(os.Args)", map[string]string{"cli": "github.com/urfave/cli/v2"}},
-	"urfave3": {urfaveProgram(3), "_ = %s().Run(context.Background(), os.Args)", map[string]string{"cli": "github.com/urfave/cli/v3"}},
-	"kong":    {kongProgram, "_, _ = %s().Parse(os.Args[1:])", map[string]string{"kong": "github.com/alecthomas/kong"}},
+	"cobra":     {cobraProgram, "_ = %s().Execute()", map[string]string{"cobra": "github.com/spf13/cobra", "pflag": pflagPath}},
+	"pflag":     {flagProgram("pflag"), "_ = %s().Parse(os.Args[1:])", map[string]string{"pflag": pflagPath}},
+	"flag":      {flagProgram("flag"), "_ = %s().Parse(os.Args[1:])", map[string]string{"flag": "flag"}},
+	"urfave2":   {urfaveProgram(2), "_ = %s().Run(os.Args)", map[string]string{"cli": "github.com/urfave/cli/v2"}},
+	"urfave3":   {urfaveProgram(3), "_ = %s().Run(context.Background(), os.Args)", map[string]string{"cli": "github.com/urfave/cli/v3"}},
+	"kong":      {kongProgram, "_, _ = %s().Parse(os.Args[1:])", map[string]string{"kong": "github.com/alecthomas/kong"}},
+	"urfave1":   {urfave1Program, "_ = %s().Run(os.Args)", map[string]string{"cli": "github.com/urfave/cli"}},
+	"kingpin":   {kingpinProgram, "_, _ = %s().Parse(os.Args[1:])", map[string]string{"kingpin": "github.com/alecthomas/kingpin/v2"}},
+	"goflags":   {goFlagsProgram, "_, _ = %s().Parse()", map[string]string{"flags": "github.com/jessevdk/go-flags"}},
+	"ffcli":     {ffcliProgram, "_ = %s().Parse(os.Args[1:])", map[string]string{"ffcli": "github.com/peterbourgon/ff/v3/ffcli", "flag": "flag"}},
+	"ff4":       {ff4Program, "_ = %s().Parse(os.Args[1:])", map[string]string{"ff": "github.com/peterbourgon/ff/v4"}},
+	"hashicorp": {hashicorpProgram, "_, _ = %s().Run()", map[string]string{"cli": "github.com/hashicorp/cli", "flag": "flag"}},
+	"mcpgolang": {mcpGolangProgram, "_ = %s(stdio.NewStdioServerTransport()).Serve()", map[string]string{
+		"mcp": mcpGolangPath, "transport": mcpGolangPath + "/transport", "stdio": mcpGolangPath + "/transport/stdio",
+	}},
 	"gosdk": {sdkProgram, "_ = %s().Run(context.Background(), &mcp.StdioTransport{})", map[string]string{
 		"mcp": "github.com/modelcontextprotocol/go-sdk/mcp", "jsonschema": googlePath + "/jsonschema",
 	}},
@@ -239,7 +249,10 @@ func analyseBatch(t *testing.T, dir string) map[string]*outcome {
 	var findings []finding.Finding
 	decode(t, run(t, dir, self, "--format", "json", "./apart/..."), &findings)
 	for _, f := range findings {
-		at(f.File).Faults = append(at(f.File).Faults, f.Code+" "+f.Message)
+		// No probe here can see what clients refuse, nor what is never read: TestUnreadInputs does that.
+		if f.Code != "OP208" && f.Code != "OP104" && f.Code != "OP105" {
+			at(f.File).Faults = append(at(f.File).Faults, f.Code+" "+f.Message)
+		}
 	}
 	var s surface
 	decode(t, run(t, dir, self, "inspect", "--format", "json", "./apart/..."), &s)
