@@ -150,14 +150,14 @@ func mergeCommands(roots []*Command) (kept []*Command) {
 	return kept
 }
 
-// mountedFlags returns a function that says where the flags of the programs' subcommands are defined.
+// mountedFlags returns a function that says where the flags of the programs with subcommands are defined.
 func mountedFlags(roots []*Command) func() map[finding.Position]bool {
 	return sync.OnceValue(func() map[finding.Position]bool {
 		mounted := map[finding.Position]bool{}
 		for _, root := range roots {
 			for c := range root.Tree() {
 				for _, f := range c.Flags {
-					mounted[f.Position] = mounted[f.Position] || root.Reached && c != root
+					mounted[f.Position] = mounted[f.Position] || root.Reached && len(root.Commands) > 0
 				}
 			}
 		}
