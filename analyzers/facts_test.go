@@ -89,12 +89,14 @@ func Run(n int) {
 		t.Fatalf("the facts lack the commands: %v", sizes)
 	}
 	for path, size := range sizes {
-		budget := 0 // for the program, the standard library and code that declares nothing
+		budget := 0 // for the program and the standard library
 		switch {
 		case path == "m/root":
-			budget = commands * 1500 // each command once, and the helper once for all
-		case path == "m/shared" || strings.HasPrefix(path, "m/c"):
+			budget = commands * 1500 // each constructor once, the helper once for all, and none of the work
+		case path == "m/shared":
 			budget = 3000
+		case path == "m/work" || strings.HasPrefix(path, "m/c"):
+			budget = 4 * work.Len() // an importer may call the work, of which a command has two copies
 		}
 		if size > budget {
 			t.Errorf("the facts of %s take %d bytes, and its budget is %d", path, size, budget)

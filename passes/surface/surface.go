@@ -111,7 +111,7 @@ func rootsOf(program *ir.Program) []*ir.Decl {
 		for _, sym := range d.Refs {
 			visit(program.Decl(sym))
 		}
-		if d.Kind == ir.FuncDecl && !d.Has(ir.Inspects) && (d.Has(ir.Own|ir.Public) && d.Has(ir.Declares|ir.Ambient) || d.Name() == "main") {
+		if d.Kind == ir.FuncDecl && !d.Has(ir.Inspects) && (d.Has(ir.Own|ir.Public) && d.Has(ir.Uses) && d.Has(ir.Declares|ir.Ambient) || d.Name() == "main") {
 			order = append(order, d)
 		}
 	}

@@ -37,15 +37,15 @@ func (m *Machine) Declared() {
 // asRoot runs f with a budget of its own. It is not charged to the code around it,
 // so that one command that runs out leaves the others theirs.
 func (m *Machine) asRoot(f func()) {
-	outer, helper, declaring, inspecting, began := m.root, m.helper, m.declaring, m.inspecting, m.used()
+	outer, helper, declaring, inspecting, initialising, began := m.root, m.helper, m.declaring, m.inspecting, m.initialising, m.used()
 	m.root = rootState{began: began, end: min(began+limit.RootSteps.Value, limit.PackageSteps.Value)}
-	m.helper, m.declaring, m.inspecting = unlimited, false, false
+	m.helper, m.declaring, m.inspecting, m.initialising = unlimited, false, false, false
 	atoms, nested := m.Logic.Atoms(), m.nested
 	f()
 	spent := m.used() - began
 	outer.began, outer.end = outer.began+spent, min(outer.end+spent, limit.PackageSteps.Value)
 	m.nested = nested + spent
-	m.root, m.declaring, m.inspecting = outer, declaring, inspecting
+	m.root, m.declaring, m.inspecting, m.initialising = outer, declaring, inspecting, initialising
 	m.helper = allowance{helper.steps + spent, helper.atoms + m.Logic.Atoms() - atoms}
 }
 
@@ -196,16 +196,16 @@ func (m *Machine) Need(v Value) {
 	}
 }
 
-// constructorHelpers is how many helpers' allowance a call gets that may build a dependency's options for the program.
+// constructorHelpers is how many helpers' allowance a call gets that may fill a table, or build a dependency's options.
 const constructorHelpers = 16
 
 // allow sets the allowance for a call, and returns what endAllowance needs. A helper shares that of
 // the helper that calls it. Relevant code has none, and is not charged to the helper that calls it.
-func (m *Machine) allow(code *ir.Node, relevant bool) (outer, start allowance) {
+func (m *Machine) allow(c callee, relevant bool) (outer, start allowance) {
 	outer, start = m.helper, allowance{m.used(), m.Logic.Atoms()}
 	if relevant {
 		m.helper = unlimited
-	} else if !outer.limited() && !m.Parsed && code.Has(ir.Declares) {
+	} else if !outer.limited() && (c.decl.Has(ir.Registers) || !m.Parsed && c.code.Has(ir.Declares)) {
 		m.helper = allowance{start.steps + constructorHelpers*limit.HelperSteps.Value, start.atoms + constructorHelpers*limit.HelperBranches.Value}
 	} else if !outer.limited() {
 		m.helper = allowance{start.steps + limit.HelperSteps.Value, start.atoms + limit.HelperBranches.Value}

@@ -201,7 +201,7 @@ func (m *Machine) apply(model Intrinsic, c *Call) Value {
 // runInitialiser runs the code of a variable or of a step of initialisation, as a root.
 func (m *Machine) runInitialiser(d *ir.Decl) (result Value) {
 	m.asRoot(func() {
-		m.declaring = true
+		m.declaring, m.initialising = true, true
 		result = m.run(callee{decl: d, code: d.Code()}, nil, d.Kind == ir.InitDecl || d.Has(ir.Touches|ir.Registers))
 	})
 	return result
@@ -210,7 +210,7 @@ func (m *Machine) runInitialiser(d *ir.Decl) (result Value) {
 func (m *Machine) run(c callee, args []Value, relevant bool) Value {
 	decl, code, captured := c.decl, c.code, c.captured
 	caller, entry, declaring, inspecting := m.frame, m.Guard, m.declaring, m.inspecting
-	outer, start := m.allow(code, relevant)
+	outer, start := m.allow(c, relevant)
 	if code.Has(ir.Uses | ir.Declares) {
 		m.declaring, m.inspecting = code.Has(ir.Declares), onlyInspects(decl)
 	}

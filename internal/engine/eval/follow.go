@@ -45,7 +45,7 @@ func (m *Machine) enter(c callee, args []Value, results int) Value {
 	}
 	if cutoff != nil {
 		if c.code.Has(ir.Touches) && (relevant || cutoff.Limit.Budget()) {
-			m.OnCutoff(cutoff)
+			m.abandon(cutoff)
 		}
 		return m.pass(c, args, results, Exposure{How: Escaped, Cutoff: cutoff})
 	}
@@ -55,7 +55,9 @@ func (m *Machine) enter(c callee, args []Value, results int) Value {
 // relevant reports whether a call may bear on the surface. Any other is a helper, and has a small budget.
 func (m *Machine) relevant(c callee, args []Value) bool {
 	switch {
-	case c.code.Has(ir.Uses|ir.Declares) && !onlyInspects(c.decl) && (m.central(c) || c.handed(args)), c.decl.Has(ir.Registers):
+	case c.decl.Has(ir.Registers) && m.initialising:
+		return true
+	case (c.code.Has(ir.Uses) || c.code.Has(ir.Declares) && !m.Parsed) && !onlyInspects(c.decl) && (m.central(c) || c.handed(args)):
 		return true
 	case m.Parsed && slices.ContainsFunc(args, holdsAdapters):
 		return true
@@ -76,7 +78,7 @@ func (m *Machine) central(c callee) bool {
 		return slices.Contains(m.callbacks, c.code) // findStandalone has it evaluated once
 	}
 	own := c.code.Has(ir.Own) && !c.decl.Pkg.ThirdParty
-	return (own || c.code.Has(ir.Public) || c.decl.Has(ir.Public) && c.decl.Pkg.ThirdParty) && (c.code.Has(ir.Uses) || !m.Parsed)
+	return own || c.code.Has(ir.Public) || c.decl.Has(ir.Public) && c.decl.Pkg.ThirdParty
 }
 
 // handed reports whether a call is given a library's value, or a function that uses one.
@@ -88,25 +90,43 @@ func (c callee) handed(args []Value) bool {
 	return slices.ContainsFunc(args, leads) || slices.ContainsFunc(c.captured, func(cell *Cell) bool { return leads(cell.value) })
 }
 
-// needless reports whether a helper does the program's real work. Once the command line is parsed,
-// code that declares nothing is of interest only for the names that it reads. A helper can help with
-// those only if it is given a constant, or nothing at all.
+// needless reports whether a helper does the program's real work. Once the command line is parsed, code that
+// declares nothing is of interest only for what it does with the user's input, and for the names that it
+// computes. It can compute one only from constants, or from nothing at all.
 func (m *Machine) needless(c callee, args []Value) bool {
-	if m.Parsed && c.code.Has(ir.Uses) && !m.central(c) && !c.handed(args) {
-		return true
+	switch {
+	case !m.Parsed, c.decl.Has(ir.Registers) && m.declaring, c.code.Has(ir.Touches) && c.handed(args):
+		return false
+	case c.code.Has(ir.Uses):
+		return !m.central(c)
+	case m.declaring, len(args) == 0:
+		return false
 	}
-	return m.Parsed && !m.declaring && !c.code.Has(ir.Touches) && len(args) > 0 && !slices.ContainsFunc(args, func(v Value) bool {
+	computes := slices.ContainsFunc(c.code.T.Results, func(t *ir.Type) bool {
+		return plain(t) && t.Elem == nil || t.Elem != nil && t.Elem.Kind == reflect.String
+	})
+	return !slices.ContainsFunc(args, func(v Value) bool {
 		switch v := v.(type) {
-		case *Const, Comparer:
+		case Comparer:
 			return true
+		case *Const:
+			return computes || c.code.Has(ir.Touches)
 		case *Unknown:
 			return v.Watcher != nil || v.list != nil && !v.list.Vague
 		case *Box:
 			_, constant := v.Value.(*Const)
-			return constant || m.hasMethods(v.Type, ir.Declares)
+			return constant && computes || m.hasMethods(v.Type, ir.Declares)
 		}
 		return false
 	})
+}
+
+// plain reports whether t is a boolean, a number or a string, or a slice of those.
+func plain(t *ir.Type) bool {
+	for t.Kind == reflect.Slice && t.Elem != nil {
+		t = t.Elem
+	}
+	return t.Kind > reflect.Invalid && t.Kind < reflect.Array || t.Kind == reflect.String
 }
 
 // hasMethods reports whether t, or what it points to, has a method with a flag of ir.Usage.
@@ -127,13 +147,7 @@ func (m *Machine) hasMethods(t *ir.Type, usage ir.Flags) bool {
 
 // onlyInspects reports whether a function shows a library's values and hands none of them back.
 func onlyInspects(decl *ir.Decl) bool {
-	return decl.Has(ir.Inspects) && !slices.ContainsFunc(decl.Code().T.Results, func(t *ir.Type) bool {
-		for t.Kind == reflect.Slice && t.Elem != nil {
-			t = t.Elem
-		}
-		plain := t.Kind > reflect.Invalid && t.Kind < reflect.Array || t.Kind == reflect.String
-		return !plain && t.Name != "error"
-	})
+	return decl.Has(ir.Inspects) && !slices.ContainsFunc(decl.Code().T.Results, func(t *ir.Type) bool { return !plain(t) && t.Name != "error" })
 }
 
 // recursion reports whether a call would only do again what a call under way is doing. A recursion that
@@ -219,6 +233,8 @@ func (m *Machine) exposeVariables(d *ir.Decl, how Exposure) {
 	for _, sym := range reach.syms {
 		if g := m.globals[sym]; g != nil {
 			m.expose(how, &Ptr{Cell: g.cell})
+		} else if how.Cutoff != nil && m.Program.Decl(sym).Has(ir.Mutable) {
+			m.unseenWrites[sym] = how.Cutoff
 		}
 	}
 }

@@ -39,7 +39,9 @@ func (m *Machine) global(sym string) *Cell {
 		}
 		m.declared = append(m.declared, g)
 		m.initialise(g)
-		m.publish(g)
+		if m.publish(g); m.unseenWrites[sym] != nil {
+			m.Expose(Exposure{How: Escaped, Cutoff: m.unseenWrites[sym]}, &Ptr{Cell: g.cell})
+		}
 	}
 	if g.decl != nil && g.decl.Has(ir.Volatile) && g.cell.stamp != m.exposure.stamps[Modified] {
 		m.Expose(Exposure{How: Modified}, &Ptr{Cell: g.cell})

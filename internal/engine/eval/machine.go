@@ -68,10 +68,11 @@ type Machine struct {
 	// Parsed is set while code runs that comes after the parsing of the command line.
 	Parsed bool
 
-	frame      *frame
-	live       logic.Guard // the paths that have not ended the process
-	declaring  bool        // the innermost code that uses a library may declare something
-	inspecting bool        // or only shows what is declared
+	frame        *frame
+	live         logic.Guard // the paths that have not ended the process
+	declaring    bool        // the innermost code that uses a library may declare something
+	initialising bool        // a package's initialisation is running
+	inspecting   bool        // or only shows what is declared
 
 	region        *region
 	regions       int32
@@ -95,6 +96,9 @@ type Machine struct {
 	variables  map[*ir.Decl]*variables
 	methodSets map[string]ir.Flags // by the name of their type
 	failure    *Unknown
+	// unseenWrites holds the variables that code which was cut off may have changed before their first use.
+	unseenWrites map[string]*limit.Cutoff
+	lateRepeats  map[*ir.Node]repeats
 
 	steps        int
 	nested       int // the steps of the roots that have ended
@@ -116,6 +120,7 @@ func New(program *ir.Program) *Machine {
 		region: new(region), frame: new(frame), failure: &Unknown{NonZero: true}, root: rootState{end: limit.RootSteps.Value}, helper: unlimited,
 		targets: map[string]*target{}, globals: map[string]*global{}, reached: map[*ir.Decl]bool{}, searched: map[*ir.Decl]bool{},
 		scheduled: map[callbackKey]bool{}, methodSets: map[string]ir.Flags{}, variables: map[*ir.Decl]*variables{},
+		unseenWrites: map[string]*limit.Cutoff{}, lateRepeats: map[*ir.Node]repeats{},
 	}
 	m.Logic.Here = m.where
 	m.exposure.renew()

@@ -10,36 +10,59 @@ import (
 )
 
 // A call that declared nothing and returned nothing known would only record the same reads again if it
-// were repeated with the same arguments. So within one root or callback, a costly one is not repeated.
+// were repeated with the same arguments. So a costly one is not repeated within one root, nor, once the
+// command line is parsed, among all hooks and handlers.
 
 // repeats holds, for a function that has made such a call, the digests of the arguments of its later ones.
-// An entry is true if the call was provably reached, so that no other can prove more.
-type repeats map[uint64]bool
+type repeats map[uint64]repeat
+
+type repeat struct {
+	proven bool    // the call was provably reached, so that no other can prove more
+	in     *region // that of its root
+}
 
 // runOnce runs a call, unless it would be such a repetition.
 func (m *Machine) runOnce(c callee, args []Value, results int, relevant bool) Value {
-	earlier := m.root.repeats[c.code]
+	table := &m.root.repeats
+	if m.Parsed {
+		table = &m.lateRepeats
+	}
+	earlier := (*table)[c.code]
 	var key uint64
 	var proven bool
 	if earlier != nil {
 		key = m.digest(c.fn, args)
 		proven, _ = m.Logic.Attempt(m.Guard, m.Given)
-		if settled, again := earlier[key]; again && (settled || !proven) {
+		if last, again := earlier[key]; again && (last.proven || !proven) {
+			if last.in != m.region && m.OnUnsure != nil && c.code.Has(ir.Uses) {
+				m.OnUnsure() // what it reads is recorded for another command
+			}
 			return m.pass(c, args, results, Exposure{How: Lent, Cutoff: m.cutoffHere(limit.RepeatSteps)})
 		}
 	}
 	began, declarations := m.used(), m.declarations
 	result := m.run(c, args, relevant)
+	cost := m.used() - began
+	// Plain data is not worth the steps of a whole helper, to code that declares nothing.
+	dear := cost > limit.HelperSteps.Value/4 && m.Parsed && !m.declaring
 	switch {
-	case m.used()-began < limit.RepeatSteps.Value, m.declarations != declarations, c.decl.Has(ir.Registers), informative(result):
+	case cost < limit.RepeatSteps.Value, m.declarations != declarations, c.decl.Has(ir.Registers) && !dear:
+	case informative(result) && !(dear && !slices.ContainsFunc(partsOf(result), m.leadsToLibrary)):
 	case earlier != nil:
-		earlier[key] = proven
-	case m.root.repeats == nil:
-		m.root.repeats = map[*ir.Node]repeats{c.code: {}}
+		earlier[key] = repeat{proven, m.region}
+	case *table == nil:
+		*table = map[*ir.Node]repeats{c.code: {}}
 	default:
-		m.root.repeats[c.code] = repeats{}
+		(*table)[c.code] = repeats{}
 	}
 	return result
+}
+
+func partsOf(result Value) Tuple {
+	if tuple, ok := result.(Tuple); ok {
+		return tuple
+	}
+	return Tuple{result}
 }
 
 // informative reports whether anything is known of a result that a caller could use.

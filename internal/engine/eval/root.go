@@ -170,7 +170,7 @@ func (m *Machine) schedule(fn Value, code *ir.Node) bool {
 	case onlyInspects(m.declOf(fn)):
 		return true
 	}
-	selfSufficient := code.Has(ir.Declares|ir.Ambient) && code.Has(ir.Own|ir.Public)
+	selfSufficient := code.Has(ir.Declares|ir.Ambient) && code.Has(ir.Own|ir.Public) && (code.Has(ir.Uses) || m.Program.Main && !m.Parsed)
 	if !selfSufficient && m.Program.Main {
 		m.findStandalone(m.declOf(fn))
 	}

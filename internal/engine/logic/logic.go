@@ -63,21 +63,22 @@ type Table struct {
 	// Here says where the evaluation is, for the record of a limit that is reached.
 	Here func() ir.Loc
 
-	nodes    []node
-	below    []Kind  // by node, the kinds of the atoms that it rests on
-	unique   []Guard // the nodes that are no other's first parent; open addressing, False marks a free slot
-	hashed   int     // how many they are
-	kinds    []Kind
-	cache    []cached
-	standIns map[standIn]Guard
-	cutoffs  map[int32]*limit.Cutoff // by atom
-	blocked  []*limit.Cutoff
-	doubts   []Guard
-	visited  []uint32 // by node, the last of the visits that reached it
-	visits   uint32
-	work     int // done so far
-	bound    int
-	limit    int // of work, for the current operation
+	nodes     []node
+	below     []Kind  // by node, the kinds of the atoms that it rests on
+	unique    []Guard // the nodes that are no other's first parent; open addressing, False marks a free slot
+	hashed    int     // how many they are
+	kinds     []Kind
+	cache     []cached
+	standIns  map[standIn]Guard
+	cutoffs   map[int32]*limit.Cutoff // by atom
+	blocked   []*limit.Cutoff
+	rewritten [rewritings][]Guard // by guard, one more than what a rewriting has made of it
+	doubts    []Guard
+	visited   []uint32 // by node, the last of the visits that reached it
+	visits    uint32
+	work      int // done so far
+	bound     int
+	limit     int // of work, for the current operation
 }
 
 // New returns an empty table.

@@ -29,7 +29,7 @@ func (t *Table) Attempt(g, given Guard) (proven bool, cutoff *limit.Cutoff) {
 		if cutoff = t.cutoffs[atoms]; proven { // an atom that is new was made because the proof ran out of work
 			cutoff = nil
 		} else if t.restsOn(g, cut) {
-			hopeful := t.rewrite(g, cut, func(_ Kind, lo, hi Guard) Guard { return t.Or(lo, hi) })
+			hopeful := t.rewrite(g, uncut)
 			if t.possible(hopeful) {
 				cutoff = t.CutoffOf(g)
 			}
@@ -39,17 +39,7 @@ func (t *Table) Attempt(g, given Guard) (proven bool, cutoff *limit.Cutoff) {
 }
 
 // possible reports whether some values of the Free atoms make g hold for all values of the Lost ones, if no check fails.
-func (t *Table) possible(g Guard) bool {
-	return False != t.rewrite(g, Lost|Failure, func(kind Kind, lo, hi Guard) Guard {
-		switch kind {
-		case Failure:
-			return lo
-		case Failure | Free:
-			return t.Or(lo, hi)
-		}
-		return t.And(lo, hi)
-	})
-}
+func (t *Table) possible(g Guard) bool { return t.rewrite(g, provable) != False }
 
 // Together reports whether two effects provably both happen in some run: one of them can happen,
 // and whenever it does, so does the other, unless a check fails between them.
@@ -69,7 +59,7 @@ func (t *Table) Together(a, b Guard) bool {
 	if entails(a, b) || entails(b, a) {
 		return true
 	}
-	a, b = t.withoutFailures(a), t.withoutFailures(b)
+	a, b = t.rewrite(a, passing), t.rewrite(b, passing)
 	if entails(a, b) || entails(b, a) {
 		return true
 	}
@@ -87,8 +77,8 @@ func (t *Table) Assures(given, g Guard) bool {
 	if t.Implies(given, g) {
 		return true
 	}
-	given = t.withoutFailures(given)
-	return given != False && t.Implies(given, t.withoutFailures(g))
+	given = t.rewrite(given, passing)
+	return given != False && t.Implies(given, t.rewrite(g, passing))
 }
 
 // Block records that a cutoff may have kept a rule from a proof.
@@ -109,44 +99,6 @@ func (t *Table) CutoffOf(g Guard) *limit.Cutoff {
 		}
 	}
 	return nil
-}
-
-func (t *Table) withoutFailures(g Guard) Guard {
-	return t.rewrite(g, Failure, func(_ Kind, lo, _ Guard) Guard { return lo })
-}
-
-// rewrite rebuilds g from the bottom up, with what join makes of each branch on an atom of one of the kinds.
-func (t *Table) rewrite(g Guard, kinds Kind, join func(kind Kind, lo, hi Guard) Guard) Guard {
-	var done map[Guard]Guard
-	var walk func(Guard) Guard
-	walk = func(g Guard) Guard {
-		if !t.restsOn(g, kinds) {
-			return g
-		}
-		if r, ok := done[g]; ok {
-			return r
-		}
-		atom := t.top(g)
-		lo, hi := t.split(g, atom)
-		leaf := lo <= True && hi <= True
-		lo, hi = walk(lo), walk(hi)
-		var r Guard
-		switch {
-		case max(t.top(lo), t.top(hi)) >= atom: // an operation below ran out of work and gave a newer atom: nothing is proven
-		case t.kinds[atom]&kinds != 0:
-			r = join(t.kinds[atom], lo, hi)
-		default:
-			r = t.node(atom, lo, hi)
-		}
-		if !leaf {
-			if done == nil {
-				done = map[Guard]Guard{}
-			}
-			done[g] = r
-		}
-		return r
-	}
-	return walk(g)
 }
 
 // Moment is a point of the evaluation.

@@ -59,8 +59,7 @@ func (t *Table) Check(fails, given Guard) Guard {
 	case !t.restsOn(fails, Lost) || t.possible(fails.Not()):
 		return fails
 	}
-	surely := t.rewrite(fails, Lost, func(_ Kind, lo, hi Guard) Guard { return t.And(lo, hi) })
-	return t.Or(surely, t.standIn(fails, Failure, nil))
+	return t.Or(t.rewrite(fails, certain), t.standIn(fails, Failure, nil))
 }
 
 // shrink restricts g to where given holds, and reports whether it then has at most the given number of nodes.
