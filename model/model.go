@@ -112,11 +112,14 @@ type Opening struct {
 // Openings are all the reasons why a collection is open.
 type Openings []Opening
 
-// Add records an opening, unless an earlier one says as much.
+// Add records an opening, unless an earlier one says as much, or two on other threads, which may precede any moment.
 func (o *Openings) Add(opening Opening) {
+	elsewhere := 0
 	for _, earlier := range *o {
-		if earlier.Thread == opening.Thread && (earlier.Why != "" || opening.Why == "") && (!earlier.Late || opening.Late) {
-			return
+		if (earlier.Why != "" || opening.Why == "") && (!earlier.Late || opening.Late) {
+			if elsewhere++; earlier.Thread == opening.Thread || elsewhere == 2 {
+				return
+			}
 		}
 	}
 	*o = append(*o, opening)
