@@ -59,7 +59,8 @@ func (e *Env) Try(fn eval.Value, args ...eval.Value) (succeeds model.Truth) {
 	succeeds = model.Unsure
 	e.Handle(func() {
 		entry := e.Guard
-		err := e.Call(fn, 1, args...)
+		var err eval.Value
+		e.Closely(func() { err = e.Call(fn, 1, args...) })
 		switch success := e.Logic.And(e.Guard, e.Succeeded(err)); {
 		case success == logic.False:
 			succeeds = model.No

@@ -95,7 +95,7 @@ func (c callee) handed(args []Value) bool {
 // computes. It can compute one only from constants, or from nothing at all.
 func (m *Machine) needless(c callee, args []Value) bool {
 	switch {
-	case !m.Parsed, c.decl.Has(ir.Registers) && m.declaring, c.code.Has(ir.Touches) && c.handed(args):
+	case !m.Parsed, m.closely, c.decl.Has(ir.Registers) && m.declaring, c.code.Has(ir.Touches) && c.handed(args):
 		return false
 	case c.code.Has(ir.Uses):
 		return !m.central(c)
@@ -111,6 +111,8 @@ func (m *Machine) needless(c callee, args []Value) bool {
 			return true
 		case *Const:
 			return computes || c.code.Has(ir.Touches)
+		case *Struct, *Ptr:
+			return len(c.code.T.Results) == 1 && c.code.T.Results[0].Kind == reflect.String && holds(v, 2, isText)
 		case *Unknown:
 			return v.Watcher != nil || v.list != nil && !v.list.Vague
 		case *Box:
@@ -119,6 +121,19 @@ func (m *Machine) needless(c callee, args []Value) bool {
 		}
 		return false
 	})
+}
+
+func isText(v Value) bool {
+	c, ok := Text(v)
+	return ok && c.Text != ""
+}
+
+// Closely runs f, in which an adapter needs the result of every helper.
+func (m *Machine) Closely(f func()) {
+	closely := m.closely
+	m.closely = true
+	f()
+	m.closely = closely
 }
 
 // plain reports whether t is a boolean, a number or a string, or a slice of those.

@@ -23,6 +23,9 @@ type repeat struct {
 
 // runOnce runs a call, unless it would be such a repetition.
 func (m *Machine) runOnce(c callee, args []Value, results int, relevant bool) Value {
+	if m.closely {
+		return m.run(c, args, relevant)
+	}
 	table := &m.root.repeats
 	if m.Parsed {
 		table = &m.lateRepeats
