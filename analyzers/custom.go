@@ -24,7 +24,7 @@ func Custom(name, doc string, rules ...*check.Rule) *analysis.Analyzer {
 		FactTypes: []analysis.Fact{new(customFact)},
 		Run: func(pass *analysis.Pass) (any, error) {
 			if m := pass.ResultOf[surface.Analyzer].(*model.Model); m != nil {
-				reportOnce(pass, check.Run(m, pass.ResultOf[manifest.Analyzer].(*manifest.Result), rules), m.Program.Main)
+				reportOnce(pass, check.Run(m, pass.ResultOf[manifest.Analyzer].(*manifest.Result), pass.ResultOf[lower.Analyzer].(*lower.Result).Settings, rules), m.Program.Main)
 			}
 			return nil, nil
 		},

@@ -62,7 +62,7 @@ type Candidate struct {
 // Judge runs the rules on the model of a package, given the facts of its direct imports. program is nil
 // unless it is a main package. The fact that Judge returns is nil if importers need none.
 //
-// Every rule runs and the findings are filtered afterwards, so facts do not depend on which rules are on.
+// Every rule that is on by default runs and the findings are filtered afterwards, so facts do not depend on which rules are on.
 func Judge(m *model.Model, program *manifest.Result, imported []*Fact, s *settings.Settings) (*Fact, *Result) {
 	unit := m.Program.Unit
 	fact := inherit(imported)
@@ -91,7 +91,7 @@ func Judge(m *model.Model, program *manifest.Result, imported []*Fact, s *settin
 			program = program.WithoutDrift()
 		}
 	}
-	for _, proof := range check.Run(m, program, rules) {
+	for _, proof := range check.Run(m, program, s, rules) {
 		if _, reported := slices.BinarySearch(provenBelow, proof.ID); reported {
 			continue
 		}

@@ -8,13 +8,14 @@ import (
 	"github.com/opvet/opvet/analyzers/collision"
 	"github.com/opvet/opvet/analyzers/contract"
 	"github.com/opvet/opvet/analyzers/coverage"
+	"github.com/opvet/opvet/analyzers/house"
 	"github.com/opvet/opvet/analyzers/orphan"
 	"github.com/opvet/opvet/analyzers/reference"
 	"github.com/opvet/opvet/internal/rule"
 )
 
 var rules = slices.SortedFunc(
-	slices.Values(slices.Concat(orphan.Rules, contract.Rules, collision.Rules, coverage.Rules, reference.Rules, []*check.Rule{directiveInvalid})),
+	slices.Values(slices.Concat(orphan.Rules, contract.Rules, collision.Rules, house.Rules, coverage.Rules, reference.Rules, []*check.Rule{directiveInvalid})),
 	func(a, b *check.Rule) int { return cmp.Compare(a.Code, b.Code) },
 )
 

@@ -16,6 +16,9 @@ import (
 
 	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/internal/settings"
+	"github.com/opvet/opvet/model"
+	"github.com/opvet/opvet/passes/surface"
 )
 
 var update = flag.Bool("update", false, "rewrite diagnostics.md")
@@ -24,7 +27,7 @@ const preamble = `# Diagnostics
 
 <!-- Generated from the rules by: go test ./analyzers -run DiagnosticsPage -update -->
 
-All rules are on by default, and any finding fails a run. A rule fires only on what is proven: nothing is missing
+All rules but the house rules, OP601 to OP605, are on by default, and any finding fails a run. A rule fires only on what is proven: nothing is missing
 from a set that unknown code may add to, and definitions on paths that exclude each other do not collide.
 ` + "`opvet explain CODE`" + ` prints a rule's section.
 
@@ -95,8 +98,21 @@ func TestExamples(t *testing.T) {
 		for _, d := range root.Diagnostics {
 			got = append(got, d.Category)
 		}
+		if code := filepath.Base(root.Package.PkgPath)[:len("OP601")]; strings.HasPrefix(code, "OP6") {
+			got = foundWith(root, code)
+		}
 		if name := filepath.Base(root.Package.PkgPath); root.Err != nil || !slices.Equal(got, want[name]) {
 			t.Errorf("%s: got %v (%v), want %v", name, root.Diagnostics, root.Err, want[name])
 		}
 	}
+}
+
+// foundWith returns the codes of a package's findings once a rule is turned on.
+func foundWith(root *checker.Action, code string) (codes []string) {
+	i := slices.IndexFunc(root.Deps, func(a *checker.Action) bool { return a.Analyzer == surface.Analyzer })
+	_, result := analyzers.Judge(root.Deps[i].Result.(*model.Model), nil, nil, &settings.Settings{Rules: settings.Switches{{Rule: code, On: true}}})
+	for _, f := range result.Findings {
+		codes = append(codes, f.Code)
+	}
+	return codes
 }

@@ -24,8 +24,10 @@ type Tool struct {
 
 	Description Name
 	Annotations *jsonv.Node // nil when it has none
-	Input       *jsonv.Node
-	Output      *jsonv.Node // nil when it declares none
+	// SaysReadOnly and SaysDestructive are set when the program itself may give that hint a value, even false.
+	SaysReadOnly, SaysDestructive bool
+	Input                         *jsonv.Node
+	Output                        *jsonv.Node // nil when it declares none
 	// Inferred is set when the library has made Input from a Go type.
 	Inferred bool
 	// Result is the Go type that Output was inferred from, or nil.
@@ -44,7 +46,7 @@ type Tool struct {
 	ChecksHeaders bool
 	// AnyCase is set when the library decodes arguments into fields without regard to case.
 	AnyCase bool
-	// Empty is set when the input has a list of properties with none in it, which the library left out of the schema.
+	// Empty is set when the input has no properties, and the library has left their list out of the schema.
 	Empty bool
 
 	// Arguments has the handler's reads: of the whole input first, then of objects inside it.
@@ -56,7 +58,12 @@ type Tool struct {
 }
 
 // Server is an MCP server.
-type Server struct{ Changes []Change }
+type Server struct {
+	Place   // of the call that makes it
+	Changes []Change
+	// Direct is set when it surely has no middleware or hook, so that its handlers get each request as it was sent.
+	Direct bool
+}
 
 // Change adds something to a server, or removes it.
 type Change struct {
@@ -81,6 +88,8 @@ type Arguments struct {
 	Escaped bool
 	// Shown is set when code that changes nothing may look at all of them, as an encoder or a logger does.
 	Shown bool
+	// Asserted is where the handler, before all else, takes them for a map without a check. It is nil if it does not.
+	Asserted *Place
 	// Altered is set when the handler stores under names that are not known.
 	Altered bool
 }

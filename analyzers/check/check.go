@@ -7,6 +7,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/internal/settings"
 	"github.com/opvet/opvet/model"
 	"github.com/opvet/opvet/passes/manifest"
 )
@@ -31,6 +32,8 @@ type Pass struct {
 	*model.Model
 	// Manifest is nil unless the package is a program.
 	Manifest *manifest.Result
+	// Settings are those of the package's module.
+	Settings *settings.Settings
 
 	rule   *Rule
 	proofs []*Proof
@@ -71,7 +74,8 @@ type Proof struct {
 }
 
 // Run returns what rules prove of a package, each fault once. program is nil unless it is a main package.
-func Run(m *model.Model, program *manifest.Result, rules []*Rule) []*Proof {
+// A rule that is off by default runs only if the settings turn it on.
+func Run(m *model.Model, program *manifest.Result, s *settings.Settings, rules []*Rule) []*Proof {
 	table := m.Logic
 	if table == nil { // nothing was evaluated, so only a manifest can be at fault
 		if program == nil {
@@ -82,10 +86,10 @@ func Run(m *model.Model, program *manifest.Result, rules []*Rule) []*Proof {
 	var proofs []*Proof
 	seen := map[uint64]bool{}
 	for _, r := range rules {
-		if r.Run == nil {
+		if r.Run == nil || r.Off && !s.Enabled(r.Info) {
 			continue
 		}
-		pass := &Pass{Model: m, Manifest: program, rule: r}
+		pass := &Pass{Model: m, Manifest: program, Settings: s, rule: r}
 		table.Concluding(func() { r.Run(pass) })
 		for _, proof := range pass.proofs {
 			if !seen[proof.ID] {

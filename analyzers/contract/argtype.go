@@ -18,11 +18,13 @@ var argType = &check.Rule{
 		Code: "OP210", Name: "arg-type", Severity: finding.Error,
 		Summary: "a handler reads an argument as a type that it cannot arrive as",
 		Doc: "`GetString` converts nothing, and gives its default for a number, a boolean or an array. In a `map[string]any`, every number is a `float64` and every array a `[]any`.\n\n" +
-			"A handler that tries several types is fine if one of them fits.",
+			"A handler that tries several types is fine if one of them fits.\n\n" +
+			"A call may leave out its arguments where all are optional. mcp-go's `Params.Arguments` is then nil, and an unchecked assertion of it panics; use `GetArguments`.",
 		Bad:  handlerTool(`mcp.WithBoolean("all")`, `value := req.GetString("all", "false")`),
 		Good: handlerTool(`mcp.WithBoolean("all")`, `value := req.GetBool("all", false)`),
 	},
 	Run: func(p *check.Pass) {
+		absentArguments(p)
 		eachArguments(p, func(t *model.Tool, args *model.Arguments) {
 			taken := map[string]bool{}
 			for _, read := range args.Reads {
@@ -72,4 +74,23 @@ func mistyped(p *check.Pass, t *model.Tool, args *model.Arguments, read *model.A
 		Parties: []check.Party{{Role: "read here", Place: read.Name.Place}, {Role: "declared here", Place: declared(p, t, read.Type)}},
 		Context: []check.Party{{Role: "converted here", Place: use.Place}},
 	})
+}
+
+// absentArguments reports the handlers that assert arguments which a valid call may leave out.
+func absentArguments(p *check.Pass) {
+	for _, server := range p.Servers {
+		for _, change := range server.Changes {
+			t := change.Tool
+			if !server.Direct || t == nil || len(t.Arguments) == 0 || t.Arguments[0].Asserted == nil || !closed(t, t.Arguments[0]) {
+				continue
+			}
+			if required := t.Input.Get("required"); required == nil || required.Known() && len(required.Items) == 0 {
+				p.Report(check.Report{
+					Message: t.Label() + " asserts that its arguments are a map, but all are optional, and a call without any has nil; the handler panics; use GetArguments",
+					Parties: []check.Party{{Role: "asserted here", Place: *t.Arguments[0].Asserted}},
+					Context: []check.Party{{Role: "the tool", Place: t.Name.Place}},
+				})
+			}
+		}
+	}
 }

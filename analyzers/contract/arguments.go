@@ -142,7 +142,7 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, shared map[
 			effect = fmt.Sprintf("%q, which it declares, is never read", args.Path+near)
 		case inHelper || read.Need == model.Probed || strings.HasPrefix(name, "_") || read.Fallback:
 			continue
-		case read.Need == model.Decoded && (len(unread) == 0 || args.Escaped):
+		case read.Need == model.Decoded && (len(unread) == 0 && (!t.Empty || !t.Inferred || read.Ignored) || args.Escaped):
 			continue
 		}
 		if near != "" && read.Need == model.Demanded && complete {

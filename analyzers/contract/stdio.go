@@ -40,6 +40,7 @@ var stdioWrite = &check.Rule{
 			for _, w := range writes {
 				reached[w.Call] = p.Logic.Or(reached[w.Call], w.When)
 			}
+			greeted := false // the first print on the way to serving stands for the others
 			for _, w := range writes {
 				who := "the program"
 				proven := p.Logic.Assures(serve.When, reached[w.Call])
@@ -49,9 +50,11 @@ var stdioWrite = &check.Rule{
 				if w.Handler != nil {
 					who = w.Handler.Label()
 				}
-				if !proven {
+				isBanner := w.Handler == nil && w.At == w.Call
+				if !proven || isBanner && greeted {
 					continue
 				}
+				greeted = greeted || isBanner
 				message := who + " writes to standard output here"
 				if w.At != w.Call {
 					message = fmt.Sprintf("this logger writes to standard output, and %s uses it (%s)", who, check.Short(w.Call))

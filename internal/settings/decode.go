@@ -83,6 +83,10 @@ func (s *Settings) check(node *yaml.Node, t reflect.Type, key string) error {
 		}
 	case t == reflect.TypeFor[library.Forks]():
 		return s.checkForks(node)
+	case t == reflect.TypeFor[spelling.Style]():
+		return s.checkStyle(node, key)
+	case t == reflect.TypeFor[Budget]():
+		return s.checkBudget(node, key)
 	case t.Kind() == reflect.Struct:
 		if node.Kind != yaml.MappingNode && !isNull {
 			return want("a map with the keys " + strings.Join(keysOf(t), ", "))

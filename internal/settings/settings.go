@@ -35,6 +35,8 @@ type Settings struct {
 	Manifests   []Manifest    `yaml:"manifests"`
 	Helpers     []string      `yaml:"helpers"`
 	Forks       library.Forks `yaml:"forks"`
+	Style       Styles        `yaml:"style"`
+	Tokens      Tokens        `yaml:"tokens"`
 	Build       Build         `yaml:"build"`
 
 	lines map[string][]int // by the key of a list, the line of each of its entries

@@ -1,6 +1,9 @@
 package eval
 
-import "github.com/opvet/opvet/internal/engine/ir"
+import (
+	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/logic"
+)
 
 // codeOf returns the code of the function value fn, or nil.
 func (m *Machine) codeOf(fn Value) *ir.Node {
@@ -49,3 +52,6 @@ func (m *Machine) Wrapped(fn Value, f func(*ir.Decl, *ir.Node)) {
 	}
 	visit(fn)
 }
+
+// Ends reports whether the process has ended on all the paths where g holds.
+func (m *Machine) Ends(g logic.Guard) bool { return !m.Logic.Compatible(m.live, g) }

@@ -75,7 +75,7 @@ func Run(t *testing.T, path string, specs []Spec, also ...string) {
 	}
 }
 
-var standard = []string{"context", "encoding/json", "errors", "fmt", "math/big", "os", "reflect", "slices", "strconv", "strings", "time"}
+var standard = []string{"context", "encoding/json", "errors", "fmt", "log", "math/big", "os", "reflect", "slices", "strconv", "strings", "time"}
 
 // libraries are the packages that a spec can import, by path.
 type libraries struct {

@@ -142,7 +142,8 @@ func (l *Library) MarkStrict(run func() logic.Guard) {
 	success := run()
 	l.Logic.Concluding(func() {
 		for _, err := range l.fallible[start:] {
-			if reached := l.Logic.And(success, err.read.Proof); reached != logic.False && !l.Logic.Compatible(reached, err.failed) {
+			// In a long command, the condition of success may have grown too large to show an early exit.
+			if reached := l.Logic.And(success, err.read.Proof); reached != logic.False && (!l.Logic.Compatible(reached, err.failed) || l.Ends(l.Logic.And(err.read.Proof, err.failed))) {
 				err.read.Strict, err.read.Probed = true, false
 			}
 		}

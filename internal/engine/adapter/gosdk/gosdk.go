@@ -120,9 +120,13 @@ func (l sdk) Describe(t *model.Tool, s *eval.Struct, typed *ir.Type) {
 	t.AnyCase = l.Before(library.GoSDK, "v1.3.1")
 	t.Input, t.Output = l.schema(s, "InputSchema"), l.schema(s, "OutputSchema")
 	t.Annotations = l.annotations(l.Field(s, "Annotations", nil))
+	if t.Annotations != nil {
+		t.SaysReadOnly, t.SaysDestructive = l.Says(l.Load(l.Field(s, "Annotations", nil)))
+	}
 	inferredInput := t.Input == nil && typed != nil
 	if t.Inferred = inferredInput; inferredInput {
 		if in := typed.Args[2]; in.IsAny() {
+			t.Empty = true
 			t.Input = jsonv.NewObject(jsonv.Member{Key: "type", Value: jsonv.NewString("object")})
 		} else {
 			t.Input = l.infer(t, in)

@@ -79,8 +79,8 @@ func (l mcp) Func(name string) eval.Intrinsic {
 
 func (mcp) IsRequest(t *ir.Type) bool { return t.Name == library.MCPGo+".CallToolRequest" }
 
-func (mcp) Request(name eval.Value, args *tool.Arguments) eval.Value {
-	var arguments eval.Value = &eval.Box{Type: adapter.ObjectType, Value: args}
+func (l mcp) Request(name eval.Value, args *tool.Arguments) eval.Value {
+	var arguments eval.Value = &rawArguments{Arguments: args, env: l.Env}
 	params := &eval.Struct{
 		Type: adapter.StructType(library.MCPGo, "CallToolParams"), Rest: eval.Free(),
 		Fields: []eval.Field{{Name: "Name", Value: name}, {Name: "Arguments", Value: arguments}, {Name: "RawArguments", Value: args}},
@@ -94,6 +94,7 @@ func (mcp) Request(name eval.Value, args *tool.Arguments) eval.Value {
 func (l mcp) Describe(t *model.Tool, s *eval.Struct, _ *ir.Type) {
 	t.Library, t.ChecksHeaders = "mcp-go", !l.before("v1.6.0")
 	t.Annotations = l.Hints(l.Field(s, "Annotations", adapter.StructType(library.MCPGo, "ToolAnnotation")))
+	t.SaysReadOnly, t.SaysDestructive = l.Says(l.Field(s, "Annotations", nil))
 	t.Input, t.Output = l.schema(t, s, "InputSchema"), l.schema(t, s, "OutputSchema")
 	if t.Input == nil {
 		t.Input = new(jsonv.Node)

@@ -26,7 +26,7 @@ func withArguments(f func(*eval.Call, *tool.Arguments) eval.Value) eval.Intrinsi
 	return func(c *eval.Call) eval.Value {
 		arguments := c.Field(c.Field(c.Args[0], "Params", nil), "Arguments", nil)
 		return c.Each(arguments, func(v eval.Value) eval.Value {
-			if args, ok := eval.Unbox(v).(*tool.Arguments); ok {
+			if args, ok := argumentsOf(v); ok {
 				return f(c, args)
 			}
 			c.Escape(c.Args[1:]...)

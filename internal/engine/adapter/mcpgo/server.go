@@ -20,6 +20,14 @@ type server struct{ *tool.Tracker }
 // strictOption is the result of WithStrictInputSchemaDefault.
 type strictOption struct{ eval.Host }
 
+// plainOption is the result of one of plainOptions, which leave requests as they are.
+type plainOption struct{ eval.Host }
+
+var plainOptions = map[string]bool{
+	"ToolCapabilities": true, "PromptCapabilities": true, "ResourceCapabilities": true, "Logging": true, "Recovery": true, "ResourceRecovery": true,
+	"Instructions": true, "PaginationLimit": true,
+}
+
 // strictField is a field that the model adds to a server, which says whether it has that option.
 const strictField = "strict schemas"
 
@@ -36,9 +44,17 @@ func (l server) Func(name string) eval.Intrinsic {
 			} else {
 				l.ServeStdio(c.Args[3])
 			}
-			c.Escape(c.Args...)
+			c.Escape(c.Args[1:]...)
 			return nil
 		}
+	case "NewStdioServer", "NewSSEServer", "NewStreamableHTTPServer", "MCPServer.HandleMessage":
+		return func(c *eval.Call) eval.Value {
+			c.Escape(c.Args[1:]...)
+			return nil
+		}
+	}
+	if option, ok := strings.CutPrefix(name, "With"); ok && plainOptions[option] {
+		return adapter.Returns(plainOption{})
 	}
 	method, isMethod := strings.CutPrefix(name, "MCPServer.")
 	method, inSession := strings.Replace(method, "Session", "", 1), strings.Contains(method, "Session")
@@ -57,16 +73,17 @@ func (l server) Func(name string) eval.Intrinsic {
 }
 
 func (l server) newServer(c *eval.Call) eval.Value {
-	strict := logic.False
-	c.Items(c.Args[2], func(option eval.Value) {
+	strict, direct := logic.False, true
+	open := c.Items(c.Args[2], func(option eval.Value) {
 		c.Do(option, func(option eval.Value) {
-			if option == (strictOption{}) {
+			if direct = direct && (option == plainOption{} || option == strictOption{}); option == (strictOption{}) {
 				strict = c.Logic.Or(strict, c.Guard)
 			}
 		})
 	})
 	c.Escape(c.Args...)
 	s := l.NewServer(serverType)
+	l.Servers(s, serverType, func(s *tool.Server) { s.Direct = direct && !open })
 	if strict != logic.False {
 		c.StoreField(s, []string{strictField}, eval.Bool(strict), ir.Loc{})
 	}

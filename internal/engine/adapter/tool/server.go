@@ -20,7 +20,7 @@ func (k *Tracker) NewServer(t *ir.Type) eval.Value {
 }
 
 func (k *Tracker) newServer(bool) *Server {
-	s := &Server{Server: new(model.Server), env: k.Env}
+	s := &Server{Server: &model.Server{Place: k.Here()}, env: k.Env}
 	k.Model.Servers = append(k.Model.Servers, s.Server)
 	return s
 }
@@ -36,6 +36,11 @@ func (k *Tracker) Servers(v eval.Value, t *ir.Type, f func(*Server)) {
 	if !found {
 		f(k.newServer(false))
 	}
+}
+
+// Expose implements eval.Tag. Code that is handed a server may give it a middleware.
+func (s *Server) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
+	s.Direct = s.Direct && how.How == eval.Used
 }
 
 // Remove takes what has the given names or URIs, a slice, off the server.

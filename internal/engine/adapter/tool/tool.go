@@ -376,3 +376,14 @@ func (k *Tracker) Hints(v eval.Value) *jsonv.Node {
 	}
 	return out
 }
+
+// Says reports whether the program may have set the hints for read-only and for destructive in a struct of annotations.
+// A field that a library has filled in has no place.
+func (k *Tracker) Says(annotations eval.Value) (readOnly, destructive bool) {
+	s, ok := annotations.(*eval.Struct)
+	if !ok {
+		return annotations != eval.Nil{}, annotations != eval.Nil{}
+	}
+	set := func(name string) bool { return s.Rest != nil || s.Field(name) != nil && s.Field(name).At.Valid() }
+	return set("ReadOnlyHint"), set("DestructiveHint")
+}

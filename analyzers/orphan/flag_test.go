@@ -1,0 +1,127 @@
+package orphan_test
+
+import (
+	"testing"
+
+	"github.com/opvet/opvet/internal/engine/adapter/adaptertest"
+	"github.com/opvet/opvet/internal/engine/library"
+)
+
+// withOptions is a command that binds --a and --b to the fields of o, and then runs the given code.
+func withOptions(run string) string {
+	return `o := &options{}
+	cmd := &cobra.Command{Use: "app", Run: func(cmd *cobra.Command, _ []string) { ` + run + ` }}
+	cmd.Flags().StringVar(&o.A, "a", "", "")
+	cmd.Flags().StringVar(&o.B, "b", "", "")
+	_ = cmd.Execute()`
+}
+
+const options = `type options struct{ A, B string }
+	func (o *options) show() { fmt.Println(o.A) }
+	func work(o *options) { if o != nil { byValue(*o) } }
+	func byValue(o options) { fmt.Println(o.A) }
+	func again(o *options, n int) { if n > 0 { again(o, n-1) }; o.show() }
+	var elsewhere func(*options)
+	`
+
+func TestUnreadVariables(t *testing.T) {
+	unreadB := []string{`OP104 --b of "app" is never read`}
+	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{
+		{Says: "a field is followed through calls and copies", Decls: options, Main: withOptions(`work(o)`), Finds: unreadB},
+		{Says: "and through methods, aliases and recursion", Decls: options, Main: withOptions(`p := o; again(p, 3)`), Finds: unreadB},
+		{Says: "to assign is not to read", Decls: options, Main: withOptions(`o.B = "x"; o.show()`), Finds: unreadB},
+		{Says: "a struct that is encoded is read", Decls: options, Main: withOptions(`fmt.Println(json.Marshal(o))`)},
+		{Says: "so is one that is handed to unknown code", Decls: options, Main: withOptions(`o.show(); elsewhere(o)`)},
+		{Says: "a read in code that cannot run counts", Decls: options, Main: withOptions(`o.show(); if false { fmt.Println(o.B) }`)},
+		{Says: "a variable's flag may be read by name", Decls: options, Main: withOptions(`o.show(); fmt.Println(cmd.Flags().Changed("b"))`)},
+		{Says: "or by a name that is not known", Decls: options, Main: withOptions(`o.show(); fmt.Println(cmd.Flags().GetString(os.Getenv("F")))`)},
+		{Says: "main may read it afterwards", Decls: options, Main: withOptions(`o.show()`) + "\nfmt.Println(o.B)"},
+		{Says: "or in a deferred call", Decls: options, Main: `o := &options{}
+			defer func() { fmt.Println(o.B) }()` + withOptions(`o.show()`)[len("o := &options{}"):]},
+		{Says: "a context may carry it", Decls: options, Main: `o := &options{}
+			cmd := &cobra.Command{Use: "app", Run: func(cmd *cobra.Command, _ []string) { o.show(); fmt.Println(cmd.Context().Value(1)) }}
+			cmd.Flags().StringVar(&o.A, "a", "", "")
+			cmd.Flags().StringVar(&o.B, "b", "", "")
+			_ = cmd.ExecuteContext(context.WithValue(context.Background(), 1, o))`},
+		{Says: "an initialiser may read it", Decls: options, Main: `o := &options{}
+			cobra.OnInitialize(func() { fmt.Println(o.B) })` + withOptions(`o.show()`)[len("o := &options{}"):]},
+		{Says: "a program that reads os.Args for it has a use for it", Decls: options, Main: `fmt.Println(slices.Contains(os.Args, "--b"))
+			` + withOptions(`o.show()`)},
+		{Says: "a program that reads no flag is a sketch", Decls: options, Main: withOptions(`fmt.Println()`)},
+	})
+}
+
+func TestUnreadPackageVariables(t *testing.T) {
+	tree := func(stop string) string {
+		return `start := &cobra.Command{Use: "start", Run: runStart}
+		stop := &cobra.Command{Use: "stop", Run: func(cmd *cobra.Command, args []string) { ` + stop + ` }}
+		start.Flags().BoolVar(&wait, "wait", false, "")
+		stop.Flags().BoolVar(&wait, "wait", false, "")
+		root := &cobra.Command{Use: "app"}
+		root.AddCommand(start, stop)
+		_ = root.Execute()`
+	}
+	const decls = `var wait bool
+		func runStart(*cobra.Command, []string) { pause() }
+		func pause() { fmt.Println(wait) }
+		`
+	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{
+		{Says: "a variable is read for each command apart", Decls: decls, Main: tree(`fmt.Println()`), Finds: []string{`OP104 --wait of "app stop" is never read`}},
+		{Says: "a command may call the function that reads it", Decls: decls, Main: tree(`pause()`)},
+		{Says: "or the other command's hook", Decls: decls, Main: tree(`start.Run(cmd, args)`)},
+		{Says: "a function that is a value may run under any command", Decls: decls + "var later = []func(){pause}", Main: tree(`later[len(args)]()`)},
+	})
+}
+
+func TestUnreadOfSets(t *testing.T) {
+	adaptertest.Run(t, library.Flag, []adaptertest.Spec{{
+		Says: "options that a parser returns are followed in its caller",
+		Decls: `type options struct{ a, b string }
+		var c, d = flag.Bool("c", false, ""), flag.Bool("d", false, "")
+		func parse() (*options, error) {
+			o := new(options)
+			flag.StringVar(&o.a, "a", "", "")
+			flag.StringVar(&o.b, "b", "", "")
+			flag.Parse()
+			return o, nil
+		}`,
+		Main:  `o, _ := parse(); fmt.Println(o.a, *d)`,
+		Finds: []string{"OP104 -c is never read", "OP104 -b is never read"},
+	}})
+	adaptertest.Run(t, library.UrfaveV3, []adaptertest.Spec{{
+		Says: "a flag is read by any of its names, through its destination, or by a command below",
+		Main: `var d, e string
+		app := &cli.Command{Name: "app", Flags: []cli.Flag{
+			&cli.StringFlag{Name: "alpha", Aliases: []string{"a"}}, &cli.StringFlag{Name: "beta"},
+			&cli.StringFlag{Name: "delta", Destination: &d}, &cli.StringFlag{Name: "epsilon", Destination: &e},
+			&cli.StringFlag{Name: "old", Usage: "has no effect"}, &cli.StringFlag{Name: "secret", Hidden: true},
+		}, Commands: []*cli.Command{{Name: "go", Action: func(_ context.Context, c *cli.Command) error {
+			fmt.Println(c.String("a"), d)
+			return nil
+		}}}}
+		_ = app.Run(context.Background(), os.Args)`,
+		Finds: []string{`OP104 --beta of "app"`, `OP104 --epsilon of "app"`},
+	}})
+}
+
+func TestUnreadArguments(t *testing.T) {
+	search := func(body string) string {
+		return `s := server.NewMCPServer("demo", "1")
+		s.AddTool(mcp.NewTool("search", mcp.WithString("words"), mcp.WithNumber("limit")), func(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			` + body + `
+			return mcp.NewToolResultText("done"), nil
+		})`
+	}
+	const decls = `type input struct { Words string 'json:"words"'; Limit int 'json:"limit"' }
+		func decode[T any](req mcp.CallToolRequest) (T, error) { var in T; err := req.BindArguments(&in); return in, err }
+		func find(in *input) { fmt.Println(in.Words) }`
+	unread := []string{`OP105 tool "search" declares the argument "limit"`}
+	adaptertest.Run(t, library.MCPGo, []adaptertest.Spec{
+		{Says: "no getter names it", Main: search(`fmt.Println(req.GetString("words", ""))`), Finds: unread},
+		{Says: "arguments that are logged are read", Main: search(`fmt.Println(req.GetString("words", ""), req.GetArguments())`)},
+		{Says: "a decoded struct is followed out of a helper", Decls: decls, Main: search(`in, _ := decode[input](req); find(&in)`), Finds: unread},
+		{Says: "one that is printed is read", Decls: decls, Main: search(`in, _ := decode[input](req); find(&in); fmt.Println(in)`)},
+		{Says: "an argument of several tools that none reads is a middleware's", Main: search(`fmt.Println(req.GetString("words", ""))`) + `
+			s.AddTool(mcp.NewTool("list", mcp.WithNumber("limit")), nil)`},
+	}, library.MCPGoServer)
+}
