@@ -2,6 +2,7 @@ package orphan
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -42,34 +43,33 @@ var argUnread = &check.Rule{
 				handlers = append(handlers, prompt.Handler)
 			}
 		}
-		type argument struct {
-			tool *model.Tool
-			jsonv.Member
-		}
 		var unread []argument
-		readsAny, ignoredBy := false, map[model.Loc]map[string]bool{}
-		readAt := map[model.Loc]bool{}
+		taken, readAt := map[string]bool{}, map[model.Loc]bool{} // the names that some handler surely reads; the declarations that one may
 		for _, t := range handlers {
 			if len(t.Arguments) == 0 {
 				continue
 			}
 			args := t.Arguments[0]
-			unsure := args.Escaped || args.Shown || !t.Succeeds
+			for _, read := range args.Reads {
+				taken[read.Name.Text] = taken[read.Name.Text] || !read.Ignored
+			}
 			for _, member := range args.Schema.Get("properties").Fields() {
-				at := p.Origins[member.Value]
-				if unsure || slices.ContainsFunc(args.Reads, func(r *model.ArgRead) bool { return mayBeFor(r, member.Key) }) {
-					readsAny, readAt[at] = readsAny || !unsure, true
+				if args.Escaped || args.Shown || !t.Succeeds || slices.ContainsFunc(args.Reads, func(r *model.ArgRead) bool { return mayBeFor(r, member.Key) }) {
+					readAt[p.Origins[member.Value]] = true
 				} else if !member.Maybe && !saysIdle().MatchString(member.Value.Get("description").Str()) && !strings.HasPrefix(member.Key, "_") {
-					if unread = append(unread, argument{t, member}); ignoredBy[at] == nil {
-						ignoredBy[at] = map[string]bool{}
-					}
-					ignoredBy[at][t.Name.Text] = true
+					unread = append(unread, argument{t, member})
 				}
 			}
 		}
+		if !slices.Contains(slices.Collect(maps.Values(taken)), true) {
+			return // handlers that read nothing at all are sketches
+		}
 		for _, a := range unread {
 			at := p.Origins[a.Value]
-			if !readsAny || !at.Valid() || len(ignoredBy[at]) > 1 && !readAt[at] {
+			forMiddleware := !taken[a.Key] && slices.ContainsFunc(handlers, func(t *model.Tool) bool {
+				return t.Name.Text != a.tool.Name.Text && t.Input.At("properties", a.Key) != nil
+			})
+			if !at.Valid() || forMiddleware {
 				continue
 			}
 			report := check.Report{
@@ -92,4 +92,10 @@ func mayBeFor(r *model.ArgRead, name string) bool {
 		return !r.Shared && r.Need != model.Probed || spelling.Nearest(r.Name.Text, []string{name}) != ""
 	}
 	return r.Name.Text == name && !r.Ignored
+}
+
+// argument is a property of a tool's input.
+type argument struct {
+	tool *model.Tool
+	jsonv.Member
 }
