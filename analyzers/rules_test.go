@@ -89,11 +89,14 @@ func TestExamples(t *testing.T) {
 	if err != nil || packages.PrintErrors(loaded) > 0 || len(loaded) != len(want) {
 		t.Fatalf("loaded %d of %d examples: %v", len(loaded), len(want), err)
 	}
-	graph, err := checker.Analyze([]*analysis.Analyzer{analyzers.Analyzer}, loaded, &checker.Options{SanityCheck: true})
+	graph, err := checker.Analyze([]*analysis.Analyzer{analyzers.Analyzer, surface.Analyzer}, loaded, &checker.Options{SanityCheck: true})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, root := range graph.Roots {
+		if root.Analyzer == surface.Analyzer { // it is a root only so that its result is kept
+			continue
+		}
 		var got []string
 		for _, d := range root.Diagnostics {
 			got = append(got, d.Category)

@@ -9,7 +9,7 @@ import (
 
 func TestArgsIndex(t *testing.T) {
 	command := func(validator, run string) string {
-		return `cmd := &cobra.Command{Use: "app", Args: ` + validator + `, RunE: func(cmd *cobra.Command, args []string) error { ` + run + `; return nil }}
+		return `cmd := &cobra.Command{Use: "app WORD...", Args: ` + validator + `, RunE: func(cmd *cobra.Command, args []string) error { ` + run + `; return nil }}
 		cmd.Flags().Bool("all", false, "")
 		_ = cmd.Flags().MarkHidden("all")
 		_ = cmd.Execute()`

@@ -249,7 +249,7 @@ func analyseBatch(t *testing.T, dir string) map[string]*outcome {
 	var findings []finding.Finding
 	decode(t, run(t, dir, self, "--format", "json", "./apart/..."), &findings)
 	for _, f := range findings {
-		// No probe here can see what clients refuse, nor what is never read: TestUnreadInputs does that.
+		// No probe here can see what clients refuse, nor what is never read: TestEffects does the latter.
 		if f.Code != "OP208" && f.Code != "OP104" && f.Code != "OP105" {
 			at(f.File).Faults = append(at(f.File).Faults, f.Code+" "+f.Message)
 		}
