@@ -1,6 +1,10 @@
 package model
 
-import "github.com/opvet/opvet/internal/engine/logic"
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/logic"
+)
 
 // FlagValue is the value of a flag, which its copies in other sets share. A flag has one only if
 // the evaluation sees every way to read it.
@@ -9,6 +13,8 @@ type FlagValue struct {
 	Variable bool
 	// Overwritten is the last definition that writes its own default to that variable before parsing, or nil.
 	Overwritten *Entry
+	// Sharing holds all the flags that set that variable, and so have one value. It may be nil.
+	Sharing *[]Entry
 	// Requirements are the calls that mark the flag as required.
 	Requirements []Requirement
 }
@@ -43,8 +49,12 @@ func NewIntake() *Intake {
 	return &Intake{Names: map[string]bool{}, Values: map[*FlagValue]bool{}, Probes: map[string]bool{}, Variables: map[*FlagValue]VariableUse{}}
 }
 
-// Asks reports whether the code may ask the library for the flag.
+// Asks reports whether the code may ask the library for the flag, or for another that has its variable.
 func (in *Intake) Asks(entry Entry) bool {
+	return in.asks(entry) || entry.Value.Sharing != nil && slices.ContainsFunc(*entry.Value.Sharing, in.asks)
+}
+
+func (in *Intake) asks(entry Entry) bool {
 	if in.All || in.Values[entry.Value] || in.Names[entry.Key] || in.Names[entry.Name.Text] {
 		return true
 	}

@@ -85,7 +85,10 @@ func (p *Pass) Read(entry model.Entry, intakes []*model.Intake) bool {
 // Bound reports whether a flag is bound to viper, and if all of its bindings are replaced by later ones, returns one such pair.
 func (p *Pass) Bound(entry model.Entry) (bound bool, own, later *model.Binding) {
 	for i := range p.Bindings {
-		if p.Bindings[i].Value != entry.Value {
+		if value := p.Bindings[i].Value; value != entry.Value {
+			if value != nil && value.Sharing != nil && value.Sharing == entry.Value.Sharing { // viper reads the variable of both
+				return true, nil, nil
+			}
 			continue
 		}
 		bound, own, later = true, &p.Bindings[i], nil

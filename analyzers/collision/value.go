@@ -33,7 +33,7 @@ var variableShared = &check.Rule{
 		Code: "OP311", Name: "variable-shared", Severity: finding.Error,
 		Summary: "flags with different defaults are bound to one variable, so a default in the help is not the one in force",
 		Doc: "A definition writes its default to the variable at once, and all definitions run before any command does. So the last default is in force for every command. Give each flag a variable of its own.\n\n" +
-			"These are no fault: a flag that is required, that its command never reads, or whose command asks whether it was given or assigns to the variable.",
+			"These are no fault: a flag that is required, that its command surely never reads, or whose command asks whether it was given or assigns to the variable.",
 		Bad: twoLists("recentRows"), Good: twoLists("exportRows"),
 	},
 	Run: func(p *check.Pass) {

@@ -35,14 +35,17 @@ func (s *Set) overwrite() {
 	if entry.Target <= 0 {
 		return
 	}
-	for _, earlier := range l.sharing[entry.Target] {
-		earlier.Overwritten = &entry
-		if l.Parsed { // a hook defines the flag again, for the command that runs
-			earlier.Overwritten = nil
+	if l.sharing[entry.Target] == nil {
+		l.sharing[entry.Target] = new([]model.Entry)
+	}
+	sharing := l.sharing[entry.Target]
+	for _, earlier := range *sharing {
+		if earlier.Value.Overwritten = &entry; l.Parsed { // a hook defines the flag again, for the command that runs
+			earlier.Value.Overwritten = nil
 		}
 	}
 	if entry.Value != nil {
-		l.sharing[entry.Target] = append(l.sharing[entry.Target], entry.Value)
+		entry.Value.Sharing, *sharing = sharing, append(*sharing, entry)
 	}
 }
 

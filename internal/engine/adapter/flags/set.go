@@ -44,7 +44,7 @@ type Library struct {
 	objects           map[*model.Flag]*eval.Ptr
 	escaped           map[*model.Flag]bool // see flagTag.Expose
 	targets           map[target]int
-	sharing           map[int][]*model.FlagValue // by target
+	sharing           map[int]*[]model.Entry // by target
 	// Counted is told when the program asks a set about the arguments that it has left.
 	Counted func()
 	watcher func(*Set, eval.Value) // see Watch
@@ -59,7 +59,7 @@ func Install(env *adapter.Env) *Library {
 	add := func(path string, dialect *model.Dialect) *Library {
 		lib := &Library{Env: env, path: path, dialect: dialect, objects: map[*model.Flag]*eval.Ptr{}, targets: map[target]int{}, escaped: map[*model.Flag]bool{}, errors: map[string]map[int32]*getError{}}
 		lib.setType, lib.flagType = adapter.StructType(path, "FlagSet"), adapter.StructType(path, "Flag")
-		lib.sharing, lib.Counted = map[int][]*model.FlagValue{}, func() {}
+		lib.sharing, lib.Counted = map[int]*[]model.Entry{}, func() {}
 		env.Libraries[path] = lib
 		return lib
 	}

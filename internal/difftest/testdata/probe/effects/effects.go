@@ -38,7 +38,10 @@ func OfCommands(build func() *cobra.Command) Facts {
 		return ""
 	}
 	facts := Facts{}
-	for _, c := range build().Commands() {
+	for i := range build().Commands() {
+		c, displaced := build().Commands()[i], map[string]bool{}
+		c.InheritedFlags() // which merges them
+		c.Flags().VisitAll(func(f *pflag.Flag) { displaced[f.Name] = f.Value.String() != f.DefValue })
 		lines := [][]string{{c.Name()}, {c.Name(), "x"}, {c.Name(), "x", "y"}, {c.Name(), "x", "y", "z"}}
 		differs := func(flag string) (differs bool) {
 			for _, line := range lines {
@@ -49,10 +52,11 @@ func OfCommands(build func() *cobra.Command) Facts {
 		for _, line := range lines {
 			facts[c.CommandPath()+" panics"] = facts[c.CommandPath()+" panics"] || strings.HasSuffix(run(line...), "panic")
 		}
-		c.InheritedFlags() // which merges them
 		c.Flags().VisitAll(func(f *pflag.Flag) {
 			facts[c.CommandPath()+" ignores "+f.Name] = !differs("--" + f.Name + "=other")
-			facts[c.CommandPath()+" lacks the default of "+f.Name] = differs("--" + f.Name + "=" + f.DefValue)
+			if displaced[f.Name] {
+				facts[c.CommandPath()+" lacks the default of "+f.Name], facts["app lacks the default of "+f.Name] = true, true
+			}
 		})
 	}
 	return facts
