@@ -124,7 +124,7 @@ func (p *pkg) variableFlags(it *item) ir.Flags {
 	late := it.late || slices.ContainsFunc(it.lenders, func(m *item) bool { return !m.has(ir.Uses) })
 	switch {
 	case !it.late && len(it.lenders) == 0 && !unseen && !open:
-		return 0
+		return when(!types.Identical(t, types.Typ[types.String]), ir.Constant) // the linker can set only a plain string
 	case p.fromLibrary(t), p.carrier(t) && !unseen, registry(t) && !unseen, !late && !unseen && !scalar(t):
 		return ir.Mutable
 	}

@@ -18,6 +18,7 @@ type repeats map[uint64]repeat
 
 type repeat struct {
 	proven bool    // the call was provably reached, so that no other can prove more
+	known  bool    // something was known of its result
 	in     *region // that of its root
 }
 
@@ -40,7 +41,11 @@ func (m *Machine) runOnce(c callee, args []Value, results int, relevant bool) Va
 			if last.in != m.region && m.OnUnsure != nil && c.code.Has(ir.Uses) {
 				m.OnUnsure() // what it reads is recorded for another command
 			}
-			return m.pass(c, args, results, Exposure{How: Lent, Cutoff: m.cutoffHere(limit.RepeatSteps)})
+			cutoff := m.cutoffHere(limit.RepeatSteps)
+			if result := m.pass(c, args, results, Exposure{How: Lent, Cutoff: cutoff}); last.known {
+				return result
+			}
+			return unknownResults(results, Unknown{})
 		}
 	}
 	began, declarations := m.used(), m.declarations
@@ -52,7 +57,7 @@ func (m *Machine) runOnce(c callee, args []Value, results int, relevant bool) Va
 	case cost < limit.RepeatSteps.Value, m.declarations != declarations, c.decl.Has(ir.Registers) && !dear:
 	case informative(result) && !(dear && !slices.ContainsFunc(partsOf(result), m.leadsToLibrary)):
 	case earlier != nil:
-		earlier[key] = repeat{proven, m.region}
+		earlier[key] = repeat{proven, informative(result), m.region}
 	case *table == nil:
 		*table = map[*ir.Node]repeats{c.code: {}}
 	default:

@@ -240,6 +240,9 @@ func Adopt(fn Value) {
 // Same reports whether both point to the same place.
 func (p *Ptr) Same(q *Ptr) bool { return p.Cell == q.Cell && slices.Equal(p.Path, q.Path) }
 
+// Foreign reports whether p is a pointer that is not known, and so may be the same as any other.
+func (p *Ptr) Foreign() bool { return p.Cell.foreign }
+
 // Field returns a pointer to a field of what p points to.
 func (p *Ptr) Field(name string) *Ptr { return &Ptr{p.Cell, append(slices.Clip(p.Path), name)} }
 

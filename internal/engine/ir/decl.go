@@ -59,7 +59,7 @@ const (
 	Mutable                                  // a variable that code may change after initialisation
 	Volatile                                 // a variable that code which is not followed may change
 	Prepared                                 // a variable that its package's initialisers may change
-	Constant                                 // a constant, kept as a variable for the sake of its position
+	Constant                                 // a variable that not even the linker can change, or a constant that is kept as one for its position
 	Inspects                                 // a function that Uses a library, but only to show what is declared
 	Standalone                               // a function that reads only process-wide flags, by names that no caller can change
 	Shared                                   // a function that its package refers to from several places

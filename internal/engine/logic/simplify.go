@@ -37,10 +37,16 @@ func (t *Table) ForgetStandIns() {
 // Simplify returns a small condition that is g wherever given holds. If there is none, a Lost atom stands in for it.
 func (t *Table) Simplify(g, given Guard) Guard {
 	g, small := t.shrink(g, given, limit.ConditionNodes.Value)
-	if !small {
-		return t.standIn(g, Lost, limit.ConditionNodes)
+	if small {
+		return g
 	}
-	return g
+	atom := t.standIn(g, Lost, limit.ConditionNodes)
+	if t.within(g, checks*limit.ConditionNodes.Value) { // what the user's input decides alone is often little, and is kept
+		if kept := t.Or(t.rewrite(g, certain), t.And(t.rewrite(g.Not(), certain).Not(), atom)); t.within(kept, limit.ConditionNodes.Value/checks) {
+			return kept
+		}
+	}
+	return atom
 }
 
 // checks is how many times as large the condition of a check may be as that of a branch. The error

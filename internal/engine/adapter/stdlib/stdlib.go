@@ -78,9 +78,9 @@ func syncFuncs() adapter.Funcs {
 		}}
 	}
 	funcs := adapter.Funcs{
-		"Once.Do": func(c *eval.Call) eval.Value {
+		"Once.Do": eval.Split(func(c *eval.Call) eval.Value {
 			ptr, ok := c.Args[0].(*eval.Ptr)
-			if !ok {
+			if !ok || ptr.Foreign() { // it may be one that has run
 				c.Under(c.Logic.Atom(logic.Lost), func() { c.Call(c.Args[1], 0) })
 				return nil
 			}
@@ -90,7 +90,7 @@ func syncFuncs() adapter.Funcs {
 			}
 			first(c, done[key], func() { c.Call(c.Args[1], 0) })
 			return nil
-		},
+		}, 0),
 		"OnceFunc": memoise, "OnceValue": memoise, "OnceValues": memoise,
 		"WaitGroup.Go": func(c *eval.Call) eval.Value { return c.Call(c.Args[1], 0) },
 	}
