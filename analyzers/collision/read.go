@@ -50,7 +50,7 @@ var flagUnknown = &check.Rule{
 				if !read.UnknownSet {
 					nameMayFind[read.Name.At] = append(nameMayFind[read.Name.At], declaration(views))
 				}
-			case nowhere(p, read) || p.Logic.Proves(read.Proof, read.Given):
+			case p.Logic.Proves(read.Proof, read.Given) || nowhere(p, read):
 				misses = append(misses, miss{new(*read), views, closure})
 			}
 		}
@@ -71,8 +71,15 @@ var flagUnknown = &check.Rule{
 // nowhere reports whether a program has no flag of the name that a read spells out. The read is then a fault whenever it runs,
 // so it need not be proven to run, unless a limit may have hidden that it never does.
 func nowhere(p *check.Pass, read *model.FlagRead) bool {
-	return p.Program.Main && read.Name.Literal && read.Name.At.Decl == read.Name.Site().Decl && read.Proof != logic.False && p.Logic.CutoffOf(read.Proof) == nil &&
-		!slices.ContainsFunc(p.FlagSets, func(set *model.FlagSet) bool { return len(set.Named(read.Key)) > 0 })
+	defined := func(set *model.FlagSet) bool { return len(set.Named(read.Key)) > 0 }
+	if !p.Program.Main || !read.Name.Literal || read.Name.At.Decl != read.Name.Site().Decl || read.Proof == logic.False || slices.ContainsFunc(p.FlagSets, defined) {
+		return false
+	}
+	cutoff := p.Logic.CutoffOf(read.Proof)
+	if cutoff != nil && !read.Probed {
+		p.Logic.Block(cutoff)
+	}
+	return cutoff == nil
 }
 
 // declaration is where the command, or else the set, that a read looks in is declared.

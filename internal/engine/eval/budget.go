@@ -58,14 +58,20 @@ func (m *Machine) exhausted() *limit.Cutoff {
 		if m.root.end == limit.PackageSteps.Value {
 			m.root.cutoff = &limit.Cutoff{Limit: limit.PackageSteps, At: m.Program.Clause}
 		}
-		for f := m.frame; f.code != nil; f = f.caller {
-			if f.code.Has(ir.Touches) {
-				m.abandon(m.root.cutoff)
-				break
-			}
+		if m.touching() {
+			m.abandon(m.root.cutoff)
 		}
 	}
 	return m.root.cutoff
+}
+
+// touching reports whether one of the calls under way touches a library.
+func (m *Machine) touching() bool {
+	f := m.frame
+	for f.code != nil && !f.code.Has(ir.Touches) {
+		f = f.caller
+	}
+	return f.code != nil
 }
 
 // abandon records that a cutoff keeps code that touches a library from being followed. If that is before the command
@@ -181,7 +187,11 @@ func (m *Machine) where() ir.Loc {
 
 // CutOff gives up on values because of a limit, and returns what takes their place.
 func (m *Machine) CutOff(l *limit.Limit, values ...Value) *Unknown {
-	return m.giveUp(m.cutoffHere(l), values...)
+	cutoff := m.cutoffHere(l)
+	if l.Budget() && !m.Parsed && m.frame.code != nil && m.frame.code.Has(ir.Declares) {
+		m.OnCutoff(cutoff)
+	}
+	return m.giveUp(cutoff, values...)
 }
 
 func (m *Machine) giveUp(cutoff *limit.Cutoff, values ...Value) *Unknown {

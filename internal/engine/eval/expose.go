@@ -29,7 +29,9 @@ type Exposure struct {
 	Holder *ir.Decl      // the declaration that publishes it
 	Cutoff *limit.Cutoff // why the other code is not followed, if a limit is the reason
 
-	variable bool // what is exposed is a package-level variable
+	// overlooked is set when the code would have been followed, had it been seen to get an adapter's value.
+	overlooked bool
+	variable   bool // what is exposed is a package-level variable
 	// table is set when other code may add to that variable, but leaves the rows that are there alone.
 	table bool
 }
@@ -142,7 +144,11 @@ func (w *exposer) visit(v Value, change bool) {
 			w.visit(&Ptr{Cell: v.target}, change)
 		}
 	case Exposer:
-		v.Expose(w.told())
+		how := w.told()
+		if w.overlooked {
+			how.Cutoff = w.cutoffHere(limit.Wrapping)
+		}
+		v.Expose(how)
 	}
 }
 

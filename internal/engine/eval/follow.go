@@ -25,7 +25,7 @@ type callee struct {
 func (m *Machine) enter(c callee, args []Value, results int) Value {
 	relevant := m.relevant(c, args)
 	if !relevant && m.needless(c, args) {
-		return m.pass(c, args, results, Exposure{How: Escaped})
+		return m.pass(c, args, results, Exposure{How: Escaped, overlooked: true})
 	}
 	cutoff := m.exhausted()
 	if cutoff == nil && m.frame.depth >= limit.Depth.Value {
@@ -44,7 +44,7 @@ func (m *Machine) enter(c callee, args []Value, results int) Value {
 		m.OnUnsure()
 	}
 	if cutoff != nil {
-		if c.code.Has(ir.Touches) && (relevant || cutoff.Limit.Budget()) {
+		if c.code.Has(ir.Touches) && relevant || cutoff.Limit.Budget() && (c.code.Has(ir.Touches) || m.touching()) {
 			m.abandon(cutoff)
 		}
 		return m.pass(c, args, results, Exposure{How: Escaped, Cutoff: cutoff})

@@ -62,8 +62,9 @@ var All = []*Limit{
 // TextBytes is how many bytes of text count as one item, or as one step.
 const TextBytes = 16
 
-// Budget reports whether l stops the evaluation itself, where the others only make one value unknown.
-func (l *Limit) Budget() bool { return l == RootSteps || l == PackageSteps || l == Depth }
+// Budget reports whether l is one that ordinary programs never reach, so that reaching it in code which
+// touches a library is a finding. The others only make one value unknown, and are reached all the time.
+func (l *Limit) Budget() bool { return l == RootSteps || l == PackageSteps || l == Depth || l == Size }
 
 // Cutoff is a place where a limit was reached.
 type Cutoff struct {

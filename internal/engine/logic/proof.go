@@ -91,7 +91,7 @@ func (t *Table) Blocked() []*limit.Cutoff { return t.blocked }
 func (t *Table) CutoffOf(g Guard) *limit.Cutoff {
 	for t.restsOn(g, cut) {
 		n := t.nodes[g>>1]
-		if cutoff := t.cutoffs[n.atom]; cutoff != nil {
+		if cutoff := t.cutoffs[n.atom]; t.kinds[n.atom]&cut != 0 {
 			return cutoff
 		}
 		if g = n.lo; !t.restsOn(g, cut) {

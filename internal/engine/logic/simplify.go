@@ -13,12 +13,15 @@ type standIn struct {
 }
 
 // standIn returns the atom that takes the place of g. That of its negation is its negation.
-// A Lost one is there because of the limit l.
+// l is the limit that it is there for, or nil.
 func (t *Table) standIn(g Guard, kind Kind, l *limit.Limit) Guard {
 	atom, ok := t.standIns[standIn{g, kind}]
 	if !ok {
+		if l != nil {
+			t.cutoffs[int32(len(t.kinds))] = &limit.Cutoff{Limit: l, At: t.Here()}
+		}
 		if kind == Lost {
-			atom = t.cutBy(l)
+			atom = t.Atom(Lost | cut)
 		} else {
 			atom = t.Atom(kind)
 		}
@@ -61,7 +64,7 @@ func (t *Table) Check(fails, given Guard) Guard {
 	fails, small := t.shrink(fails, given, checks*limit.ConditionNodes.Value)
 	switch {
 	case !small:
-		return t.standIn(fails, Failure, nil)
+		return t.standIn(fails, Failure, limit.ConditionNodes)
 	case !t.restsOn(fails, Lost) || t.possible(fails.Not()):
 		return fails
 	}
@@ -86,6 +89,16 @@ func (t *Table) within(g Guard, nodes int) bool {
 		nodes--
 		return nodes >= 0
 	})
+}
+
+// Blurred returns a cutoff that has hidden what g depends on, also in a check that g is past, or nil.
+func (t *Table) Blurred(g Guard) *limit.Cutoff {
+	for _, atom := range t.Support(g) {
+		if cutoff := t.cutoffs[atom]; cutoff != nil {
+			return cutoff
+		}
+	}
+	return nil
 }
 
 // Support is the atoms that a condition rests on, in order.

@@ -99,6 +99,9 @@ func (k *Tracker) failed(results eval.Value) logic.Guard {
 		if ptr, ok := v.(*eval.Ptr); ok {
 			return k.Truth(k.Field(k.Load(ptr), "IsError", ir.Basic(reflect.Bool)))
 		}
+		if isNil := k.Equal(v, eval.Nil{}); k.Logic.CutoffOf(isNil) != nil {
+			return isNil // it stands for the answer that a limit has hidden
+		}
 		return logic.Of(v == Refusal)
 	})
 	return k.Logic.Or(refused, k.Equal(k.Narrow(tuple[len(tuple)-1]), eval.Nil{}).Not())
@@ -130,8 +133,10 @@ func (c *invocation) conclude(success logic.Guard) {
 
 // fallsBack reports whether r may be a second spelling of a declared argument. It may if its condition is too large to tell.
 func (c *invocation) fallsBack(r *read, success logic.Guard) bool {
-	if cutoff := c.Logic.CutoffOf(r.when); cutoff != nil {
-		c.Missed(cutoff)
+	if cutoff := c.Logic.Blurred(r.when); cutoff != nil {
+		if r.Need != model.Probed {
+			c.Missed(cutoff)
+		}
 		return true
 	}
 	return slices.ContainsFunc(c.reads, func(other *read) bool {
