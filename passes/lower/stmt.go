@@ -43,7 +43,7 @@ func (f *function) stmt(s ast.Stmt, name string) *ir.Node {
 		n.Flags |= ir.Discarded
 		return n
 	case *ast.GoStmt:
-		return f.expr(s.Call)
+		return node(ir.Go, f.expr(s.Call))
 	case *ast.DeferStmt:
 		call := f.expr(s.Call)
 		if call.Op != ir.Call {

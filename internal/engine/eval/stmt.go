@@ -80,6 +80,10 @@ func (m *Machine) exec(n *ir.Node) {
 		delete(f.jumps, n.N)
 	case ir.Return:
 		m.leave(n.Kids)
+	case ir.Go: // the caller goes on, although the goroutine may exit the process some time later
+		guard, live, frameLive := m.Guard, m.live, f.live
+		m.eval(n.Kids[0])
+		m.Guard, m.live, f.live = guard, live, frameLive
 	case ir.Defer:
 		call := n.Kids[0]
 		callee, args := m.eval(call.Kids[0]), m.evalAll(call.Kids[1:])

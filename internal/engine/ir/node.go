@@ -50,6 +50,7 @@ const (
 	Label                      // N
 	Return                     // Kids
 	Defer                      // the Call Kids[0]
+	Go                         // Kids[0] on another goroutine
 )
 
 // Flags refine a Node or a Decl.
