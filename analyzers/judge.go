@@ -43,6 +43,8 @@ type Result struct {
 
 	// Offer is what text may refer to in the package, or nil.
 	Offer *reference.Offer
+	// OtherBuild is as in Fact.
+	OtherBuild bool
 
 	// The rest is for the findings that take a whole module, which only opvet's own driver can see.
 	Candidates []Candidate
@@ -69,7 +71,7 @@ func Judge(m *model.Model, program *manifest.Result, imported []*Fact, s *settin
 	fact.OtherBuild = fact.OtherBuild || s.Root != "" && !manifest.SameBuild(unit, s.Build)
 	provenBelow := slices.Clone(fact.Proven)
 
-	result := &Result{Mounted: orphan.Mounted(m), Offer: reference.OfferOf(m)}
+	result := &Result{Mounted: orphan.Mounted(m), Offer: reference.OfferOf(m), OtherBuild: fact.OtherBuild}
 	directives, invalid := readDirectives(unit)
 	for _, f := range invalid {
 		if f.Local = true; configure(&f, s) {

@@ -58,14 +58,20 @@ func judgeProgramTexts(program *ir.Program, offer *reference.Offer, texts []*ir.
 }
 
 // JudgeDocument returns the findings in a file that is not Go, with its directives and its module's settings applied.
-func JudgeDocument(m *reference.Module, d reference.Document, s *settings.Settings) (findings []finding.Finding) {
+// It also returns the file's generated sections.
+func JudgeDocument(m *reference.Module, subjects []reference.Subject, d reference.Document, s *settings.Settings) (findings []finding.Finding, sections []reference.Section) {
 	faults, comments := m.CheckDocument(s.Root, d)
+	sections = reference.Sections(d, comments, subjects)
+	// What is wrong in generated text is reported in the source.
+	faults = append(slices.DeleteFunc(faults, func(f reference.DocumentFault) bool {
+		return slices.ContainsFunc(sections, func(s reference.Section) bool { return s.Marker.End <= f.Offset && f.Offset < s.End })
+	}), reference.Drift(d, sections)...)
 	silenced := make([]bool, len(faults))
 	complain := func(c document.Comment, format string, args ...any) {
 		r, message := directiveInvalid, fmt.Sprintf(format, args...)
 		findings = append(findings, finding.Finding{Code: r.Code, Rule: r.Name, Severity: r.Severity, Message: message, Subject: message, Position: d.Position(c.Start)})
 	}
-	for _, c := range comments {
+	for _, c := range slices.DeleteFunc(comments, reference.IsMarker) {
 		words := strings.Fields(c.Text)
 		if words[0] != "opvet:ignore" || len(words) < 2 {
 			complain(c, "%s is no directive; write opvet:ignore RULE reason", c.Text)
@@ -99,5 +105,5 @@ func JudgeDocument(m *reference.Module, d reference.Document, s *settings.Settin
 			kept = append(kept, f)
 		}
 	}
-	return kept
+	return kept, sections
 }

@@ -46,8 +46,13 @@ func (m *Module) CheckDocument(root string, d Document) (faults []DocumentFault,
 	}
 	for _, ref := range content.References {
 		var programs []*grammar.Program
+		byPath := ref.Words[0].Text == "go"
 		programs, ref.Call = m.resolve(ref.Call, names, dirs...)
-		if r := m.refusal(nearest(programs, d.File), ref, text); r != nil {
+		// A folder such as "web" names its program only to those who read in it, unless it is there to be installed.
+		programs = slices.DeleteFunc(programs, func(p *grammar.Program) bool {
+			return !byPath && p.Name != ref.Words[0].Text && p.Dir != root && filepath.Base(filepath.Dir(p.Dir)) != "cmd" && !within(p.Dir, d.File)
+		})
+		if r := m.refusal(nearest(programs, func(p *grammar.Program) string { return p.Dir }, d.File), ref, text); r != nil {
 			faults = append(faults, DocumentFault{Offset: r.Word.Offset, Finding: finding.Finding{
 				Code: docsInvalid.Code, Rule: docsInvalid.Name, Severity: docsInvalid.Severity, Message: r.Message,
 				Subject: r.Message, Position: d.Position(r.Word.Offset), Declaration: filepath.Base(d.File),
@@ -58,14 +63,15 @@ func (m *Module) CheckDocument(root string, d Document) (faults []DocumentFault,
 }
 
 // nearest returns the programs that lie in the innermost folder around a file that has any.
-func nearest(programs []*grammar.Program, file string) []*grammar.Program {
+func nearest[P any](programs []P, dirOf func(P) string, file string) []P {
 	for dir := filepath.Dir(file); len(programs) > 1 && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		within := func(p *grammar.Program) bool {
-			return p.Dir == dir || strings.HasPrefix(p.Dir, dir+string(filepath.Separator))
-		}
-		if slices.ContainsFunc(programs, within) {
-			return narrow(programs, within)
+		if near := slices.DeleteFunc(slices.Clone(programs), func(p P) bool { return !within(dir, dirOf(p)) }); len(near) > 0 {
+			return near
 		}
 	}
 	return programs
+}
+
+func within(dir, path string) bool {
+	return path == dir || strings.HasPrefix(path, dir+string(filepath.Separator))
 }

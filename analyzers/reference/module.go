@@ -18,6 +18,7 @@ import (
 // Offer is what text may refer to in one package.
 type Offer struct {
 	Programs []*grammar.Program // of a main package
+	Places   []grammar.Place
 	// Tools are the names of tools and prompts, and Words all the keys and values in their schemas.
 	Tools, Words []string
 	// Serves is set on a program that has tools, and MoreTools if it may have others.
@@ -29,7 +30,8 @@ func OfferOf(m *model.Model) *Offer {
 	if !m.Program.Main && len(m.Tools)+len(m.Primitives) == 0 {
 		return nil
 	}
-	o, words := &Offer{Programs: grammar.Of(m)}, map[string]bool{}
+	o, words := new(Offer), map[string]bool{}
+	o.Programs, o.Places = grammar.Of(m)
 	var collect func(*jsonv.Node)
 	seen := map[*jsonv.Node]bool{}
 	collect = func(n *jsonv.Node) {

@@ -9,7 +9,7 @@ import (
 )
 
 // Rules are the package's rules.
-var Rules = []*check.Rule{exampleInvalid, mentionUnknown, docsInvalid, usageMismatch}
+var Rules = []*check.Rule{docsDrift, exampleInvalid, mentionUnknown, docsInvalid, usageMismatch}
 
 var exampleInvalid = &check.Rule{Info: check.Info{
 	Code: "OP501", Name: "example-invalid", Severity: check.Error,

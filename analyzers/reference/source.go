@@ -23,16 +23,12 @@ type Fault struct {
 
 // CheckSource returns the faults in the help and the messages of some packages. With whole, they are all that their module has.
 func (m *Module) CheckSource(packages []Package, whole bool) []Fault {
-	c := &sourceChecker{Module: m, packages: packages, names: m.Names(), whole: whole, owners: map[finding.Position][]owner{}, reported: map[finding.Position]bool{}}
+	c := &sourceChecker{Module: m, packages: packages, names: m.Names(), whole: whole, owners: map[finding.Position][]grammar.Place{}, reported: map[finding.Position]bool{}}
 	c.wanted = wanted(c.names)
-	for _, p := range m.Programs {
-		if p.Root == nil {
-			continue
-		}
-		for words, command := range p.Root.All() {
-			c.owners[command.At] = append(c.owners[command.At], owner{p, command, words})
-			if command.Example.File != "" {
-				c.owners[command.Example] = append(c.owners[command.Example], owner{p, command, words})
+	for _, p := range packages {
+		if p.Offer != nil {
+			for _, place := range p.Offer.Places {
+				c.owners[place.At], c.owners[place.Example] = append(c.owners[place.At], place), append(c.owners[place.Example], place)
 			}
 		}
 	}
@@ -56,18 +52,11 @@ type sourceChecker struct {
 	wanted   func(string) bool
 	tools    *toolbox
 	// owners has the commands by where they are declared, and by where their examples are written.
-	owners map[finding.Position][]owner
+	owners map[finding.Position][]grammar.Place
 
 	pkg      Package
 	faults   []Fault
 	reported map[finding.Position]bool
-}
-
-// An owner is a command at one place in a program.
-type owner struct {
-	program *grammar.Program
-	command *grammar.Command
-	words   []string
 }
 
 func (c *sourceChecker) report(rule *check.Rule, t *ir.Text, offset int, subject, message string) {
@@ -85,7 +74,7 @@ func (c *sourceChecker) check(t *ir.Text) {
 	if role == ir.Message { // it may reach a command through the program's own types
 		quote := c.pkg.Prose.Position(t.Spans[0].At)
 		quote.Column--
-		if owners = c.owners[quote]; len(owners) > 0 && owners[0].command.Example == quote {
+		if owners = c.owners[quote]; len(owners) > 0 && owners[0].Example == quote {
 			role = ir.Example
 		}
 	}
@@ -97,14 +86,14 @@ func (c *sourceChecker) check(t *ir.Text) {
 	}
 	if c.whole {
 		c.checkFlags(t)
-		for _, f := range c.tools.check(t.Value, c.pkg) {
+		for _, f := range c.tools.check(t, c.pkg) {
 			c.report(mentionUnknown, t, f.Offset, f.Name, f.message)
 		}
 	}
 }
 
 // checkLines checks the command lines that have a line of a text to themselves.
-func (c *sourceChecker) checkLines(t *ir.Text, role ir.Role, owners []owner) {
+func (c *sourceChecker) checkLines(t *ir.Text, role ir.Role, owners []grammar.Place) {
 	if role == ir.Message && !strings.Contains(strings.TrimSpace(t.Value), "\n") && !strings.ContainsAny(t.Value[:1], " \t$") {
 		return
 	}
@@ -132,11 +121,11 @@ func (c *sourceChecker) checkLines(t *ir.Text, role ir.Role, owners []owner) {
 }
 
 // nameProgram fills in the program's name where an example has a variable for it, followed by the path of its own command.
-func nameProgram(call shell.Call, owners []owner) shell.Call {
+func nameProgram(call shell.Call, owners []grammar.Place) shell.Call {
 	for _, o := range owners {
 		is := func(w shell.Word, name string) bool { return w.Text == name }
-		if n := len(o.words); call.Words[0].Text == prose.Hole && n < len(call.Words) && (n > 0 || len(o.command.Commands) == 0) && slices.EqualFunc(call.Words[1:n+1], o.words, is) {
-			call.Words[0].Text = cmp.Or(o.program.Name, o.program.Binary)
+		if n := len(o.Words); call.Words[0].Text == prose.Hole && n < len(call.Words) && (n > 0 || len(o.Command.Commands) == 0) && slices.EqualFunc(call.Words[1:n+1], o.Words, is) {
+			call.Words[0].Text = cmp.Or(o.Program.Name, o.Program.Binary)
 		}
 	}
 	return call
@@ -157,8 +146,8 @@ func (c *sourceChecker) checkReference(rule *check.Rule, lead string, t *ir.Text
 }
 
 // checkSibling reports examples that all run one other command beside their own, as those that were pasted do.
-func (c *sourceChecker) checkSibling(t *ir.Text, refs []prose.Reference, owners []owner) {
-	if len(owners) == 0 || len(owners[0].words) == 0 || len(owners[0].command.Commands) > 0 || strings.Contains(t.Value, prose.Hole) {
+func (c *sourceChecker) checkSibling(t *ir.Text, refs []prose.Reference, owners []grammar.Place) {
+	if len(owners) == 0 || len(owners[0].Words) == 0 || len(owners[0].Command.Commands) > 0 || strings.Contains(t.Value, prose.Hole) {
 		return
 	}
 	// The text may be shared, or be one of several examples.
@@ -172,24 +161,24 @@ func (c *sourceChecker) checkSibling(t *ir.Text, refs []prose.Reference, owners 
 	var first shell.Call
 	for _, ref := range refs {
 		programs, call := c.programs(ref.Call)
-		if !slices.Contains(programs, own.program) {
+		if !slices.Contains(programs, own.Program) {
 			continue
 		}
-		v := own.program.Root.Parse(call)
+		v := own.Program.Root.Parse(call)
 		n := len(v.Path)
-		if n != len(own.words)+1 || !slices.Contains(v.Path[n-2].Commands, own.command) || sibling != nil && sibling != v.Command() ||
-			slices.ContainsFunc(owners, func(o owner) bool { return o.command == v.Command() }) ||
-			slices.ContainsFunc(call.Words, func(w shell.Word) bool { return w.Text == own.command.Name }) {
+		if n != len(own.Words)+1 || !slices.Contains(v.Path[n-2].Commands, own.Command) || sibling != nil && sibling != v.Command() ||
+			slices.ContainsFunc(owners, func(o grammar.Place) bool { return o.Command == v.Command() }) ||
+			slices.ContainsFunc(call.Words, func(w shell.Word) bool { return w.Text == own.Command.Name }) {
 			return
 		}
 		if sibling == nil {
 			sibling, first = v.Command(), call
 		}
 	}
-	if sibling != nil && !own.command.Retired {
-		path := first.Words[0].Text + " " + strings.Join(own.words, " ")
-		c.report(exampleInvalid, t, first.Words[0].Offset, own.command.Name,
-			fmt.Sprintf("the only example of %q runs %q", path, strings.TrimSuffix(path, own.command.Name)+sibling.Name))
+	if sibling != nil && !own.Command.Retired {
+		path := first.Words[0].Text + " " + strings.Join(own.Words, " ")
+		c.report(exampleInvalid, t, first.Words[0].Offset, own.Command.Name,
+			fmt.Sprintf("the only example of %q runs %q", path, strings.TrimSuffix(path, own.Command.Name)+sibling.Name))
 	}
 }
 

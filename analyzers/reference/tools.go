@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/spelling"
 	"github.com/opvet/opvet/internal/text/grammar"
 	"github.com/opvet/opvet/internal/text/prose"
@@ -41,11 +42,12 @@ type stray struct {
 }
 
 // check returns the tools and arguments that a text of the package p tells its reader to use, and that nothing in the module has.
-func (b *toolbox) check(text string, p Package) (strays []stray) {
+func (b *toolbox) check(t *ir.Text, p Package) (strays []stray) {
+	text := t.Value
 	if !slices.ContainsFunc(p.Programs, func(path string) bool { return slices.Contains(b.servers, path) }) || !strings.ContainsAny(text, "_-") {
 		return nil
 	}
-	for _, mention := range prose.Tools(text) {
+	for _, mention := range prose.Tools(text, t.Role != ir.Message) {
 		if b.has(mention.Name) || !b.resembles(mention) {
 			continue
 		}

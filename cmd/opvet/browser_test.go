@@ -31,6 +31,7 @@ func inspectPage(t *testing.T, dir, pattern string) string {
 const (
 	heading    = `document.querySelector("h1").textContent`
 	listed     = `[...document.querySelectorAll("nav a.item")].filter((a) => a.checkVisibility()).map((a) => a.title).join()`
+	overflows  = `[document.documentElement, document.querySelector("main")].some((e) => e.scrollWidth > e.clientWidth)`
 	background = `getComputedStyle(document.body).backgroundColor`
 )
 
@@ -53,10 +54,16 @@ func TestPageOfHauler(t *testing.T) {
 	b.equals(heading, "hauler_result")
 	b.equals("document.activeElement.title", "hauler_result")
 
-	b.press("/")
-	b.write("no such thing")
-	b.equals(listed, "")
-	b.press("Escape")
+	for query, want := range map[string]string{"List jobs": "hauler_status", "no_job exitCode await": "hauler_await", "--yes": "hauler kill"} {
+		b.search(query)
+		b.press("Enter")
+		b.equals(heading, want)
+	}
+	b.open(page + "#operation/hauler_status")
+	b.shows("--json boolean built in", "It declares no errors.")
+	b.resize(400)
+	b.equals(overflows, "false")
+	b.resize(1280)
 
 	for scheme, colour := range map[string]string{"light": "rgb(255, 255, 255)", "dark": "rgb(20, 23, 28)"} {
 		b.prefer(scheme)
@@ -70,6 +77,68 @@ func TestPageOfHauler(t *testing.T) {
 	}
 	b.eval(`document.getElementById("theme").click()`)
 	b.equals(background, "rgb(20, 23, 28)")
+	b.demandQuiet(page)
+}
+
+func TestPageSearchAndHistory(t *testing.T) {
+	if err := downloadLibraries(); err != nil {
+		t.Fatal(err)
+	}
+	b, page := newBrowser(t), inspectPage(t, libraries, "./cobra/ok_page")
+	b.open(page)
+	// Other commands have each of these names in their paths or descriptions, and come first in the list.
+	for _, path := range []string{"pr", "status", "pr status"} {
+		b.search(path)
+		b.press("Enter")
+		b.equals(heading, "hub "+path)
+	}
+	b.equals("document.title", "hub pr status · testdata · opvet inspect")
+	b.shows("Show checks and reviews.", "hub pr status 7", "1 from hub")
+	b.equals(`[...document.querySelectorAll("main .spelling")].map((e) => e.textContent).join(" ")`, "--limit --repo, -R")
+	b.eval("history.back()")
+	b.equals(heading, "hub status")
+
+	// The arrows add one step to the history, however far they go.
+	b.press("Escape", "Escape", "ArrowUp", "ArrowUp")
+	b.equals(heading, "hub pr")
+	b.eval("history.back()")
+	b.equals(heading, "hub status")
+
+	b.search("--repo")
+	b.equals(listed, "hub,hub browse,hub pr,hub pr status,hub status")
+	b.search("-r")
+	b.equals(listed, "hub,hub browse")
+	b.eval(`document.querySelector("main").focus()`)
+	b.press("Escape")
+	b.equals("document.activeElement.title", "hub status")
+
+	b.resize(400)
+	b.open(page + "#command/hub")
+	b.shows("default 9223372036854775807")
+	b.equals(overflows, "false")
+	b.search("no such thing")
+	b.equals(`document.querySelector("nav").innerText.includes("No matches")`, "true")
+	b.press("Escape")
+
+	b.open(page + "#command/hub%20gone")
+	b.shows("This page has no command/hub gone.", "Overview")
+	b.demandQuiet(page)
+}
+
+func TestPageOfPromptsAndResources(t *testing.T) {
+	if err := downloadLibraries(); err != nil {
+		t.Fatal(err)
+	}
+	b, page := newBrowser(t), inspectPage(t, libraries, "./mcpgo/ok_described")
+	b.open(page)
+	b.shows("1 prompt 1 resource")
+	b.search("audience")
+	b.press("Enter")
+	b.equals(heading, "summarise")
+	b.shows("audience required Who will read it")
+	b.search("notes://")
+	b.press("Enter")
+	b.shows("notes://{id} resource template note text/markdown")
 	b.demandQuiet(page)
 }
 

@@ -63,8 +63,19 @@ func newBrowser(t *testing.T) *browser {
 	for _, domain := range []string{"Network", "Runtime", "Log"} {
 		b.call(domain+".enable", params{})
 	}
-	b.call("Emulation.setDeviceMetricsOverride", params{"width": 1280, "height": 900, "deviceScaleFactor": 1, "mobile": false})
+	b.resize(1280)
 	return b
+}
+
+func (b *browser) resize(width int) {
+	b.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false})
+}
+
+// search types a query in place of the last one.
+func (b *browser) search(query string) {
+	b.eval(`document.activeElement.blur()`)
+	b.press("/")
+	b.write(query)
 }
 
 func (b *browser) call(method string, with params) reply {
@@ -121,7 +132,7 @@ func (b *browser) prefer(scheme string) {
 func (b *browser) write(text string) { b.call("Input.insertText", params{"text": text}) }
 
 func (b *browser) press(keys ...string) {
-	codes := map[string]int{"Tab": 9, "Enter": 13, "Escape": 27, "ArrowDown": 40}
+	codes := map[string]int{"Tab": 9, "Enter": 13, "Escape": 27, "ArrowUp": 38, "ArrowDown": 40}
 	for _, key := range keys {
 		for _, kind := range []string{"rawKeyDown", "keyUp"} {
 			b.call("Input.dispatchKeyEvent", params{"type": kind, "key": key, "windowsVirtualKeyCode": codes[key]})

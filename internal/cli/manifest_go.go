@@ -24,17 +24,22 @@ type draft struct {
 	Helper     bool // the settings say that it has no contract to keep
 }
 
-// analyseDrafts returns the drafts of the main packages of q, which it analyses in the manifests' own build context.
-func analyseDrafts(cmd *cobra.Command, s *settings.Settings, q golist.Query) ([]draft, error) {
+// inManifestBuild returns a query for the build that the module's manifests describe.
+func inManifestBuild(q golist.Query, s *settings.Settings) golist.Query {
 	if q.Tags, q.Env = s.Build.Tags, slices.Concat(q.Env, drafts.Env(s.Build)); len(q.Tags) == 0 {
 		q.Tags = []string{""} // which overrides those of GOFLAGS
 	}
+	return q
+}
+
+// analyseDrafts returns the drafts of the main packages of q, which it analyses in the manifests' own build context.
+func analyseDrafts(cmd *cobra.Command, s *settings.Settings, q golist.Query) ([]draft, error) {
 	type mainPackage struct {
 		Draft *drafts.Draft
 		Dir   string
 	}
 	type view struct{ Mains []mainPackage }
-	result, err := analyseFor(cmd, q, driver.Options{Drafts: true}, func(r *driver.Report) *view {
+	result, err := analyseFor(cmd, inManifestBuild(q, s), driver.Options{Drafts: true}, func(r *driver.Report) *view {
 		dirs, v := map[string]string{}, &view{}
 		for _, p := range r.Packages {
 			dirs[p.Path] = p.Dir

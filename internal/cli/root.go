@@ -65,6 +65,7 @@ func newRoot() *cobra.Command {
 		newBaselineCommand(),
 		newCacheCommand(),
 		newDiffCommand(),
+		newDocsCommand(),
 		newExplainCommand(),
 		newInspectCommand(),
 		newInstallCommand(),

@@ -13,12 +13,14 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/opvet/opvet/analyzers"
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/settings"
 	"github.com/opvet/opvet/passes/lower"
 )
@@ -46,6 +48,31 @@ type Options struct {
 // If only some of them could be analysed, it returns both their report and an error. A caller may
 // show that report, but must not pass it off as complete.
 func Run(ctx context.Context, w *Workspace, o Options) (*Report, error) {
+	var a *analysis
+	var incomplete error
+	if len(w.documents) == 0 {
+		a, incomplete = analyse(ctx, w, o)
+	} else { // an edit to a document leaves this much as it was
+		a, incomplete = remember(w, [...]bool{o.Drafts, o.FindingsOnly, o.Lenient}, func() (*analysis, error) { return analyse(ctx, w, o) })
+	}
+	if a == nil {
+		return nil, incomplete
+	}
+	r, report := &run{Options: o, workspace: w, modules: map[string]*settings.Settings{}}, a.Report
+	for _, s := range a.Settings {
+		if r.modules[s.Root] = s; report.WholeModule {
+			w.judgeDocuments(report, a, s)
+		}
+	}
+	slices.SortStableFunc(report.Findings, finding.Compare)
+	if err := r.applyBaselines(report, a.Everything); err != nil {
+		return nil, err
+	}
+	return report, incomplete
+}
+
+// analyse is Run up to where the Go code has no more to say.
+func analyse(ctx context.Context, w *Workspace, o Options) (*analysis, error) {
 	graph, cached, err := w.graph(ctx)
 	if err != nil {
 		return nil, err
@@ -75,17 +102,14 @@ func Run(ctx context.Context, w *Workspace, o Options) (*Report, error) {
 	incomplete := w.failures(graph, r.nodes)
 	// The files of a cached graph are missing if the module cache has been emptied; go list fetches them.
 	if r.badExportData.Load() || cached && errors.Is(incomplete, fs.ErrNotExist) {
-		return Run(ctx, w.withoutCache(), o)
+		return analyse(ctx, w.withoutCache(), o)
 	}
 	r.record(graph)
-	report := r.merge(graph.WholeModule && incomplete == nil, graph.Others)
-	if incomplete != nil && len(report.Packages) == 0 {
+	a := r.merge(graph.WholeModule && incomplete == nil, graph.Others)
+	if incomplete != nil && len(a.Report.Packages) == 0 {
 		return nil, incomplete
 	}
-	if err := r.applyBaselines(report, report.WholeModule && len(graph.Others) == 0); err != nil {
-		return nil, err
-	}
-	return report, incomplete
+	return a, incomplete
 }
 
 // run is the state of one call of Run. Slices are indexed like the nodes.

@@ -1,13 +1,16 @@
 package driver
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/opvet/opvet/analyzers"
+	"github.com/opvet/opvet/analyzers/reference"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/output/inventory"
+	"github.com/opvet/opvet/internal/settings"
 	"github.com/opvet/opvet/passes/manifest"
 )
 
@@ -26,6 +29,18 @@ type Report struct {
 	Nested []Folder
 	// Untested has a sentence for each library that is newer than any release that opvet was tested with.
 	Untested []string
+	// Generated are the Markdown files with generated sections, if the workspace has read its documents.
+	Generated []Generated
+}
+
+// An analysis is all that the Go code decides: a report without documents and baselines, and what those need.
+type analysis struct {
+	Report   *Report
+	Settings []*settings.Settings // of the main modules
+	// Everything is set if the report covers every module of the workspace.
+	Everything bool
+	Programs   *reference.Module
+	Subjects   []reference.Subject
 }
 
 // Folder is an absolute folder.
@@ -38,7 +53,7 @@ type Package struct {
 }
 
 // merge joins the outcomes of the requested packages. others are the modules of the workspace that were left out.
-func (r *run) merge(wholeModule bool, others []golist.Folder) *Report {
+func (r *run) merge(wholeModule bool, others []golist.Folder) *analysis {
 	report := &Report{WholeModule: wholeModule, Nested: r.workspace.nestedPrograms(), Untested: untested(r.nodes, r.workspace.toolchain.GOVERSION)}
 	var analysed []*node
 	var surfaces []*inventory.Surface
@@ -54,7 +69,7 @@ func (r *run) merge(wholeModule bool, others []golist.Folder) *Report {
 	}
 	inTexts, silenced, programs := r.textFindings(wholeModule)
 	if findings = append(findings, inTexts); wholeModule {
-		findings = append(findings, r.documentFindings(programs), r.moduleFindings(analysed, others, silenced), r.manifestFindings(report.Drafts, others))
+		findings = append(findings, r.moduleFindings(analysed, others, silenced), r.manifestFindings(report.Drafts, others))
 	}
 	nested := new(inventory.Surface)
 	for _, module := range report.Nested {
@@ -71,7 +86,11 @@ func (r *run) merge(wholeModule bool, others []golist.Folder) *Report {
 			report.Findings[i].Fix = nil
 		}
 	}
-	return report
+	a := &analysis{Report: report, Everything: wholeModule && len(others) == 0, Programs: programs, Subjects: r.subjects(analysed)}
+	for _, root := range slices.Sorted(maps.Keys(r.modules)) {
+		a.Settings = append(a.Settings, r.modules[root])
+	}
+	return a
 }
 
 // distinct joins the findings of several packages. A fault that several programs share is kept once,

@@ -40,3 +40,16 @@ func (r *run) textFindings(whole bool) ([]finding.Finding, []analyzers.Ignore, *
 	})
 	return findings, silenced, module
 }
+
+// subjects returns the main packages as generated sections describe them.
+func (r *run) subjects(analysed []*node) (subjects []reference.Subject) {
+	for _, n := range analysed {
+		if p := &r.packages[n.index]; n.Name == "main" && p.Surface != nil && p.Result.Offer != nil {
+			subjects = append(subjects, reference.Subject{
+				Dir: n.Dir, Binary: p.Result.Offer.Programs[0].Binary, Surface: p.Surface,
+				Helper: r.settings[n.index].IsHelper(n.Path(), n.Dir), OtherBuild: p.Result.OtherBuild,
+			})
+		}
+	}
+	return subjects
+}

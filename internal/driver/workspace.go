@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opvet/opvet/analyzers/reference"
 	"github.com/opvet/opvet/internal/driver/cache"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/driver/overlay"
@@ -27,7 +26,8 @@ type Workspace struct {
 	// flagOverlay is the overlay that GOFLAGS names. query.Overlay includes it.
 	flagOverlay overlay.Files
 	// documents has those of each main module, by its folder, once ReadDocuments has been called.
-	documents map[string][]reference.Document
+	documents    map[string][]documentFile
+	documentsSum snapshot.Sum
 
 	// The rest is set only with a cache.
 	store *cache.Store
@@ -42,11 +42,10 @@ type Workspace struct {
 
 // state is all that a run depends on, taking GOROOT and the module cache to be as their versions say.
 type state struct {
-	Listing   listing
-	Contents  []snapshot.Sum
-	Settings  []snapshot.Sum
-	Nested    []Folder
-	Documents snapshot.Sum
+	Listing  listing
+	Contents []snapshot.Sum
+	Settings []snapshot.Sum
+	Nested   []Folder
 }
 
 // listing is all that go list depends on.
@@ -85,7 +84,7 @@ func newWorkspace(q golist.Query, toolchain *golist.Toolchain, store *cache.Stor
 }
 
 func (w *Workspace) withoutCache() *Workspace {
-	return &Workspace{query: w.query, toolchain: w.toolchain, flagOverlay: w.flagOverlay, documents: w.documents}
+	return &Workspace{query: w.query, toolchain: w.toolchain, flagOverlay: w.flagOverlay}
 }
 
 // Close ends the use of the cache.
@@ -131,8 +130,16 @@ func (w *Workspace) salts() (sums []snapshot.Sum) {
 // Remember returns what compute, which calls Run, last gave for the same query on the same files.
 // Each type T has a memory of its own. An outcome that comes with an error is not kept.
 func Remember[T any](w *Workspace, compute func() (*T, error)) (*T, error) {
-	type memory[T any] struct{ State state }
-	key := cache.KeyOf(w.store, memory[T]{w.state})
+	return remember(w, w.documentsSum, compute)
+}
+
+// remember is Remember for what depends on the Go code, the settings and some other input.
+func remember[T, Input any](w *Workspace, input Input, compute func() (*T, error)) (*T, error) {
+	type memory[T, Input any] struct {
+		State state
+		Input Input
+	}
+	key := cache.KeyOf(w.store, memory[T, Input]{w.state, input})
 	if known := cache.Get[T](w.store, key); known != nil {
 		return known, nil
 	}

@@ -24,6 +24,8 @@ var (
 	style string
 	//go:embed page/views.js
 	views string
+	//go:embed page/search.js
+	search string
 	//go:embed page/page.js
 	script string
 )
@@ -40,7 +42,7 @@ func writeHTML(w io.Writer, page *Page) error {
 		return err
 	}
 	// A browser reads CRLF as LF before it hashes.
-	css, js := strings.ReplaceAll(style, "\r", ""), strings.ReplaceAll(views+script, "\r", "")
+	css, js := strings.ReplaceAll(style, "\r", ""), strings.ReplaceAll(views+search+script, "\r", "")
 	_, err = strings.NewReplacer(
 		"{{title}}", html.EscapeString(page.Title), "{{style}}", css, "{{script}}", js, "{{data}}", string(data),
 		"{{policy}}", fmt.Sprintf("default-src 'none'; style-src %s; script-src %s", digest(css), digest(js)),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/output/inventory"
+	"github.com/opvet/opvet/internal/output/markdown"
 	"github.com/opvet/opvet/internal/output/report"
 	"github.com/opvet/opvet/internal/tokens"
 )
@@ -23,7 +24,7 @@ type Page struct {
 }
 
 // Formats holds the writers by name.
-var Formats = map[string]func(io.Writer, *Page) error{"text": writeText, "json": writeJSON, "html": writeHTML}
+var Formats = map[string]func(io.Writer, *Page) error{"text": writeText, "json": writeJSON, "html": writeHTML, "markdown": writeMarkdown}
 
 // NewPage returns the page for a surface and its findings, whose files it renames to be relative to dir.
 // It counts the tokens of each operation.
@@ -52,7 +53,7 @@ func NewPage(s *inventory.Surface, findings []finding.Finding, dir string) *Page
 				relative(&p.Position)
 				relative(&p.Of)
 			}
-			for _, flag := range slices.Concat(c.Flags, c.Arguments) {
+			for _, flag := range slices.Concat(c.Flags, c.Arguments, c.Automatic()) {
 				relative(&flag.Position)
 			}
 		}
@@ -64,6 +65,14 @@ func NewPage(s *inventory.Surface, findings []finding.Finding, dir string) *Page
 		}
 	}
 	return &Page{Surface: s, Findings: findings, Title: filepath.Base(dir)}
+}
+
+func writeMarkdown(w io.Writer, page *Page) error {
+	var r markdown.Reference
+	r.Heading(1, markdown.Text(page.Title))
+	r.Surface(page.Surface, 2)
+	_, err := io.WriteString(w, r.String())
+	return err
 }
 
 func writeJSON(w io.Writer, page *Page) error {

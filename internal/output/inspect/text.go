@@ -11,13 +11,11 @@ import (
 
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/json/jsonv"
-	"github.com/opvet/opvet/internal/json/schema"
 	"github.com/opvet/opvet/internal/output/inventory"
 	"github.com/opvet/opvet/internal/output/report"
 )
 
-// unknown stands for whatever is not known.
-const unknown = "?"
+const unknown = inventory.Unknown
 
 // text writes blocks: a heading, and rows whose columns line up.
 type text struct{ *tabwriter.Writer }
@@ -86,7 +84,7 @@ func (t text) operation(o *inventory.Operation) {
 	t.row(fmt.Sprintf("tokens: %s%d", when(o.Description.Is(jsonv.Unknown) || !o.Input.Known(), "at least "), o.Tokens))
 	for _, property := range o.Input.Get("properties").Fields() {
 		required := slices.Contains(o.Input.Get("required").Strings(), property.Key)
-		t.row(property.Key, typeOf(property.Value), words(when(required, "required"), defaultOf(property.Value.Get("default"))))
+		t.row(property.Key, inventory.TypeOf(property.Value), words(when(required, "required"), defaultOf(property.Value.Get("default"))))
 	}
 	for _, e := range o.Errors {
 		t.row(fmt.Sprintf("error %s: %s (exit status %d)", e.Code, e.Message, e.Exit))
@@ -112,21 +110,6 @@ func mark(value *jsonv.Node, word string) string {
 	return when(value != nil, word+when(value.Is(jsonv.Unknown), unknown))
 }
 
-func typeOf(s *jsonv.Node) string {
-	names := slices.DeleteFunc(schema.Types(s), func(name string) bool { return name == "null" })
-	switch {
-	case s.Is(jsonv.Unknown) || s.Get("type").Is(jsonv.Unknown):
-		return unknown
-	case s.Get("$ref") != nil:
-		return s.Get("$ref").Str()
-	case len(names) == 0:
-		return "any"
-	case slices.Equal(names, []string{"array"}) && s.Get("items") != nil:
-		return typeOf(s.Get("items")) + "[]"
-	}
-	return strings.Join(names, "|")
-}
-
 func defaultOf(value *jsonv.Node) string { return when(value != nil, "default "+valueOf(value)) }
 
 func valueOf(value *jsonv.Node) string {
@@ -145,47 +128,27 @@ func (t text) command(c *inventory.Command) {
 	if c.Projection != nil {
 		t.projection(c.Projection)
 	}
-	dashes := "--"
-	if c.Library == "flag" {
-		dashes = "-"
-	}
 	for _, a := range c.Arguments {
 		t.row("<"+cmp.Or(a.Name, unknown)+">", cmp.Or(a.Type, unknown), words(when(a.Required, "required"), defaultOf(a.Default), oneOf(a.Choices)))
 	}
 	for _, flag := range c.Flags {
-		spellings := []string{dashes + flag.Name}
-		for _, alias := range flag.Aliases {
-			spellings = append(spellings, dashes+alias)
-		}
-		t.row(words(append(spellings, when(flag.Short != "", "-"+flag.Short))...), cmp.Or(flag.Type, unknown),
+		t.row(words(c.Spellings(flag)...), cmp.Or(flag.Type, unknown),
 			words(when(flag.Required, "required"), when(flag.Persistent, "persistent"), when(flag.Builtin, "built in"),
 				mark(flag.Hidden, "hidden"), mark(flag.Deprecated, "deprecated"), defaultOf(flag.Default), when(flag.Implied != nil, "alone "+valueOf(flag.Implied)),
 				oneOf(flag.Choices), when(len(flag.Env) > 0, "$"+strings.Join(flag.Env, " $"))))
 	}
 	for _, group := range c.Groups {
-		t.row(groupWords[group.Rule] + ": " + dashes + strings.Join(group.Flags, " "+dashes))
+		t.row(group.Words() + ": " + c.Dashed(strings.Join(group.Flags, " "+c.Dashed(""))))
 	}
 	t.unresolved(c.Unresolved)
 }
-
-var groupWords = map[string]string{"exclusive": "at most one of", "together": "all or none of", "one_required": "at least one of"}
 
 func oneOf(choices []string) string {
 	return when(len(choices) > 0, "one of "+strings.Join(choices, "|"))
 }
 
 func argsOf(a *inventory.Args) string {
-	count := fmt.Sprint(a.Min, " or more")
-	switch {
-	case a.Max == nil:
-	case *a.Max == 0:
-		count = "none"
-	case *a.Max == a.Min:
-		count = strconv.Itoa(a.Min)
-	default:
-		count = fmt.Sprint(a.Min, " to ", *a.Max)
-	}
-	return words(count, when(len(a.Except) > 0, "but not "+strings.Trim(fmt.Sprint(a.Except), "[]")), oneOf(a.Choices), when(a.Partial, "checked further"))
+	return words(a.Count(), oneOf(a.Choices), when(a.Partial, "checked further"))
 }
 
 func (t text) projection(p *inventory.Projection) {

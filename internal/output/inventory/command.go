@@ -11,7 +11,7 @@ import (
 // command describes n, whose path is path, and all below it.
 func (b builder) command(n *model.Node, path string) *Command {
 	out := &Command{
-		Name: n.Name.Text, Path: path, Library: n.Dialect.Library, Aliases: texts(n.Aliases), Description: text(n.Summary),
+		Name: n.Name.Text, Path: path, Library: n.Dialect.Library, OneDash: n.Dialect.Dashes == "-", Aliases: texts(n.Aliases), Description: text(n.Summary),
 		Position: b.position(n.Name.Place, n.Place), Site: b.position(n.Place), Executed: n.Executed, Reached: n.Reached,
 		Projection: b.projection(n.Mount), Contract: contract(n),
 	}

@@ -64,9 +64,11 @@ type Error struct {
 
 // Command is a command, or a flag set that a program parses by itself.
 type Command struct {
-	Name    string   `json:"name"` // empty when it is not known
-	Path    string   `json:"path"`
-	Library string   `json:"library"`
+	Name    string `json:"name"` // empty when it is not known
+	Path    string `json:"path"`
+	Library string `json:"library"`
+	// OneDash is set when the long names of its flags are written with one dash.
+	OneDash bool     `json:"one_dash,omitempty"`
 	Aliases []string `json:"aliases,omitempty"`
 	finding.Position
 	Description *jsonv.Node `json:"description,omitempty"`

@@ -6,6 +6,7 @@ import (
 
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/json/jsonv"
+	"github.com/opvet/opvet/internal/opspec/binding"
 	"github.com/opvet/opvet/model"
 )
 
@@ -20,6 +21,8 @@ type Projection struct {
 	ExitCode bool `json:"exit_code"`
 	// Options is the key-to-option table: the positionals in their order, then the flags.
 	Options []Option `json:"options"`
+	// Automatic are the flags that op adds, such as --json.
+	Automatic []*Flag `json:"automatic,omitempty"`
 }
 
 // Option is how a projection spells and reads one key.
@@ -67,7 +70,18 @@ func (b builder) projection(m *model.Mount) *Projection {
 		}
 		p.Options = append(p.Options, option)
 	}
+	for _, name := range m.Table.Automatic {
+		p.Automatic = append(p.Automatic, &Flag{Name: name, Type: "bool", Usage: jsonv.NewString(binding.AutomaticUsage(name)), Builtin: true, Position: p.Position})
+	}
 	return p
+}
+
+// Automatic returns the flags that op adds to the command, if it is a projection.
+func (c *Command) Automatic() []*Flag {
+	if c.Projection == nil {
+		return nil
+	}
+	return c.Projection.Automatic
 }
 
 // addErrors adds what only an operation of package op says about itself.

@@ -35,7 +35,7 @@ func KindOf(file string) Kind {
 			return Workflow
 		}
 	case ".txt":
-		if strings.HasPrefix(name, "llms") {
+		if name == "llms.txt" {
 			return Markdown
 		}
 	}
@@ -73,7 +73,7 @@ func Find(root string) (files []string) {
 
 // history holds the words, and the pairs of words, that name text about other versions than this one:
 // earlier ones, or those that someone has in mind.
-var history = strings.Split("changelog,changelogs,change log,changes,changeset,release notes,releasenotes,relnotes,s new,whats new,proposal,proposals,proposed,"+
+var history = strings.Split("changelog,changelogs,change log,changes,changeset,release notes,release history,releasenotes,relnotes,s new,whats new,proposal,proposals,proposed,"+
 	"roadmap,todo,ideas,backlog,upgrade guide,upgrade notes,upgrading,migration guide,migrating,migration from,migrate from,deprecated,deprecations,"+
 	"future,planned,alternatives,removed,legacy", ",")
 
@@ -82,7 +82,7 @@ var historicalPlaces = strings.Fields("history releases news blog blogs posts rf
 	"prd prds spec specs openspec research retro retros migration archive archived versioned")
 
 var versionOrDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|/|\[)v?\d+\.[\dx]+\.|(^|/)v\d+(\.[\dx]+)?/|\d{4}-\d\d-\d\d`)
+	return regexp.MustCompile(`(^|[^a-z])v\d+[._][\dxv]|(^|/|\[)\d+\.[\dx]+\.|(^|/)v\d+(\.[\dx]+)?/|\d{4}-\d\d-\d\d`)
 })
 
 // Historical reports whether a file's path within its module says that it is about other versions than this one.

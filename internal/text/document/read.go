@@ -30,6 +30,10 @@ type Comment struct {
 	Start, End int
 	// From and To bound what it covers, if it is a directive.
 	From, To int
+	// Level is that of a heading below the last one before it. It is 0 unless the comment is HTML.
+	Level int
+	// Nested is set if it is within another block.
+	Nested bool
 }
 
 // Read returns the content of a document. wanted picks command lines by their raw text.
@@ -60,6 +64,9 @@ type reader struct {
 	source string
 	base   int // the offset of source in the file
 	wanted func(string) bool
+	// level is that of the last heading, but for those in generated sections.
+	level     int
+	generated bool
 }
 
 func (r *reader) add(refs []prose.Reference, offset int) {
@@ -112,7 +119,8 @@ func (r *reader) hashComments(script string, offset int) {
 
 func (r *reader) comment(c Comment, offset int) {
 	offset += r.base
-	r.Comments = append(r.Comments, Comment{c.Text, c.Start + offset, c.End + offset, c.From + offset, c.To + offset})
+	c.Start, c.End, c.From, c.To = c.Start+offset, c.End+offset, c.From+offset, c.To+offset
+	r.Comments = append(r.Comments, c)
 }
 
 // workflow reads the scripts of the steps of a GitHub workflow or action.
@@ -164,6 +172,11 @@ func (r *reader) markdown(data []byte) {
 	var historyLevel int // that of the heading of a section about other versions, while it lasts
 	var caption string   // the heading or the paragraph before a block
 	_ = ast.Walk(markdownParser().Parse(text.NewReader(data)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if item, ok := n.(*ast.ListItem); ok && entering && item.ChildCount() > 1 && item.FirstChild().Lines().Len() > 0 {
+			if title := item.FirstChild().Lines().At(0); versionOrDate().Match(title.Value(data)) { // the notes of one release
+				return ast.WalkSkipChildren, nil
+			}
+		}
 		if !entering || n.Type() != ast.TypeBlock || n.Lines().Len() == 0 {
 			return ast.WalkContinue, nil
 		}
@@ -188,6 +201,9 @@ func (r *reader) markdown(data []byte) {
 			}
 			raw = ""
 		case *ast.Heading:
+			if !r.generated {
+				r.level = n.Level
+			}
 			if n.Level <= historyLevel {
 				historyLevel = 0
 			}
@@ -248,6 +264,8 @@ func (r *reader) htmlComments(n *ast.HTMLBlock, start, end int) {
 				next = next.NextSibling()
 			}
 			c.From, c.To = c.End, max(c.End, endOf(next))
+			c.Level, c.Nested = max(r.level, 1)+1, n.Parent().Kind() != ast.KindDocument || n.HTMLBlockType != ast.HTMLBlockType2
+			r.generated = c.Text != "/opvet" && (r.generated || !strings.HasPrefix(c.Text, "opvet:ignore"))
 			r.comment(c, 0)
 		}
 	}

@@ -11,9 +11,9 @@ import (
 )
 
 // Of returns the grammars of a main package: one for each tree of commands that it may run.
-func Of(m *model.Model) (programs []*Program) {
+func Of(m *model.Model) (programs []*Program, places []Place) {
 	if !m.Program.Main {
-		return nil
+		return nil, nil
 	}
 	unversioned, _, _ := module.SplitPathVersion(m.Program.Pkg.Path)
 	unknown := Program{Path: m.Program.Pkg.Path, Dir: m.Program.Pkg.Dir, Binary: path.Base(unversioned)}
@@ -24,7 +24,7 @@ func Of(m *model.Model) (programs []*Program) {
 	// Where a program picks among flag sets by itself, only the process-wide one has a known place on the command line.
 	picks := len(roots) > 1 || slices.ContainsFunc(m.Gaps, func(gap model.Gap) bool { return gap.Commands })
 	roots = slices.DeleteFunc(roots, func(n *model.Node) bool { return n.Standalone && picks && !n.Local.Global })
-	b := builder{Model: m, marks: map[string][]*model.FlagRead{}}
+	b := &builder{Model: m, marks: map[string][]*model.FlagRead{}}
 	for _, read := range m.FlagReads {
 		if read.Via == "Set" || strings.HasSuffix(read.Via, "Required") || read.Via == "SetAnnotation" {
 			b.marks[read.Name.Text] = append(b.marks[read.Name.Text], read)
@@ -32,6 +32,7 @@ func Of(m *model.Model) (programs []*Program) {
 	}
 	for _, root := range roots {
 		p := unknown
+		b.program = &p
 		if !root.Standalone && root.Name.Given() {
 			p.Name = path.Base(root.Name.Text)
 		}
@@ -44,18 +45,20 @@ func Of(m *model.Model) (programs []*Program) {
 		programs = append(programs, &p)
 	}
 	if len(programs) == 0 {
-		return []*Program{&unknown}
+		return []*Program{&unknown}, nil
 	}
-	return programs
+	return programs, b.places
 }
 
 type builder struct {
 	*model.Model
+	program *Program
+	places  []Place
 	// marks has the calls that set a flag, or say whether it is required, by its name. That is empty if it is not known.
 	marks map[string][]*model.FlagRead
 }
 
-func (b builder) command(n *model.Node, above model.Parsing) *Command {
+func (b *builder) command(n *model.Node, above model.Parsing) *Command {
 	c := &Command{
 		Name: n.Name.Text, Aliases: texts(n.Aliases), Syntax: n.Dialect.Syntax, FoldsCase: n.FoldsCase, Retired: n.Hidden != model.No || !n.Deprecated.Is(""),
 		Runs: n.Runnable, RawArgs: n.RawArgs, FlagsFirst: n.FlagsFirst,
@@ -76,11 +79,13 @@ func (b builder) command(n *model.Node, above model.Parsing) *Command {
 			}
 		}
 	}
-	if n.At.Valid() {
-		c.At = n.At.Position()
-	}
+	place := Place{Program: b.program, Command: c, Words: n.Words}
 	if n.Example.Given() && n.Example.At.Valid() {
-		c.Example = n.Example.At.Position()
+		place.Example = n.Example.At.Position()
+	}
+	if n.At.Valid() {
+		place.At = n.At.Position()
+		b.places = append(b.places, place)
 	}
 	flags := slices.Clip(n.Flags)
 	for _, entry := range n.Local.Entries {
@@ -117,7 +122,7 @@ func early(openings model.Openings) bool {
 	return slices.ContainsFunc(openings, func(o model.Opening) bool { return !o.Late })
 }
 
-func (b builder) flag(n *model.Node, listed model.Listed) *Flag {
+func (b *builder) flag(n *model.Node, listed model.Listed) *Flag {
 	f := &Flag{
 		Names: append([]string{listed.Key}, texts(listed.Aliases)...), Letters: texts(append([]model.Name{listed.Short}, listed.Letters...)),
 		Inherited: listed.Persistent, Hidden: listed.Hidden == model.Yes, Preset: len(listed.Env) > 0,

@@ -19,6 +19,16 @@ type Program struct {
 	Root *Command
 }
 
+// Place says where a command is written. It is no part of the grammar, which so stays the same when code moves.
+type Place struct {
+	Program *Program
+	Command *Command
+	// Words lead to the command from the root.
+	Words []string
+	// At is its declaration, and Example the text of its examples, if the model knows that.
+	At, Example finding.Position
+}
+
 // Command is what one command accepts.
 type Command struct {
 	Name    string
@@ -44,9 +54,6 @@ type Command struct {
 	// Positionals are the arguments that the library knows by name.
 	Positionals []*Flag
 	Groups      []Group
-
-	// At is where it is declared, and Example where its examples are written, if the model knows.
-	At, Example finding.Position
 }
 
 // Flag is what one flag, or one positional argument, accepts.

@@ -112,7 +112,7 @@ func (p *parser) unknownFlag(w shell.Word, name string, short bool) {
 	// A program that edits its arguments may let a long flag have one dash, put "--" before the words
 	// that it passes on, or put in the name of a default command.
 	edited := c.Rewritten && (p.passesOn() || short && p.lookup(whole, false) != nil || len(p.Path) == 1 && slices.ContainsFunc(c.Commands, func(sub *Command) bool { return sub.Has(name) }))
-	if p.open(name) || edited || !isName(name) || metaword(whole) || strings.HasPrefix(w.Text, "-test.") {
+	if p.open(name) || edited || !isName(name) || strings.Contains(whole, ":") || metaword(whole) || strings.HasPrefix(w.Text, "-test.") {
 		p.over = true
 		return
 	}

@@ -32,7 +32,7 @@ var instructions = strings.Fields("run running re-run rerun use using try see ex
 
 // Instructs reports whether the words before a mention tell the reader to use it.
 func Instructs(before string) bool {
-	words := wordsOf(before[max(0, len(before)-40):])
+	words := wordsOf(strings.TrimSuffix(before[max(0, len(before)-40):], "'"))
 	if n := len(words); n > 0 && (words[n-1] == "the" || words[n-1] == "command") {
 		words = words[:n-1]
 	}
@@ -114,8 +114,11 @@ func Flags(text string) []Mention {
 	return find(mentions().flag, text)
 }
 
-// Tools returns the names that a text tells its reader to call.
-func Tools(text string) []Mention { return find(mentions().tool, text) }
+// Tools returns the names that a text tells its reader to call. In a description, as opposed to a query or
+// a log, "an ID from list_jobs" does so too.
+func Tools(text string, description bool) []Mention {
+	return slices.DeleteFunc(find(mentions().tool, text), func(m Mention) bool { return !description && !m.Sure && !Instructs(text[:m.Offset]) })
+}
 
 // Arguments returns the parameters that a text tells its reader to pass.
 func Arguments(text string) []Mention {
