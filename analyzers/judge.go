@@ -45,6 +45,8 @@ type Result struct {
 	Offer *reference.Offer
 	// OtherBuild is as in Fact.
 	OtherBuild bool
+	// CutShort is set if a budget ran out, which may have cost a finding that a directive is there for.
+	CutShort bool
 
 	// The rest is for the findings that take a whole module, which only opvet's own driver can see.
 	Candidates []Candidate
@@ -72,6 +74,7 @@ func Judge(m *model.Model, program *manifest.Result, imported []*Fact, s *settin
 	provenBelow := slices.Clone(fact.Proven)
 
 	result := &Result{Mounted: orphan.Mounted(m), Offer: reference.OfferOf(m), OtherBuild: fact.OtherBuild}
+	result.CutShort = slices.ContainsFunc(m.Gaps, func(gap model.Gap) bool { return gap.Limit != nil && gap.Limit.Budget() })
 	directives, invalid := readDirectives(unit)
 	for _, f := range invalid {
 		if f.Local = true; configure(&f, s) {

@@ -9,6 +9,26 @@ type Syntax struct {
 	// FindsFirst is set when the library looks for the command first, and then parses every flag as that command's.
 	// Otherwise each command parses the flags that stand between its name and the next.
 	FindsFirst bool
+	// CommandsFirst is set when no word after a flag names a command.
+	CommandsFirst bool
+	// DemandsCommand is set when a command that only holds others fails without one of them, rather than print its help.
+	DemandsCommand bool
+	// ChecksPath is set when the required flags and the groups of a command count for those below it, inherited or not.
+	ChecksPath bool
+	// Reorders is set when a command that takes flags anywhere moves those that it knows to the front, and then reads flags first.
+	Reorders bool
+	// Once is set when a flag that does not gather values may be given only once, and OneSpelling when any flag may be given under only one of its names.
+	Once, OneSpelling bool
+	// BareBools is set when a bool flag takes no value, even after "=".
+	BareBools bool
+	// Spills is set when what follows the "=" of a bool flag is read as the next word.
+	Spills bool
+	// DefaultsCount is set when a flag with a default counts as given, in a group.
+	DefaultsCount bool
+	// ChecksLast is set when only the last value that a flag is given has to be one of its choices.
+	ChecksLast bool
+	// Contiguous is set when no flag may stand among the words of an argument that repeats.
+	Contiguous bool
 	// Numbers is set when a word such as -5 is an argument.
 	Numbers bool
 	// NoDashValues is set when a word that begins with a dash is never the value of the flag before it.

@@ -231,7 +231,8 @@ func holds(v grammar.Verdict, ref prose.Reference) bool {
 	case r.Kind < grammar.Surplus:
 		return true
 	}
-	return ref.Setting == prose.Shown
+	// The bare name of a group of commands is a way to list them.
+	return ref.Setting == prose.Shown && (!v.Bare || len(v.Command().Commands) == 0)
 }
 
 func sentenceLike(ref prose.Reference) bool {

@@ -127,8 +127,8 @@ func (r *run) moduleFindings(analysed []*node, others []golist.Folder, silenced 
 			findings = append(findings, orphan.Finding)
 		}
 	}
-	if len(others) > 0 {
-		return findings // a directive may be there for a finding that only another module's program proves
+	if len(others) > 0 || slices.ContainsFunc(analysed, func(n *node) bool { return r.packages[n.index].Result.CutShort }) {
+		return findings // a directive may be there for a finding that only another module's program, or more steps, would prove
 	}
 	for _, n := range analysed {
 		for _, ignore := range r.packages[n.index].Result.Silenced {

@@ -1,5 +1,6 @@
 // Package gate tests the gate against the libraries themselves. It edits generated programs, runs both
 // versions on the same command lines, and demands that the gate fails whenever one of those stops working.
+// On the same programs, it demands that a command line in a script is reported exactly when it is refused.
 package gate
 
 import (
@@ -135,11 +136,7 @@ func build(t *testing.T, dir, library string, batch []pair, version func(pair) s
 	for _, p := range batch {
 		trees, lines = append(trees, version(p)), append(lines, p.lines...)
 	}
-	must(t, os.WriteFile(filepath.Join(dir, "trees.go"), []byte(program(library, trees)), 0o600))
-	input, err := json.Marshal(lines)
-	must(t, err)
-	var outcomes []string
-	must(t, json.Unmarshal(run(t, dir, input, "go", "run", "-tags=runner", "-gcflags=-N -l", "."), &outcomes))
+	outcomes := outcomesOf(t, dir, library, trees, lines)
 
 	self, err := os.Executable()
 	must(t, err)
@@ -151,6 +148,17 @@ func build(t *testing.T, dir, library string, batch []pair, version func(pair) s
 		t.Fatal(faults, doc.Unanalysed)
 	}
 	return doc, outcomes
+}
+
+// outcomesOf writes the program of some trees, and returns what each command line does: "" if it is refused.
+func outcomesOf(t *testing.T, dir, library string, trees []string, lines [][]string) []string {
+	t.Helper()
+	must(t, os.WriteFile(filepath.Join(dir, "trees.go"), []byte(program(library, trees)), 0o600))
+	input, err := json.Marshal(lines)
+	must(t, err)
+	var outcomes []string
+	must(t, json.Unmarshal(run(t, dir, input, "go", "run", "-tags=runner", "-gcflags=-N -l", "."), &outcomes))
+	return outcomes
 }
 
 func run(t *testing.T, dir string, input []byte, name string, args ...string) []byte {

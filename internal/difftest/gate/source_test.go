@@ -142,10 +142,9 @@ func program(library string, trees []string) string {
 			fmt.Fprintf(&each, "tree%d,\n", i)
 		}
 	}
-	imports := map[string]string{"cobra": `"github.com/spf13/cobra"`, "urfave": "\"context\"\n\"github.com/urfave/cli/v3\""}[library]
 	whole := "func allTrees() []tree {\nreturn []tree{\n%s}\n}\nfunc eachTree() []func() tree {\nreturn []func() tree{\n%s}\n}\n"
 	if library == "kong" {
 		whole = "type allTrees struct {\n%s}\nfunc eachTree() []func() any {\nreturn []func() any{\n%s}\n}\n"
 	}
-	return fmt.Sprintf("package main\nimport (\n%s\n)\n%s"+whole, imports, &declarations, &all, &each)
+	return fmt.Sprintf("package main\nimport (\n%s\n)\n%s"+whole, strings.ReplaceAll(quoted(strings.Fields(imports[library])), ", ", "\n"), &declarations, &all, &each)
 }

@@ -126,6 +126,7 @@ func (b *builder) flag(n *model.Node, listed model.Listed) *Flag {
 	f := &Flag{
 		Names: append([]string{listed.Key}, texts(listed.Aliases)...), Letters: texts(append([]model.Name{listed.Short}, listed.Letters...)),
 		Inherited: listed.Persistent, Hidden: listed.Hidden == model.Yes, Preset: len(listed.Env) > 0,
+		HasDefault: listed.Default != nil && listed.Default.Known(),
 	}
 	switch {
 	case listed.Implied.Given():
@@ -148,6 +149,7 @@ func (b *builder) flag(n *model.Node, listed model.Listed) *Flag {
 			always = always && b.Logic.Assures(n.When, mark.At.When)
 		}
 	}
+	f.Preset = f.Preset || n.Dialect.Syntax.DefaultsCount && listed.Default != nil
 	f.Required = listed.Required && always && !listed.Conditional && !f.Preset
 	return f
 }

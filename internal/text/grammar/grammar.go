@@ -68,8 +68,8 @@ type Flag struct {
 	// Required is set if only the command line can give it the value that it must have.
 	Required bool
 	// Preset is set if it may count as given though the command line lacks it.
-	Preset            bool
-	Inherited, Hidden bool
+	Preset                        bool
+	Inherited, Hidden, HasDefault bool
 }
 
 // Group is a rule on some flags, each by its first name.

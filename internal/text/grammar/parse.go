@@ -52,12 +52,22 @@ type parser struct {
 	vague   bool // it may have more flags or arguments than are written, or fewer
 	helps   bool // one of the library's own flags keeps the command from running
 	dashes  bool // flags have ended
+	parted  int  // how many arguments came before the last flag
 }
 
 // A use is a flag on a command line.
 type use struct {
 	*Flag
 	word shell.Word
+}
+
+// isNamedBy reports whether a word may give the flag.
+func (f *Flag) isNamedBy(w shell.Word) bool {
+	if name, long := strings.CutPrefix(w.Text, "--"); long {
+		name, _, _ = strings.Cut(name, "=")
+		return slices.Contains(f.Names, name)
+	}
+	return strings.HasPrefix(w.Text, "-") && strings.ContainsAny(w.Text, strings.Join(f.Letters, ""))
 }
 
 // find follows the names of commands past all flags, as cobra does, and returns the other words.
@@ -127,18 +137,40 @@ func (p *parser) read(words []shell.Word) {
 		case c.RawArgs != model.No && (p.found || len(c.Commands) == 0):
 			p.over = true
 		case w.Text == "--" && !p.dashes:
-			p.dashes, p.found = true, p.found || c.Syntax.FindsFirst
+			p.dashes, p.found, p.parted = true, p.found || c.Syntax.FindsFirst, len(p.args)
 		case len(w.Text) < 2 || w.Text[0] != '-' || p.dashes:
-			p.argument(w)
+			if p.argument(w); p.Command() != c && c.Syntax.Reorders && p.Command().FlagsFirst == model.No {
+				words = p.reorder(words)
+			}
 		case c.RawArgs != model.No:
 			p.over = true
 		case c.Syntax.Numbers && w.Text[1] != '-' && !unicode.IsLetter(rune(w.Text[1])):
 			p.dashes = true
 			p.argument(w)
 		default:
+			p.found = p.found || c.Syntax.CommandsFirst && len(p.Path) > 1
+			p.parted = len(p.args)
 			words = p.flag(w, words)
 		}
 	}
+}
+
+// reorder moves the flags that the current command has to the front, each with the word after it, as urfave/cli v1 does.
+func (p *parser) reorder(words []shell.Word) []shell.Word {
+	var front, rest []shell.Word
+	mayBeValue := false
+	for i, w := range words {
+		name, _, hasValue := strings.Cut(strings.TrimLeft(w.Text, "-"), "=")
+		switch known := strings.HasPrefix(w.Text, "-") && (p.lookup(name, false) != nil || p.builtin(name)); {
+		case known || mayBeValue:
+			front, mayBeValue = append(front, w), known && !hasValue
+		case w.Text == "--":
+			return slices.Concat(front, words[i:i+1], rest, words[i+1:])
+		default:
+			rest = append(rest, w)
+		}
+	}
+	return append(front, rest...)
 }
 
 func (p *parser) argument(w shell.Word) {
@@ -154,8 +186,12 @@ func (p *parser) argument(w shell.Word) {
 		p.unknownCommand(w)
 		return
 	}
+	if c.Syntax.Contiguous && c.Max == model.Unlimited && len(c.Positionals) > 0 && p.parted >= len(c.Positionals) && !p.vague && !w.Spreads {
+		p.refuse(Surplus, w, "arguments", "%q takes the words of <%s> only in one run, without a flag among them", p.typed(), c.Positionals[len(c.Positionals)-1].Names[0])
+		return
+	}
 	p.args, p.vague = append(p.args, w), p.vague || w.Spreads
-	p.dashes = p.dashes || c.FlagsFirst == model.Yes
+	p.dashes = p.dashes || c.FlagsFirst == model.Yes || c.Syntax.Reorders
 	p.over = c.FlagsFirst == model.Unsure
 }
 
@@ -191,7 +227,7 @@ func (p *parser) flag(w shell.Word, rest []shell.Word) []shell.Word {
 		case f.Valued != model.No || letters == "" || letters[0] == '=':
 			return p.value(use{f, w}, strings.TrimPrefix(letters, "="), letters != "", rest)
 		default:
-			p.given = append(p.given, use{f, w})
+			p.give(use{f, w})
 		}
 	}
 	return rest
@@ -200,9 +236,16 @@ func (p *parser) flag(w shell.Word, rest []shell.Word) []shell.Word {
 // value gives a flag its value, from its own word or the next, and returns the words that it leaves.
 func (p *parser) value(u use, value string, hasValue bool, rest []shell.Word) []shell.Word {
 	c := p.Command()
-	p.given = append(p.given, u)
+	p.give(u)
 	dashed := len(rest) > 0 && len(rest[0].Text) > 1 && rest[0].Text[0] == '-'
+	if c.Syntax.ChecksLast && len(u.Choices) > 0 && slices.ContainsFunc(rest, u.isNamedBy) {
+		u.Flag = &Flag{Names: u.Names, Valued: u.Valued, Type: u.Type}
+	}
 	switch {
+	case hasValue && c.Syntax.BareBools && u.Type == "bool":
+		p.refuse(BadValue, u.word, u.Names[0], "%s of %q takes no value", p.spell(u.Flag), p.typed())
+	case hasValue && c.Syntax.Spills && u.Type == "bool":
+		return append([]shell.Word{{Text: value, Offset: u.word.Offset}}, rest...)
 	case hasValue:
 		w := u.word
 		w.Text = value
@@ -213,7 +256,7 @@ func (p *parser) value(u use, value string, hasValue bool, rest []shell.Word) []
 			p.checkValue(u.Flag, p.spell(u.Flag), rest[0])
 			return rest[1:]
 		}
-	case len(rest) == 0 || dashed && c.Syntax.NoDashValues && strings.HasPrefix(rest[0].Text, "--"):
+	case len(rest) == 0 || dashed && c.Syntax.NoDashValues && (rest[0].Text[1] == '-' || unicode.IsLetter(rune(rest[0].Text[1]))):
 		if !p.vague && !(c.Explains && len(p.Path) > 1) {
 			p.refuse(MissingValue, u.word, u.Names[0], "%s of %q needs a value", p.spell(u.Flag), p.typed())
 		}
@@ -223,6 +266,22 @@ func (p *parser) value(u use, value string, hasValue bool, rest []shell.Word) []
 		return rest[1:]
 	}
 	return rest
+}
+
+func (p *parser) give(u use) {
+	syntax := p.Command().Syntax
+	spelling := func(u use) string {
+		name, _, _ := strings.Cut(strings.TrimLeft(u.word.Text, "-"), "=")
+		return name
+	}
+	switch i := slices.IndexFunc(p.given, func(earlier use) bool { return earlier.Flag == u.Flag }); {
+	case i < 0:
+	case syntax.Once && u.Type != "" && !model.Repeats(u.Type):
+		p.refuse(Conflict, u.word, u.Names[0], "%q takes %s only once", p.typed(), p.spell(u.Flag))
+	case syntax.OneSpelling && !p.Command().Clusters && spelling(p.given[i]) != spelling(u):
+		p.refuse(Conflict, u.word, u.Names[0], "%q takes %s under only one of its names", p.typed(), p.spell(u.Flag))
+	}
+	p.given = append(p.given, u)
 }
 
 // skim looks in the rest of a synopsis for long flags that the command lacks.

@@ -226,7 +226,13 @@ func decimal(text string) string {
 // finish checks what takes the whole line.
 func (p *parser) finish() {
 	c := p.Command()
-	if p.helps || c.Runs != model.Yes || c.RawArgs != model.No || c.Fallback || slices.ContainsFunc(p.given, func(u use) bool { return u.Names[0] == "help" || u.Names[0] == "version" && u.Valued == model.No }) {
+	if p.helps || c.RawArgs != model.No || c.Fallback || slices.ContainsFunc(p.given, func(u use) bool { return u.Names[0] == "help" || u.Names[0] == "version" && u.Valued == model.No }) {
+		return
+	}
+	if c.Runs != model.Yes {
+		if c.Runs == model.No && c.Syntax.DemandsCommand && len(c.Commands) > 0 && !p.vague {
+			p.refuse(Missing, p.program, "command", "%q needs a command", p.typed())
+		}
 		return
 	}
 	for i, w := range p.args {
@@ -240,8 +246,10 @@ func (p *parser) finish() {
 			p.refuse(BadValue, w, w.Text, "%q takes %s, not %q", p.typed(), list(c.Values, "or"), w.Text)
 		}
 	}
-	for _, group := range c.Groups {
-		p.checkGroup(group)
+	for _, owner := range p.Path {
+		for _, group := range owner.Groups {
+			p.checkGroup(owner, group)
+		}
 	}
 	if p.vague {
 		return
@@ -252,11 +260,18 @@ func (p *parser) finish() {
 	case n < c.Min || slices.Contains(c.Except, n):
 		p.refuse(Missing, p.program, "arguments", "%q takes %s, not %d", p.typed(), c.arity(), n)
 	}
-	for _, f := range p.visible() {
-		if f.Required && !c.Configured && p.lookup(f.Names[0], false) == f && p.use(f.Names[0]) == nil {
-			p.refuse(Missing, p.program, f.Names[0], "%q requires %s", p.typed(), p.spell(f))
+	for _, owner := range p.Path {
+		for _, f := range owner.Flags {
+			if f.Required && !c.Configured && p.counts(f) && p.use(f.Names[0]) == nil {
+				p.refuse(Missing, p.program, f.Names[0], "%q requires %s", p.typed(), p.spell(f))
+			}
 		}
 	}
+}
+
+// counts reports whether the library checks a flag of some command on the path, when the last of them runs.
+func (p *parser) counts(f *Flag) bool {
+	return p.Command().Syntax.ChecksPath || p.lookup(f.Names[0], false) == f
 }
 
 // strayValue explains an argument that was meant as the value of the switch before it.
@@ -276,15 +291,25 @@ func (p *parser) use(name string) *use {
 	return nil
 }
 
-func (p *parser) checkGroup(group Group) {
+func (p *parser) checkGroup(owner *Command, group Group) {
 	var given, absent []string
 	last, complete := p.program, !p.vague && !p.Command().Configured
 	for _, name := range group.Flags {
+		f := p.lookup(name, false)
+		if i := slices.IndexFunc(owner.Flags, func(f *Flag) bool { return f.Names[0] == name }); i >= 0 {
+			f = owner.Flags[i]
+		}
+		if owner != p.Command() && (f == nil || !p.counts(f)) {
+			return
+		}
 		if u := p.use(name); u != nil {
 			given, last = append(given, p.dashed(name)), u.word
 			continue
 		}
-		f := p.lookup(name, false)
+		if f != nil && f.HasDefault && owner.Syntax.DefaultsCount {
+			given = append(given, p.dashed(name)+" (by its default)")
+			continue
+		}
 		absent, complete = append(absent, p.dashed(name)), complete && f != nil && !f.Preset
 	}
 	switch {

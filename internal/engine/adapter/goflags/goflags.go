@@ -15,7 +15,7 @@ import (
 )
 
 var dialect = model.Dialect{
-	Library: "go-flags", Dashes: "--", Syntax: &model.Syntax{Clusters: true, Flags: []string{"help", "h"}},
+	Library: "go-flags", Dashes: "--", Syntax: &model.Syntax{Clusters: true, BareBools: true, NoDashValues: true, DemandsCommand: true, Flags: []string{"help", "h"}},
 	Redefined:     "go-flags refuses the struct or, if the two are added apart, sets only the later one",
 	Unreachable:   "typing it reaches only one of this command and %q",
 	LongShorthand: "is more than one character; go-flags refuses the struct", WideShorthands: true,

@@ -18,7 +18,7 @@ import (
 
 var dialect = model.Dialect{
 	Library: "hashicorp/cli", Dashes: "-",
-	Syntax: &model.Syntax{OneDash: true, Flags: []string{"help", "h", "version", "v", "autocomplete-install", "autocomplete-uninstall"}},
+	Syntax: &model.Syntax{OneDash: true, CommandsFirst: true, DemandsCommand: true, Flags: []string{"help", "h", "version", "v", "autocomplete-install", "autocomplete-uninstall"}},
 }
 
 // Library is the library in one evaluation.

@@ -16,7 +16,7 @@ const fails = "Parse fails, whatever the command line"
 var dialect = model.Dialect{
 	Library: "kingpin", Dashes: "--",
 	Syntax: &model.Syntax{
-		Clusters: true, NoDashValues: true, Negates: true, RootCommands: []string{"help"},
+		Clusters: true, NoDashValues: true, Negates: true, Once: true, Spills: true, DemandsCommand: true, RootCommands: []string{"help"},
 		Flags: strings.Fields("help h help-long help-man help-compact help-llm completion-bash completion-script-bash completion-script-zsh"),
 	},
 	Redefined: fails, Shadowed: fails + ", and not only for %q", ShorthandClash: fails + ", and not only for %q",

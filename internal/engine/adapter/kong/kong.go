@@ -17,7 +17,10 @@ const inheritedClash = "kong.New fails or, if it meets the inherited flag later,
 
 var dialect = model.Dialect{
 	Library: "kong", Dashes: "--",
-	Syntax:    &model.Syntax{Clusters: true, NoDashValues: true, MoreBools: []string{"yes", "no"}, Flags: []string{"help", "h"}},
+	Syntax: &model.Syntax{
+		DemandsCommand: true, ChecksPath: true, DefaultsCount: true, ChecksLast: true, Contiguous: true,
+		Clusters: true, NoDashValues: true, MoreBools: []string{"yes", "no"}, Flags: []string{"help", "h"},
+	},
 	Redefined: "kong.New fails", Repeated: "kong.New fails",
 	Shadowed: inheritedClash, ShorthandClash: inheritedClash,
 	Unreachable: "typing it reaches only one of this command and %q", Namesake: "kong.New fails",

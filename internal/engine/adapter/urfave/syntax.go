@@ -8,8 +8,8 @@ import (
 )
 
 func (l *Library) syntax() *model.Syntax {
-	s := &model.Syntax{OneDash: true, Flags: []string{"help", "h", "generate-bash-completion"}, Commands: []string{"help", "h"}, NamesValues: true}
-	if !l.v2 {
+	s := &model.Syntax{OneDash: true, ChecksPath: true, Flags: []string{"help", "h", "generate-bash-completion"}, Commands: []string{"help", "h"}, NamesValues: true}
+	if s.OneSpelling, s.Reorders = l.v2, l.v1; !l.v2 {
 		s.Numbers, s.Flags[2], s.RootCommands = true, "generate-shell-completion", []string{"completion"}
 	}
 	return s
