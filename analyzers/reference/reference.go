@@ -11,6 +11,9 @@ import (
 // Rules are the package's rules.
 var Rules = []*check.Rule{docsDrift, exampleInvalid, mentionUnknown, docsInvalid, usageMismatch}
 
+// DocumentRules are those that read files other than Go source.
+var DocumentRules = []check.Info{docsDrift.Info, docsInvalid.Info}
+
 var exampleInvalid = &check.Rule{Info: check.Info{
 	Code: "OP501", Name: "example-invalid", Severity: check.Error,
 	Summary: "the program would refuse a command line in its own help, or a command's only example runs a sibling",

@@ -24,11 +24,15 @@ type documentFile struct {
 }
 
 // ReadDocuments makes the Markdown, the scripts and the workflows of the main modules a part of the workspace.
-// A host that cannot show findings in those files leaves them out.
-func (w *Workspace) ReadDocuments() {
+// A host that cannot show findings in those files leaves them out. Unless o asks for their sections, so does a module
+// that turns off the rules on them.
+func (w *Workspace) ReadDocuments(o Options) {
 	w.documents = map[string][]documentFile{}
 	all := sha256.New()
 	for _, module := range w.toolchain.Modules {
+		if s, err := settings.Find(module.Dir); o.Drafts || !o.Sections && err == nil && !slices.ContainsFunc(reference.DocumentRules, s.Enabled) {
+			continue
+		}
 		names := document.Find(module.Dir)
 		if len(names) == 0 {
 			continue
@@ -81,7 +85,7 @@ type verdict struct {
 }
 
 // judgeDocuments adds to a report what there is to say of the documents of one module.
-func (w *Workspace) judgeDocuments(report *Report, a *analysis, s *settings.Settings) {
+func (w *Workspace) judgeDocuments(report *Report, a *codeReport, s *settings.Settings) {
 	files := slices.DeleteFunc(slices.Clone(w.documents[s.Root]), func(f documentFile) bool { return s.Excluded(f.File) })
 	if len(files) == 0 {
 		return

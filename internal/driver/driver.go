@@ -29,6 +29,8 @@ import (
 type Options struct {
 	// Drafts asks for the manifest of each main package, and not only of those that have one checked in.
 	Drafts bool
+	// Sections asks for the generated sections of documents, even if no rule checks them.
+	Sections bool
 	// FindingsOnly leaves the report's surface empty, which saves the time to list it.
 	FindingsOnly bool
 	// Lenient is for an old revision, whose settings may name what is gone. It ignores baselines too.
@@ -48,12 +50,12 @@ type Options struct {
 // If only some of them could be analysed, it returns both their report and an error. A caller may
 // show that report, but must not pass it off as complete.
 func Run(ctx context.Context, w *Workspace, o Options) (*Report, error) {
-	var a *analysis
+	var a *codeReport
 	var incomplete error
 	if len(w.documents) == 0 {
-		a, incomplete = analyse(ctx, w, o)
+		a, incomplete = runCode(ctx, w, o)
 	} else { // an edit to a document leaves this much as it was
-		a, incomplete = remember(w, [...]bool{o.Drafts, o.FindingsOnly, o.Lenient}, func() (*analysis, error) { return analyse(ctx, w, o) })
+		a, incomplete = remember(w, [...]bool{o.Drafts, o.FindingsOnly, o.Lenient}, func() (*codeReport, error) { return runCode(ctx, w, o) })
 	}
 	if a == nil {
 		return nil, incomplete
@@ -71,8 +73,8 @@ func Run(ctx context.Context, w *Workspace, o Options) (*Report, error) {
 	return report, incomplete
 }
 
-// analyse is Run up to where the Go code has no more to say.
-func analyse(ctx context.Context, w *Workspace, o Options) (*analysis, error) {
+// runCode is Run up to where the Go code has no more to say.
+func runCode(ctx context.Context, w *Workspace, o Options) (*codeReport, error) {
 	graph, cached, err := w.graph(ctx)
 	if err != nil {
 		return nil, err
@@ -102,7 +104,7 @@ func analyse(ctx context.Context, w *Workspace, o Options) (*analysis, error) {
 	incomplete := w.failures(graph, r.nodes)
 	// The files of a cached graph are missing if the module cache has been emptied; go list fetches them.
 	if r.badExportData.Load() || cached && errors.Is(incomplete, fs.ErrNotExist) {
-		return analyse(ctx, w.withoutCache(), o)
+		return runCode(ctx, w.withoutCache(), o)
 	}
 	r.record(graph)
 	a := r.merge(graph.WholeModule && incomplete == nil, graph.Others)

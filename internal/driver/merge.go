@@ -33,8 +33,8 @@ type Report struct {
 	Generated []Generated
 }
 
-// An analysis is all that the Go code decides: a report without documents and baselines, and what those need.
-type analysis struct {
+// A codeReport is all that the Go code decides: a report without documents and baselines, and what those need.
+type codeReport struct {
 	Report   *Report
 	Settings []*settings.Settings // of the main modules
 	// Everything is set if the report covers every module of the workspace.
@@ -53,7 +53,7 @@ type Package struct {
 }
 
 // merge joins the outcomes of the requested packages. others are the modules of the workspace that were left out.
-func (r *run) merge(wholeModule bool, others []golist.Folder) *analysis {
+func (r *run) merge(wholeModule bool, others []golist.Folder) *codeReport {
 	report := &Report{WholeModule: wholeModule, Nested: r.workspace.nestedPrograms(), Untested: untested(r.nodes, r.workspace.toolchain.GOVERSION)}
 	var analysed []*node
 	var surfaces []*inventory.Surface
@@ -86,7 +86,7 @@ func (r *run) merge(wholeModule bool, others []golist.Folder) *analysis {
 			report.Findings[i].Fix = nil
 		}
 	}
-	a := &analysis{Report: report, Everything: wholeModule && len(others) == 0, Programs: programs, Subjects: r.subjects(analysed)}
+	a := &codeReport{Report: report, Everything: wholeModule && len(others) == 0, Programs: programs, Subjects: r.subjects(analysed)}
 	for _, root := range slices.Sorted(maps.Keys(r.modules)) {
 		a.Settings = append(a.Settings, r.modules[root])
 	}
