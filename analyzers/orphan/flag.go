@@ -98,9 +98,11 @@ func explained(p *check.Pass, in check.Input) bool {
 // wordsLookedFor returns the names of the flags that are spelled out in code which reads os.Args by itself.
 func wordsLookedFor(program *ir.Program) map[string]bool {
 	words, seen := map[string]bool{}, map[*ir.Decl]bool{}
-	var visit func(d *ir.Decl, handed bool)
-	visit = func(d *ir.Decl, handed bool) {
-		if d == nil || d.Pkg.ThirdParty || !handed && (seen[d] || !d.Has(ir.Ambient|ir.Touches)) {
+	const maxHands = 2 // how many calls deep the arguments are taken to go
+	var visit func(d *ir.Decl, hands int)
+	visit = func(d *ir.Decl, hands int) {
+		handed := hands > 0
+		if hands > maxHands || d == nil || d.Pkg.ThirdParty || !handed && (seen[d] || !d.Has(ir.Ambient|ir.Touches)) {
 			return
 		}
 		var texts []string
@@ -113,19 +115,22 @@ func wordsLookedFor(program *ir.Program) map[string]bool {
 		for _, text := range texts {
 			words[text] = words[text] || text != "" && (readsArgs || handed)
 		}
-		if handed {
-			return
-		}
-		seen[d] = true
+		seen[d] = seen[d] || !handed
 		for _, sym := range d.Refs {
-			if visit(program.Decl(sym), false); readsArgs {
-				visit(program.Decl(sym), true)
+			ref := program.Decl(sym)
+			if !handed {
+				visit(ref, 0)
+			}
+			if handed && d.Kind == ir.FuncDecl && ref != nil && ref.Kind == ir.VarDecl { // it may stand in for a constant
+				visit(ref, hands)
+			} else if handed || readsArgs {
+				visit(ref, hands+1)
 			}
 		}
 	}
-	visit(program.Decl(program.Pkg.Path+".main"), false)
+	visit(program.Decl(program.Pkg.Path+".main"), 0)
 	for _, step := range program.Inits {
-		visit(step.Decl, false)
+		visit(step.Decl, 0)
 	}
 	return words
 }

@@ -77,6 +77,12 @@ func (l *Library) Func(name string) eval.Intrinsic {
 		return adapter.Returns(&option{prefix: eval.String("")})
 	case "WithEnvVarPrefix":
 		return func(c *eval.Call) eval.Value { return &option{prefix: c.Args[0]} }
+	case "WithConfigFileFlag": // Parse reads that flag
+		return func(c *eval.Call) eval.Value {
+			name, in := l.Name(c.Args[0]), l.Model.AnyTime
+			in.Names[name.Text], in.All = true, in.All || !name.Known
+			return new(option)
+		}
 	case "Parse":
 		return l.parseSet
 	case "Command.Parse", "Command.ParseAndRun", "Command.Run":

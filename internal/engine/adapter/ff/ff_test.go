@@ -31,6 +31,15 @@ func TestFFCLI(t *testing.T) {
 	fmt.Println(*debug)`,
 		Shows: `command tool
 	-debug bool $DEBUG`,
+	}, {
+		Says: "Parse reads the flag that names the configuration file",
+		Main: `set := flag.NewFlagSet("tool", flag.ExitOnError)
+	debug := set.Bool("debug", false, "")
+	set.String("config", "", "")
+	set.String("zone", "", "")
+	ff.Parse(set, os.Args[1:], ff.WithConfigFileFlag("config"))
+	fmt.Println(*debug)`,
+		Finds: []string{"OP104 -zone"},
 	}}, library.Flag, library.FFV3)
 }
 
