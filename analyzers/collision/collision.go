@@ -15,7 +15,7 @@ var Rules = []*check.Rule{
 	commandDuplicate, groupUnknown, toolDuplicate, variableShared, bindingDuplicate, hookHidden,
 }
 
-const otherLibraries = "[Libraries](docs/libraries.md) says what urfave/cli and kong do."
+const otherLibraries = "[Libraries](docs/libraries.md) says what the other libraries do."
 
 // long spells a flag's name as users type it.
 func long(d *model.Dialect, name model.Name) string {
