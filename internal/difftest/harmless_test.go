@@ -148,6 +148,7 @@ func renameFunctions(file source, pkg []source) (splices []splice) {
 }
 
 // padBodies starts each function and function literal with forty statements that do nothing.
+// It leaves out those that call nothing, since OP104 spares the flags of a command that is only a stub.
 func padBodies(file source, _ []source) (splices []splice) {
 	padding := "{ padding := 0; " + strings.Repeat("if padding++; padding < 0 { padding = 0 }; ", 20) + "};"
 	for n := range ast.Preorder(file.File) {
@@ -158,7 +159,7 @@ func padBodies(file source, _ []source) (splices []splice) {
 		case *ast.FuncLit:
 			body = n.Body
 		}
-		if body != nil {
+		if body != nil && strings.Contains(file.between(body.Pos(), body.End()), "(") {
 			splices = append(splices, splice{body.Lbrace + 1, body.Lbrace + 1, padding})
 		}
 	}

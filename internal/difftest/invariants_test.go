@@ -142,14 +142,16 @@ func TestFollowingLess(t *testing.T) {
 		}
 		return judgeCorpus(t, dir)
 	}
+	// Below these, no message fits in a string, and no atom can be added to a condition.
+	least := map[*limit.Limit]int{limit.Size: 16, limit.ConditionWork: 4}
 	most, between := map[*limit.Limit]int{}, map[*limit.Limit]int{}
 	for _, l := range limit.All {
 		most[l] = l.Value * 4
-		t.Run(l.Name+" at its least", func(t *testing.T) { compare(t, with(t, map[*limit.Limit]int{l: 1}), usual) })
+		t.Run(l.Name+" at its least", func(t *testing.T) { compare(t, with(t, map[*limit.Limit]int{l: max(1, least[l])}), usual) })
 	}
 	t.Run("all at their most", func(t *testing.T) { compare(t, usual, with(t, most)) })
 	// These run out in the middle of most programs, and not at their first step.
-	between[limit.RootSteps], between[limit.HelperSteps], between[limit.Depth] = 150, 20, 3
+	between[limit.RootSteps], between[limit.HelperSteps], between[limit.Depth] = 150, 20, 6
 	for l, value := range between {
 		t.Run(l.Name+" midway", func(t *testing.T) { compare(t, with(t, map[*limit.Limit]int{l: value}), usual) })
 	}

@@ -43,6 +43,8 @@ type Spec struct {
 	Shows string
 	// Finds holds the start of each finding, such as "OP306 --port", in the order of their lines.
 	Finds []string
+	// AnyFindings leaves the findings unchecked.
+	AnyFindings bool
 	// Check, if set, looks at what inspect does not print.
 	Check func(*testing.T, *model.Model)
 }
@@ -65,7 +67,7 @@ func Run(t *testing.T, path string, specs []Spec, also ...string) {
 			for _, f := range result.Findings {
 				found = append(found, f.Code+" "+f.Message)
 			}
-			if !slices.EqualFunc(found, spec.Finds, strings.HasPrefix) {
+			if !spec.AnyFindings && !slices.EqualFunc(found, spec.Finds, strings.HasPrefix) {
 				t.Errorf("found %q, want %q", found, spec.Finds)
 			}
 			if spec.Check != nil {
@@ -75,7 +77,7 @@ func Run(t *testing.T, path string, specs []Spec, also ...string) {
 	}
 }
 
-var standard = []string{"context", "encoding/json", "errors", "fmt", "log", "math/big", "os", "reflect", "slices", "strconv", "strings", "time"}
+var standard = []string{"context", "encoding/json", "errors", "fmt", "log", "math/big", "os", "reflect", "slices", "strconv", "strings", "sync", "time"}
 
 // libraries are the packages that a spec can import, by path.
 type libraries struct {

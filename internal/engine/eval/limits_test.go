@@ -1,0 +1,130 @@
+package eval_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/opvet/opvet/internal/engine/adapter/adaptertest"
+	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/internal/engine/limit"
+	"github.com/opvet/opvet/model"
+)
+
+// repeat joins n copies of a format, which has each one's number as its first operand and the next as its second.
+func repeat(n int, format string) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, format+"%.0[1]s%.0[2]s\n", fmt.Sprint(i), fmt.Sprint(i+1))
+	}
+	return text.String()
+}
+
+// TestLimits has a program that reaches each limit. The model must name the limit, and must no longer do so
+// once the limit is lifted. The two budgets of steps are lowered first, to keep the test quick.
+func TestLimits(t *testing.T) {
+	const named = `root := &cobra.Command{Use: "app"}
+		root.Flags().Bool("x", false, "")
+		%s
+		_ = root.Execute()`
+	again := func(condition string) string {
+		return fmt.Sprintf(named, "if "+condition+" {\nroot.Flags().Bool(\"x\", false, \"\")\n}")
+	}
+	const busy = `func busy(c *cobra.Command) { for i := range 500 { c.Flags().Bool(fmt.Sprint("f", i), false, "") } }`
+	inputs := repeat(24, `e%[1]s := os.Getenv("%[1]s") == "1"`)
+	programs := map[*limit.Limit]adaptertest.Spec{
+		limit.RootSteps:    {Decls: busy, Main: fmt.Sprintf(named, "busy(root)")},
+		limit.PackageSteps: {Decls: busy, Main: fmt.Sprintf(named, "busy(root)")},
+		limit.Depth: {
+			Decls: `func dive(c *cobra.Command, n int) { if n > 0 { dive(c, n-1) } else { c.Flags().Bool("y", false, "") } }`,
+			Main:  fmt.Sprintf(named, "dive(root, 600)"),
+		},
+		limit.Size: {Main: fmt.Sprintf(named, "name := \"n\"\nfor range 21 { name += name }\nroot.Flags().Bool(name, false, \"\")")},
+		limit.HelperSteps: {
+			Decls: "func sum() (n int) {\nfor i := 0; i < 5000; i++ { n += 1 }\nreturn n\n}",
+			Main:  again("sum() == 5000"),
+		},
+		limit.HelperBranches: {
+			Decls: "func yes() bool { return true }\nfunc wander() bool {\n" + repeat(20, `if os.Getenv("%[1]s") == "1" { fmt.Println() }`) + "return yes()\n}",
+			Main:  again("wander()"),
+		},
+		limit.RepeatSteps: {
+			Decls: "type box struct{ on bool }\nfunc fill(b *box) {\n" + repeat(200, "_ = %[1]s + len(\"\"[:0])") + "b.on = true\n}",
+			Main:  "fill(new(box))\nfill(new(box))\nb := new(box)\nfill(b)\n" + again("b.on"),
+		},
+		limit.Turns: {
+			Main: "n := 0\nfor {\nif n++; n == 20 { break }\n}\n" + again("n == 20"),
+		},
+		limit.Alternatives: {
+			Main: "word, name := os.Getenv(\"A\"), \"\"\n" + repeat(20, `if word == "%[1]s" { name = "n%[1]s" }`) + again(`name == "n3"`),
+		},
+		limit.ConditionNodes: {
+			Main: inputs + again(strings.ReplaceAll(repeat(24, "e%[1]s !="), "\n", " ")+`(os.Getenv("A") == "1" && os.Getenv("B") == "1")`),
+		},
+		limit.ConditionWork: {
+			Main: inputs + again("!(e0 && e12 || e1 && e13 || e2 && e14 || e3 && e15 || e4 && e16 || e5 && e17 || e6 && e18 || e7 && e19 || e8 && e20 || e9 && e21 || e10 && e22 || e11 && e23)"),
+		},
+		limit.Rivals: {
+			Main: "root := &cobra.Command{Use: \"app\"}\nswitch os.Getenv(\"A\") {\n" + repeat(40, `case "%[1]s": root.Flags().Bool("x", false, "")`) + "}\n_ = root.Execute()",
+		},
+	}
+	lowered := map[*limit.Limit]int{limit.RootSteps: 10_000, limit.PackageSteps: 10_000}
+	for l, spec := range programs {
+		for _, lifted := range []bool{false, true} {
+			restore := setLimits(l, lowered[l], lifted)
+			spec.Says, spec.AnyFindings = fmt.Sprintf("%s lifted=%t", l.Name, lifted), true
+			spec.Check = func(t *testing.T, m *model.Model) {
+				if reached := slices.ContainsFunc(m.AllGaps(), func(gap model.Gap) bool { return gap.Limit == l }); reached == lifted {
+					t.Errorf("the gaps are %+v", m.AllGaps())
+				}
+			}
+			adaptertest.Run(t, library.Cobra, []adaptertest.Spec{spec})
+			restore()
+		}
+	}
+	// TestWrapping and the adapters' tests of CutShort have the other two.
+	if len(programs)+2 != len(limit.All) || len(limit.All) > 15 {
+		t.Errorf("there are %d limits, and %d programs", len(limit.All), len(programs))
+	}
+}
+
+// setLimits gives l a lower value if that is not 0, or lifts it. A limit on conditions is tested with the other one lifted.
+func setLimits(l *limit.Limit, lower int, lifted bool) (restore func()) {
+	old := map[*limit.Limit]int{}
+	set := func(l *limit.Limit, value int) { old[l], l.Value = l.Value, value }
+	switch {
+	case lifted:
+		set(l, l.Value*1000)
+	case lower != 0:
+		set(l, lower)
+	}
+	if other := map[*limit.Limit]*limit.Limit{limit.ConditionWork: limit.ConditionNodes, limit.ConditionNodes: limit.ConditionWork}[l]; other != nil {
+		set(other, other.Value*1000)
+	}
+	return func() {
+		for l, value := range old {
+			l.Value = value
+		}
+	}
+}
+
+func TestWrapping(t *testing.T) {
+	wrapped := func(levels int) adaptertest.Spec {
+		return adaptertest.Spec{
+			Decls: "type box struct{ in *box; args map[string]any }\nfunc open(b *box) any {\nfor b.in != nil { b = b.in }\nreturn b.args[\"pge\"].(float64)\n}",
+			Main: `server.NewMCPServer("app", "1").AddTool(mcp.NewTool("list", mcp.WithNumber("page")), func(_ context.Context, r mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				fmt.Println(open(` + strings.Repeat("&box{in: ", levels-1) + "&box{args: r.GetArguments()" + strings.Repeat("}", levels) + `))
+				return nil, nil
+			})`,
+		}
+	}
+	shallow, deep := wrapped(2), wrapped(4)
+	shallow.Says, shallow.Finds = "arguments are found inside the program's own structs", []string{`OP209 tool "list" reads the argument "pge"`}
+	deep.Says, deep.Check = "past the limit, the model says that they were not", func(t *testing.T, m *model.Model) {
+		if len(m.Gaps) != 1 || m.Gaps[0].Limit != limit.Wrapping {
+			t.Errorf("the gaps are %+v", m.Gaps)
+		}
+	}
+	adaptertest.Run(t, library.MCPGo, []adaptertest.Spec{shallow, deep}, library.MCPGoServer)
+}
