@@ -249,8 +249,8 @@ func analyseBatch(t *testing.T, dir string) map[string]*outcome {
 	var findings []finding.Finding
 	decode(t, run(t, dir, self, "--format", "json", "./apart/..."), &findings)
 	for _, f := range findings {
-		// No probe here can see what clients refuse, nor what is never read: TestEffects does the latter.
-		if f.Code != "OP208" && f.Code != "OP104" && f.Code != "OP105" {
+		// No probe here can see what clients refuse, nor what is never read. TestEffects covers that.
+		if !slices.Contains([]string{"OP104", "OP105", "OP208", "OP213"}, f.Code) {
 			at(f.File).Faults = append(at(f.File).Faults, f.Code+" "+f.Message)
 		}
 	}
