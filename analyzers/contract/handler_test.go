@@ -15,6 +15,12 @@ func TestArgsIndex(t *testing.T) {
 		_ = cmd.Execute()`
 	}
 	const decls = `var check func([]string) error
+		func vague(words []string) error {
+			if len(words) < 1 { return os.Remove("a") }
+			if os.Getpid() > 9 && len(words) != 2 { return os.Remove("b") }
+			for _, name := range []string{"a", "b", "c", "d", "e", "f"} { if words[0] == name && os.Getpid() > 3 { return errors.New(name) } }
+			return nil
+		}
 		func second(words []string) string { return words[1] }
 		func need(words []string, n int) error { if len(words) < n { return errors.New("too few") }; return nil }`
 	var specs []adaptertest.Spec
@@ -25,6 +31,7 @@ func TestArgsIndex(t *testing.T) {
 		{"a slice needs its lower bound", "cobra.MaximumNArgs(3)", `fmt.Println(args[1:])`, `OP212 "app" needs 1`},
 		{"and no more", "cobra.MinimumNArgs(1)", `fmt.Println(args[1:])`, ""},
 		{"a helper may check", "nil", `if err := need(args, 1); err != nil { return err }; fmt.Println(args[0])`, ""},
+		{"with errors that are not known", "nil", `if err := vague(args); err != nil { return err }; fmt.Println(args[0])`, ""},
 		{"so may unknown code", "nil", `if err := check(args); err != nil { return err }; fmt.Println(args[0])`, ""},
 		{"or one of cobra's validators", "nil", `if err := cobra.ExactArgs(1)(cmd, args); err != nil { return err }; fmt.Println(args[0])`, ""},
 		{"the flag set knows the number too", "nil", `if cmd.Flags().NArg() > 0 { fmt.Println(args[0]) }`, ""},

@@ -35,6 +35,8 @@ func TestUnreadVariables(t *testing.T) {
 		{Says: "a read in code that cannot run counts", Decls: options, Main: withOptions(`o.show(); if false { fmt.Println(o.B) }`)},
 		{Says: "a variable's flag may be read by name", Decls: options, Main: withOptions(`o.show(); fmt.Println(cmd.Flags().Changed("b"))`)},
 		{Says: "or by a name that is not known", Decls: options, Main: withOptions(`o.show(); fmt.Println(cmd.Flags().GetString(os.Getenv("F")))`)},
+		{Says: "or in a function that a model has no need to call", Decls: options,
+			Main: withOptions(`o.show(); slices.SortFunc(os.Environ(), func(_, _ string) int { n, _ := cmd.Flags().GetString("b"); return len(n) })`)},
 		{Says: "main may read it afterwards", Decls: options, Main: withOptions(`o.show()`) + "\nfmt.Println(o.B)"},
 		{Says: "or in a deferred call", Decls: options, Main: `o := &options{}
 			defer func() { fmt.Println(o.B) }()` + withOptions(`o.show()`)[len("o := &options{}"):]},

@@ -87,7 +87,7 @@ func (e *Env) During(in *model.Intake, f func()) (taken []eval.Value) {
 	s := &e.intakes
 	current, thread, called := s.current, s.thread, s.called
 	s.current, s.thread, s.called = in, e.Thread(), nil
-	f()
+	e.Wholly(f)
 	taken = s.called
 	s.current, s.thread, s.called = current, thread, called
 	return taken

@@ -120,6 +120,9 @@ func (m *Machine) closure(n *ir.Node) Value {
 		c.captured[i] = m.local(capture.Kids[0].N)
 		c.captured[i].private = false
 	}
+	if m.closures != nil {
+		*m.closures = append(*m.closures, c)
+	}
 	return c
 }
 
@@ -163,6 +166,7 @@ func (m *Machine) Call(fn Value, results int, args ...Value) Value {
 	case *Native:
 		return m.apply(fn.Run, &Call{m, args, nil, results})
 	case *Closure:
+		fn.called = true
 		return m.enter(callee{fn, fn.decl, fn.code, fn.types, fn.captured}, args, results)
 	case *Func:
 		if fn.Recv != nil {

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/logic"
 )
@@ -55,3 +57,18 @@ func (m *Machine) Wrapped(fn Value, f func(*ir.Decl, *ir.Node)) {
 
 // Ends reports whether the process has ended on all the paths where g holds.
 func (m *Machine) Ends(g logic.Guard) bool { return !m.Logic.Compatible(m.live, g) }
+
+// Wholly runs f, and calls OnUnsure if that makes a function which may read a library's values and which nothing was seen to call.
+// A model that has no need of a function, as that of sort.Slice has not, leaves no other trace of it.
+func (m *Machine) Wholly(f func()) {
+	outer := m.closures
+	m.closures = new([]*Closure)
+	f()
+	unseen := slices.ContainsFunc(*m.closures, func(c *Closure) bool {
+		return !c.called && !c.adopted && c.scheduledIn == nil &&
+			(c.code.Has(ir.Uses) || slices.ContainsFunc(c.captured, func(cell *Cell) bool { return holdsAdapters(cell.value) }))
+	})
+	if m.closures = outer; unseen {
+		m.OnUnsure()
+	}
+}

@@ -80,7 +80,8 @@ type Machine struct {
 	unsettled     []change // see Isolated
 	repeatedSince int32    // the region in which Repeatedly began, or 0
 	exposure      exposureState
-	shared        []Value // see Share
+	shared        []Value     // see Share
+	closures      *[]*Closure // see Wholly
 
 	later     []func()
 	finished  logic.Guard // the paths on which the code that left them came to its end

@@ -87,12 +87,12 @@ type Func struct {
 
 // Closure is a function literal.
 type Closure struct {
-	decl        *ir.Decl
-	code        *ir.Node
-	types       []*ir.Type
-	captured    []*Cell
-	adopted     bool
-	scheduledIn *region // where it was last scheduled as a callback
+	decl            *ir.Decl
+	code            *ir.Node
+	types           []*ir.Type
+	captured        []*Cell
+	adopted, called bool
+	scheduledIn     *region // where it was last scheduled as a callback
 }
 
 // Native is a function value made by an adapter.

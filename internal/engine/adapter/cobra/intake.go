@@ -93,8 +93,8 @@ func (c *Command) findOverrun(args *eval.List) {
 			if short == model.Never || slices.Contains(c.Args.Except, n) {
 				continue
 			}
-			unchecked := l.Logic.Implies(l.Logic.Restrict(demand.When, count(demand.Length)), l.Logic.Restrict(demand.When, count(n)))
-			if proven, _ := l.Logic.Attempt(short, l.Given); proven && unchecked {
+			unchecked := l.Logic.Implies(l.Logic.Restrict(demand.When, count(demand.Length)), l.Logic.Restrict(demand.When, count(n))) 
+			if proven, _ := l.Logic.Attempt(short, l.Given); proven && unchecked && !l.Logic.Hides(count(n)) && !l.Logic.Hides(count(demand.Length)) {
 				c.Overrun = &model.Overrun{Place: model.Place{At: demand.At, Trace: demand.Trace}, Needs: demand.Length, Given: n}
 				return
 			}

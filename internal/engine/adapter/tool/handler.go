@@ -51,7 +51,9 @@ func (k *Tracker) handle(t *model.Tool, dialect Dialect, handler eval.Value, typ
 		}
 		k.Quietly(func() {
 			k.Repeatedly(func() {
-				results = k.Each(handler, func(handler eval.Value) eval.Value { return call.run(dialect, handler, request, args, typed) })
+				k.Wholly(func() {
+					results = k.Each(handler, func(handler eval.Value) eval.Value { return call.run(dialect, handler, request, args, typed) })
+				})
 			})
 		})
 		k.OnUnsure = unsure
