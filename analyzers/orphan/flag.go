@@ -34,7 +34,8 @@ var flagUnread = &check.Rule{
 		Summary: "a command accepts a flag whose value nothing can read while that command runs",
 		Doc: "The flag is in the help and is accepted, and passing it changes nothing. Read it or delete it. To keep it for old scripts, mark it as deprecated or hidden.\n\n" +
 			"A flag is read by its name, through its variable, or through a binding to viper. A value that is encoded, reflected on or handed to code that is not followed counts as read, " +
-			"and so does a flag that any command below its own reads. It applies to the programs of `flag`, pflag, cobra and urfave/cli, if they read any flag at all.",
+			"and so does a flag that any command below its own reads. It applies to the programs of `flag`, pflag, cobra and urfave/cli, if they read any flag at all.\n\n" +
+			"Where commands share a definition, one that ignores it is reported unless most of them do, or a command above it has the flag too.",
 		Bad: waitCommand("60"), Good: waitCommand("seconds"),
 	},
 	Run: func(p *check.Pass) {
@@ -52,11 +53,8 @@ var flagUnread = &check.Rule{
 			return
 		}
 		words := wordsLookedFor(p.Program)
-		for _, in := range unread {
-			if !words[in.Name.Text] && !words[in.Short.Text] {
-				reportUnread(p, in, slices.ContainsFunc(readAt[in.Name.At], func(c *model.Command) bool { return c != nil && c.Intake != nil && c != in.Command }))
-			}
-		}
+		unread = slices.DeleteFunc(unread, func(in check.Input) bool { return words[in.Name.Text] || words[in.Short.Text] })
+		reportUnread(p, unread, readAt)
 	},
 }
 
@@ -135,18 +133,46 @@ func wordsLookedFor(program *ir.Program) map[string]bool {
 	return words
 }
 
-// reportUnread reports a flag. shared is set if its definition serves another command, which reads it.
-func reportUnread(p *check.Pass, in check.Input, shared bool) {
-	report := check.Report{
-		Message: in.Spelling() + " is never read; passing it changes nothing", Subject: in.Name.Text,
-		Parties: []check.Party{{Role: "defined here", Place: in.Name.Place}},
+// reportUnread reports a flag at its definition, unless that serves other commands which may read it. Then the
+// commands that do not are at fault, if they are the exception: otherwise the program gives it to all on purpose.
+func reportUnread(p *check.Pass, unread []check.Input, readAt map[model.Loc][]*model.Command) {
+	ignored := map[model.Loc]int{}
+	for _, in := range unread {
+		ignored[in.Name.At]++
 	}
+	var commands []*model.Command
+	shared := map[*model.Command][]check.Input{}
+	for _, in := range unread {
+		readers := slices.DeleteFunc(slices.Clone(readAt[in.Name.At]), func(c *model.Command) bool {
+			return c == nil || in.Command == nil || c.At == in.Command.At && c.Name.Text == in.Command.Name.Text // a copy of its own tree
+		})
+		above := func(c *model.Command) bool { return slices.Contains(in.Command.Lineage(), c) }
+		switch {
+		case len(readers) == 0:
+			reportDefinition(p, in)
+		case len(readers) >= ignored[in.Name.At] && !slices.ContainsFunc(readers, above):
+			if shared[in.Command] == nil {
+				commands = append(commands, in.Command)
+			}
+			shared[in.Command] = append(shared[in.Command], in)
+		}
+	}
+	for _, c := range commands {
+		report := check.Report{Subject: c.Name.Text, Parties: []check.Party{{Role: "the command", Place: model.Place{At: c.At}}}}
+		var names []string
+		for _, in := range shared[c] {
+			names = append(names, c.Dialect.Dashes+in.Name.Text)
+			report.Context = append(report.Context, check.Party{Role: "defined here", Place: in.Name.Place})
+		}
+		report.Message = fmt.Sprintf("%q shares %s with other commands, and never reads that itself; passing it changes nothing", c.Path(), strings.Join(names, ", "))
+		p.Report(report)
+	}
+}
+
+func reportDefinition(p *check.Pass, in check.Input) {
+	message := in.Spelling() + " is never read; passing it changes nothing"
 	if i := slices.IndexFunc(p.KeyReads, func(key model.Name) bool { return strings.EqualFold(key.Text, in.Key) }); i >= 0 {
-		report.Message = fmt.Sprintf("%s is never bound to viper, which is asked for %q (%s); passing it changes nothing", in.Spelling(), p.KeyReads[i].Text, check.Where(p.KeyReads[i].Place))
+		message = fmt.Sprintf("%s is never bound to viper, which is asked for %q (%s); passing it changes nothing", in.Spelling(), p.KeyReads[i].Text, check.Where(p.KeyReads[i].Place))
 	}
-	if shared && in.Command != nil {
-		report.Message = fmt.Sprintf("%s (%s) is read only by other commands that have it; passing it to this one changes nothing", in.Spelling(), check.Where(in.Name.Place))
-		report.Parties, report.Context = []check.Party{{Role: "the command", Place: model.Place{At: in.Command.At}}}, report.Parties
-	}
-	p.Report(report)
+	p.Report(check.Report{Message: message, Subject: in.Name.Text, Parties: []check.Party{{Role: "defined here", Place: in.Name.Place}}})
 }
