@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/logic"
 )
 
@@ -29,6 +30,10 @@ type Requirement struct {
 type Intake struct {
 	// All is set when it may read any flag that it can reach.
 	All bool
+	// Idle is set for a command that has no code, or an empty function.
+	Idle bool
+	// Skipped is code that cannot run, and may in another build.
+	Skipped []*ir.Node
 	// Names and Values hold the flags that it reads by name, and through a lookup.
 	Names  map[string]bool
 	Values map[*FlagValue]bool

@@ -35,8 +35,9 @@ type Pass struct {
 	// Settings are those of the package's module.
 	Settings *settings.Settings
 
-	rule   *Rule
-	proofs []*Proof
+	rule    *Rule
+	proofs  []*Proof
+	spelled map[*ir.Node]*spelled
 }
 
 // Party is one of the places that make up a fault.

@@ -36,7 +36,7 @@ func (p *Pass) Inputs() iter.Seq[Input] {
 			if i := slices.IndexFunc(p.Commands, func(c *model.Command) bool { return set.Global && c.Adopted == set && c.Executed }); i >= 0 {
 				owner = p.Commands[i]
 			}
-			if set.Exposed || len(set.Open) > 0 || owner == nil && set.Intake == nil || owner != nil && slices.ContainsFunc(owner.Lineage(), exposed) {
+			if set.Exposed || owner == nil && (set.Intake == nil || len(set.Open) > 0) || owner != nil && slices.ContainsFunc(owner.Lineage(), exposed) {
 				continue
 			}
 			for _, entry := range set.Entries {
@@ -79,7 +79,8 @@ func IntakesBelow(c *model.Command) (all []*model.Intake) {
 
 // Read reports whether the program may read the flag, other than through a binding to viper, in one of the intakes.
 func (p *Pass) Read(entry model.Entry, intakes []*model.Intake) bool {
-	return p.AnyTime.Reads(entry) || slices.ContainsFunc(intakes, func(in *model.Intake) bool { return in.Reads(entry) })
+	return p.AnyTime.Reads(entry) || slices.ContainsFunc(intakes, func(in *model.Intake) bool { return in.Reads(entry) }) ||
+		p.skippedMayRead(p.AnyTime, entry, false) || slices.ContainsFunc(intakes, func(in *model.Intake) bool { return p.skippedMayRead(in, entry, true) })
 }
 
 // Bound reports whether a flag is bound to viper, and if all of its bindings are replaced by later ones, returns one such pair.

@@ -65,7 +65,10 @@ var saysIdle = sync.OnceValue(func() *regexp.Regexp {
 // meantToBeIdle reports whether a flag serves its purpose without being read, or says that it has none.
 func meantToBeIdle(in check.Input) bool {
 	confirms := in.Required && in.Type == "bool"
-	return in.Hidden != model.No || !in.Deprecated.Is("") || confirms || saysIdle().MatchString(in.Usage.Text) ||
+	// The flags of a command without code, or of a group of such commands, wait for that code.
+	intakes := in.Intakes()
+	sketch := intakes[0].Idle || len(intakes) > 1 && in.Command.Runnable == model.No && !slices.ContainsFunc(intakes[1:], func(below *model.Intake) bool { return !below.Idle })
+	return sketch || in.Hidden != model.No || !in.Deprecated.Is("") || confirms || saysIdle().MatchString(in.Usage.Text) ||
 		in.Name.Text == "help" || slices.Contains(in.Set.Dialect.Automatic, in.Name.Text) || in.Command != nil && in.Command.RawArgs != model.No
 }
 

@@ -37,6 +37,8 @@ func TestUnreadVariables(t *testing.T) {
 		{Says: "or by a name that is not known", Decls: options, Main: withOptions(`o.show(); fmt.Println(cmd.Flags().GetString(os.Getenv("F")))`)},
 		{Says: "or in a function that a model has no need to call", Decls: options,
 			Main: withOptions(`o.show(); slices.SortFunc(os.Environ(), func(_, _ string) int { n, _ := cmd.Flags().GetString("b"); return len(n) })`)},
+		{Says: "or on another platform", Decls: options + `func b(cmd *cobra.Command) { fmt.Println(cmd.Flags().GetString("b")) }`, Main: withOptions(`o.show(); if os.PathSeparator == 0 { b(cmd) }`)},
+		{Says: "code that cannot run hides no other flag", Decls: options, Main: withOptions(`o.show(); if os.PathSeparator == 0 { _ = cmd.Help() }`), Finds: unreadB},
 		{Says: "main may read it afterwards", Decls: options, Main: withOptions(`o.show()`) + "\nfmt.Println(o.B)"},
 		{Says: "or in a deferred call", Decls: options, Main: `o := &options{}
 			defer func() { fmt.Println(o.B) }()` + withOptions(`o.show()`)[len("o := &options{}"):]},

@@ -41,7 +41,8 @@ func NewEnv(program *ir.Program) *Env {
 	}
 	m.Modelled, m.OnCutoff = library.Declares, e.Missed
 	e.Model.AnyTime, e.intakes.variables = model.NewIntake(), map[*model.FlagValue]func() *eval.Unknown{}
-	m.OnUnsure = func() { e.TakeAll() }
+	e.intakes.skipped = map[*ir.Node]*model.Intake{}
+	m.OnUnsure, m.OnSkip = func() { e.TakeAll() }, e.skip
 	return e
 }
 

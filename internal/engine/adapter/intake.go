@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/model"
 )
 
@@ -15,6 +16,7 @@ type intakes struct {
 
 	variables map[*model.FlagValue]func() *eval.Unknown
 	anyTime   *eval.Reading
+	skipped   map[*ir.Node]*model.Intake // the last that each was added to
 }
 
 // Running returns the intake of the command whose hooks are running, or nil if the current code may run at any time.
@@ -35,11 +37,18 @@ func (e *Env) Intake() *model.Intake {
 
 // TakeAll tells that the command that is running may read any of its flags. It reports false if none is running.
 func (e *Env) TakeAll() bool {
-	in := e.Running()
+	in := e.intakes.current // also in a callback that its hooks have left
 	if in != nil {
 		in.All = true
 	}
 	return in != nil
+}
+
+// skip records code that cannot run in this build, or for this command.
+func (e *Env) skip(code *ir.Node) {
+	if in := e.Intake(); e.InProgram && e.intakes.skipped[code] != in {
+		e.intakes.skipped[code], in.Skipped = in, append(in.Skipped, code)
+	}
 }
 
 // TakeHook tells that the program takes a hook out of a command, perhaps to call it.

@@ -25,9 +25,10 @@ const (
 
 // Exposure describes how other code can reach a value.
 type Exposure struct {
-	How    How
-	Holder *ir.Decl      // the declaration that publishes it
-	Cutoff *limit.Cutoff // why the other code is not followed, if a limit is the reason
+	How     How
+	Holder  *ir.Decl      // the declaration that publishes it
+	Cutoff  *limit.Cutoff // why the other code is not followed, if a limit is the reason
+	Skipped bool          // the other code cannot run here, and OnSkip has been told of it
 
 	// overlooked is set when the code would have been followed, had it been seen to get an adapter's value.
 	overlooked bool

@@ -63,6 +63,8 @@ type Machine struct {
 	OnGroup func(in *ir.Decl, group Value)
 	// OnUnsure, if set, is told of code that touches a library and may do more than was seen, without anything escaping.
 	OnUnsure func()
+	// OnSkip, if set, is told of code that touches a library and cannot run here.
+	OnSkip func(*ir.Node)
 	// OnCall, if set, sees each call by the program of a function that has no code, once it has returned.
 	OnCall func(sym string, args []Value, result Value)
 	// Parsed is set while code runs that comes after the parsing of the command line.

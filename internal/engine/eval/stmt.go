@@ -125,15 +125,18 @@ func (m *Machine) skip(n *ir.Node) {
 	if !n.Has(ir.Touches) || m.exposure.quiet {
 		return
 	}
+	if m.OnSkip != nil {
+		m.OnSkip(n)
+	}
 	var walk func(n *ir.Node, locals bool)
 	walk = func(n *ir.Node, locals bool) {
 		switch {
 		case n == nil:
 			return
 		case n.Op == ir.Local && locals && m.frame.slots[n.N] != nil:
-			m.Expose(Exposure{How: Used}, m.frame.slots[n.N].value)
+			m.Expose(Exposure{How: Used, Skipped: true}, m.frame.slots[n.N].value)
 		case n.Op == ir.Global && m.globals[n.S] != nil:
-			m.Expose(Exposure{How: Used}, m.globals[n.S].cell.value)
+			m.Expose(Exposure{How: Used, Skipped: true}, m.globals[n.S].cell.value)
 		}
 		m.steps++
 		for _, kid := range n.Kids {

@@ -217,8 +217,10 @@ func (c *Command) Expose(_ *eval.Struct, ref *eval.Ptr, how eval.Exposure) {
 		c = c.at(ref)
 	}
 	c.lib.Made(&c.Claim, c.Moment, how)
-	c.takeAll()
-	c.lib.counted()
+	if !how.Skipped {
+		c.takeAll()
+		c.lib.counted()
+	}
 	if how.How != eval.Used {
 		opening := c.lib.Opening(how.How)
 		if !c.parsed() {

@@ -51,7 +51,7 @@ func (c *Command) findHiddenHook(runner *Command) {
 	l := c.lib
 	const field = "PersistentPreRun"
 	own := c.hook(field)
-	if c.hides || runner.Intake == nil || runner.Intake.All || runner.Runnable != model.Yes || l.enabled("EnableTraverseRunHooks") != model.No {
+	if c.hides || runner.Intake == nil || runner.Intake.All || runner.Intake.Idle || runner.Runnable != model.Yes || l.enabled("EnableTraverseRunHooks") != model.No {
 		return
 	}
 	c.hides = true
@@ -93,7 +93,7 @@ func (c *Command) findOverrun(args *eval.List) {
 			if short == model.Never || slices.Contains(c.Args.Except, n) {
 				continue
 			}
-			unchecked := l.Logic.Implies(l.Logic.Restrict(demand.When, count(demand.Length)), l.Logic.Restrict(demand.When, count(n))) 
+			unchecked := l.Logic.Implies(l.Logic.Restrict(demand.When, count(demand.Length)), l.Logic.Restrict(demand.When, count(n)))
 			if proven, _ := l.Logic.Attempt(short, l.Given); proven && unchecked && !l.Logic.Hides(count(n)) && !l.Logic.Hides(count(demand.Length)) {
 				c.Overrun = &model.Overrun{Place: model.Place{At: demand.At, Trace: demand.Trace}, Needs: demand.Length, Given: n}
 				return

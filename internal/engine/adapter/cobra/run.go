@@ -154,8 +154,10 @@ func (c *Command) run() {
 		c.call(c.findOverrun, hooks...)
 		c.call(nil, c.field("ValidArgsFunction"))
 	})
-	if hooks != nil && (!l.KnownHooks(hooks[1:]...) || l.DoesNothing(c.action)) || hooks == nil && len(c.Children) == 0 {
+	if hooks != nil && !l.KnownHooks(hooks[1:]...) {
 		c.Intake = nil
+	} else if c.Intake != nil {
+		c.Intake.Idle = l.DoesNothing(c.action) || hooks == nil && len(c.Children) == 0
 	}
 	if hooks == nil && len(c.Children) == 0 {
 		l.Callback(c.hook("PersistentPreRun")) // for the children that others may add

@@ -146,7 +146,9 @@ func (s *Set) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
 	if how.How != eval.Used && (s.Final == nil || !s.Final()) {
 		s.Opens(s.lib.Opening(how.How))
 	}
-	s.TakeAll()
+	if !how.Skipped {
+		s.TakeAll()
+	}
 	s.use()
 }
 

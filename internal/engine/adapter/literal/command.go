@@ -99,7 +99,9 @@ func (id *identity) Read(field string) {
 // Expose implements eval.Tag.
 func (id *identity) Expose(s *eval.Struct, ref *eval.Ptr, how eval.Exposure) {
 	l := id.lib
-	l.TakeAll()
+	if !how.Skipped {
+		l.TakeAll()
+	}
 	if id.claims(how); how.How == eval.Used || l.Parsed {
 		return
 	}

@@ -33,7 +33,11 @@ func (l *Library) takeName(name eval.Value) {
 }
 
 // Expose implements eval.Tag, for a context.
-func (n *node) Expose(*eval.Struct, *eval.Ptr, eval.Exposure) { n.lib.TakeAll() }
+func (n *node) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
+	if !how.Skipped {
+		n.lib.TakeAll()
+	}
+}
 
 // readVariables completes the intake of a command whose tree has run.
 func (n *node) readVariables() {
@@ -47,9 +51,11 @@ func (n *node) readVariables() {
 			hooks = append(hooks, f.action)
 		}
 	}
-	if action := n.Source.Field("Action"); !n.lib.KnownHooks(hooks...) || n.lib.DoesNothing(action) || action == (eval.Nil{}) && len(n.Children) == 0 {
+	if !n.lib.KnownHooks(hooks...) || len(n.set.Open) > 0 {
 		n.Intake = nil
 		return
 	}
+	action := n.Source.Field("Action")
+	n.Intake.Idle = n.lib.DoesNothing(action) || action == (eval.Nil{}) && len(n.Children) == 0
 	n.lib.ReadVariables(n.Intake, hooks, sets...)
 }
