@@ -30,7 +30,7 @@ type Requirement struct {
 type Intake struct {
 	// All is set when it may read any flag that it can reach.
 	All bool
-	// Idle is set for a command that has no code, or an empty function.
+	// Idle is set for a command that has no code, or only shows a notice.
 	Idle bool
 	// Skipped is code that cannot run, and may in another build.
 	Skipped []*ir.Node

@@ -51,6 +51,7 @@ func TestUnreadVariables(t *testing.T) {
 			cobra.OnInitialize(func() { fmt.Println(o.B) })` + withOptions(`o.show()`)[len("o := &options{}"):]},
 		{Says: "a program that reads os.Args for it has a use for it", Decls: options, Main: `fmt.Println(slices.Contains(os.Args, "--b"))
 			` + withOptions(`o.show()`)},
+		{Says: "a command that only shows a notice has no use for its flags", Decls: options, Main: withOptions(`fmt.Println("use another command")`) + "\nfmt.Println(o.A)"},
 		{Says: "a program that reads no flag is a sketch", Decls: options, Main: withOptions(`fmt.Println()`)},
 	})
 }

@@ -72,3 +72,22 @@ func (m *Machine) Wholly(f func()) {
 		m.OnUnsure()
 	}
 }
+
+// OnlySays reports whether the body of fn has nothing but calls that are given constant text, as a stub or a notice has.
+func (m *Machine) OnlySays(fn Value) bool {
+	code := m.codeOf(Unbox(fn))
+	if code == nil {
+		return false
+	}
+	says := true
+	code.Body().Walk(func(n *ir.Node) {
+		switch n.Op {
+		case ir.Block, ir.Return, ir.Zero, ir.FuncRef, ir.String, ir.Box, ir.SliceLit:
+		case ir.Call:
+			says = says && slices.ContainsFunc(n.Kids[1:], func(arg *ir.Node) bool { return arg.Op != ir.Zero })
+		default:
+			says = false
+		}
+	})
+	return says
+}

@@ -51,7 +51,7 @@ func (c *Command) findHiddenHook(runner *Command) {
 	l := c.lib
 	const field = "PersistentPreRun"
 	own := c.hook(field)
-	if c.hides || runner.Intake == nil || runner.Intake.All || runner.Intake.Idle || runner.Runnable != model.Yes || l.enabled("EnableTraverseRunHooks") != model.No {
+	if c.hides || runner.Intake == nil || runner.Intake.All || runner.Runnable != model.Yes || l.enabled("EnableTraverseRunHooks") != model.No {
 		return
 	}
 	c.hides = true

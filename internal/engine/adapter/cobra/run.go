@@ -157,7 +157,7 @@ func (c *Command) run() {
 	if hooks != nil && !l.KnownHooks(hooks[1:]...) {
 		c.Intake = nil
 	} else if c.Intake != nil {
-		c.Intake.Idle = l.DoesNothing(c.action) || hooks == nil && len(c.Children) == 0
+		c.Intake.Idle = l.OnlySays(c.action) || hooks == nil && len(c.Children) == 0
 	}
 	if hooks == nil && len(c.Children) == 0 {
 		l.Callback(c.hook("PersistentPreRun")) // for the children that others may add

@@ -56,6 +56,6 @@ func (n *node) readVariables() {
 		return
 	}
 	action := n.Source.Field("Action")
-	n.Intake.Idle = n.lib.DoesNothing(action) || action == (eval.Nil{}) && len(n.Children) == 0
+	n.Intake.Idle = n.lib.OnlySays(action) || action == (eval.Nil{}) && len(n.Children) == 0
 	n.lib.ReadVariables(n.Intake, hooks, sets...)
 }
