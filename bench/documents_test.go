@@ -57,7 +57,7 @@ func page(n int) string {
 	const paragraph = "Each `record` has a name and an owner, and [the guide](guide.md) says how **both** are chosen. It is kept until it expires.\n\n"
 	text := fmt.Sprintf("# Page %d\n\n%s- one\n- two\n\n```json\n{\"page\": %[1]d}\n```\n\n", n, strings.Repeat(paragraph, 15))
 	if n%5 == 0 {
-		text += fmt.Sprintf("Run `app p%d` first.\n\n```sh\napp p%[1]d c1 --format json | jq .\napp p%[1]d c2 --help\n```\n", n%100)
+		text += fmt.Sprintf("Run `generated p%d` first.\n\n```sh\ngenerated p%[1]d c1 --format json | jq .\ngenerated p%[1]d c2 --help\n```\n", n%100)
 	}
 	return text
 }

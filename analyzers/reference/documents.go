@@ -32,13 +32,14 @@ type DocumentFault struct {
 // CheckDocument returns the faults in a document of the module at root, and the comments in it that speak to opvet.
 func (m *Module) CheckDocument(root string, d Document) (faults []DocumentFault, comments []document.Comment) {
 	names := m.Names()
-	if document.Historical(strings.TrimPrefix(d.File, root+string(filepath.Separator))) {
+	has := func(word string) bool { return bytes.Contains(d.Data, []byte(word)) }
+	if !slices.ContainsFunc(names, has) && !has("go run ") || document.Historical(strings.TrimPrefix(d.File, root+string(filepath.Separator))) {
 		names = nil
 	}
-	pick, text := wanted(names), string(d.Data)
-	if !pick(text) && !strings.Contains(text, "opvet") {
+	if names == nil && !has("opvet") {
 		return nil, nil
 	}
+	pick, text := wanted(names), string(d.Data)
 	content := document.Read(document.KindOf(d.File), d.Data, pick)
 	dirs := []string{filepath.Dir(d.File), root}
 	if document.KindOf(d.File) == document.Workflow {
@@ -50,7 +51,7 @@ func (m *Module) CheckDocument(root string, d Document) (faults []DocumentFault,
 		programs, ref.Call = m.resolve(ref.Call, names, dirs...)
 		// A folder such as "web" names its program only to those who read in it, unless it is there to be installed.
 		programs = slices.DeleteFunc(programs, func(p *grammar.Program) bool {
-			return !byPath && p.Name != ref.Words[0].Text && p.Dir != root && filepath.Base(filepath.Dir(p.Dir)) != "cmd" && !within(p.Dir, d.File)
+			return !byPath && p.Name != strings.ReplaceAll(ref.Words[0].Text, " ", "-") && p.Dir != root && filepath.Base(filepath.Dir(p.Dir)) != "cmd" && !within(p.Dir, d.File)
 		})
 		if r := m.refusal(nearest(programs, func(p *grammar.Program) string { return p.Dir }, d.File), ref, text); r != nil {
 			faults = append(faults, DocumentFault{Offset: r.Word.Offset, Finding: finding.Finding{

@@ -131,6 +131,11 @@ func (m *Module) Names() (names []string) {
 			names = append(names, p.Binary)
 		}
 	}
+	for _, name := range names {
+		if host, plugin, _ := strings.Cut(name, "-"); plugin != "" && slices.Contains(grammar.Hosts, host) {
+			names = append(names, host+" "+plugin)
+		}
+	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
@@ -139,7 +144,12 @@ func (m *Module) Names() (names []string) {
 func wanted(names []string) func(string) bool {
 	return func(text string) bool {
 		return len(names) > 0 && strings.Contains(text, "go run ") || slices.ContainsFunc(names, func(name string) bool {
-			return strings.Contains(text, name+" ") || strings.Contains(text, name+".exe ") || strings.Contains(text, name+`" `) || strings.HasSuffix(strings.TrimSpace(text), name)
+			for _, rest, found := strings.Cut(text, name); found; _, rest, found = strings.Cut(rest, name) {
+				if after := strings.TrimPrefix(strings.TrimPrefix(rest, ".exe"), `"`); after == "" || strings.ContainsAny(after[:1], " \t\r\n") {
+					return true
+				}
+			}
+			return false
 		})
 	}
 }
@@ -166,11 +176,15 @@ func (m *Module) resolve(call shell.Call, names []string, dirs ...string) (progr
 		return programs, call
 	}
 	name := programName(words[0].Text)
+	typed := name
+	if len(words) > 1 && slices.Contains(names, name+" "+words[1].Text) {
+		name, typed, words = name+"-"+words[1].Text, name+" "+words[1].Text, words[1:]
+	}
 	if !slices.Contains(names, name) || strings.HasSuffix(words[0].Text, "/") || strings.Contains(words[0].Text, ":") {
 		return nil, call
 	}
 	call.Words = slices.Clone(words)
-	call.Words[0].Text = name
+	call.Words[0].Text = typed
 	// A generator of manuals has the program's tree, and so its name. The one in a folder of that name is the real one.
 	programs = slices.DeleteFunc(slices.Clone(m.Programs), func(p *grammar.Program) bool { return p.Name != name && p.Binary != name })
 	programs = narrow(programs, func(p *grammar.Program) bool { return p.Root != nil || p.Binary == name })

@@ -80,7 +80,7 @@ func (c *sourceChecker) check(t *ir.Text) {
 	}
 	if role == ir.Example || c.wanted(t.Value) {
 		c.checkLines(t, role, owners)
-		for _, ref := range prose.Sentences(t.Value, func(word string) bool { return slices.Contains(c.names, programName(word)) }) {
+		for _, ref := range prose.Sentences(t.Value, c.begins) {
 			c.checkReference(mentionUnknown, "the advice fails: ", t, ref)
 		}
 	}
@@ -90,6 +90,11 @@ func (c *sourceChecker) check(t *ir.Text) {
 			c.report(mentionUnknown, t, f.Offset, f.Name, f.message)
 		}
 	}
+}
+
+// begins reports whether a word may be the first of a command line of the module's.
+func (c *sourceChecker) begins(word string) bool {
+	return slices.Contains(c.names, programName(word)) || slices.Contains(grammar.Hosts, word)
 }
 
 // checkLines checks the command lines that have a line of a text to themselves.

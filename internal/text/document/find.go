@@ -92,16 +92,26 @@ func Historical(path string) bool {
 }
 
 func historicalHeading(title string) bool {
-	return says(title, history) || strings.ContainsAny(title, "0123456789") && versionOrDate().MatchString(title)
+	return says(title, history) || hasVersion(title)
+}
+
+func hasVersion(title string) bool {
+	for i := 0; i+1 < len(title); i++ { // the pattern is slow, and needs a digit before one of these
+		if '0' <= title[i] && title[i] <= '9' && strings.IndexByte("._/-", title[i+1]) >= 0 && !strings.HasPrefix(title[i+1:], ".md") {
+			return versionOrDate().MatchString(title)
+		}
+	}
+	return false
 }
 
 // says reports whether a title has one of some words, or pairs of words.
 func says(title string, phrases []string) bool {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return r < 'a' || r > 'z' })
-	for i, word := range words {
-		if slices.Contains(phrases, word) || i > 0 && slices.Contains(phrases, words[i-1]+" "+word) {
+	previous := ""
+	for word := range strings.FieldsFuncSeq(strings.ToLower(title), func(r rune) bool { return r < 'a' || r > 'z' }) {
+		if slices.Contains(phrases, word) || slices.Contains(phrases, previous+" "+word) {
 			return true
 		}
+		previous = word
 	}
 	return false
 }

@@ -173,7 +173,7 @@ func (r *reader) markdown(data []byte) {
 	var caption string   // the heading or the paragraph before a block
 	_ = ast.Walk(markdownParser().Parse(text.NewReader(data)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if item, ok := n.(*ast.ListItem); ok && entering && item.ChildCount() > 1 && item.FirstChild().Lines().Len() > 0 {
-			if title := item.FirstChild().Lines().At(0); versionOrDate().Match(title.Value(data)) { // the notes of one release
+			if title := item.FirstChild().Lines().At(0); hasVersion(r.source[title.Start:title.Stop]) { // the notes of one release
 				return ast.WalkSkipChildren, nil
 			}
 		}

@@ -35,6 +35,12 @@ func Of(m *model.Model) (programs []*Program, places []Place) {
 		b.program = &p
 		if !root.Standalone && root.Name.Given() {
 			p.Name = path.Base(root.Name.Text)
+			// A plugin may give its host's name first, as in "kubectl trace [flags]".
+			if words := strings.Fields(root.Usage.Text); len(words) > 1 && slices.Contains(Hosts, p.Name) && isName(words[1]) && words[1] == strings.ToLower(words[1]) {
+				p.Name += "-" + words[1]
+			} else if strings.HasPrefix(p.Binary, p.Name+"-") && slices.Contains(Hosts, p.Name) {
+				p.Name = p.Binary
+			}
 		}
 		if root.Executed && root.Dialect.Syntax != nil {
 			p.Root = b.command(root, model.Parsing{})

@@ -19,6 +19,9 @@ type Program struct {
 	Root *Command
 }
 
+// Hosts are the programs that run a plugin named HOST-NAME when they are given the word NAME.
+var Hosts = []string{"kubectl", "gh", "git"}
+
 // Place says where a command is written. It is no part of the grammar, which so stays the same when code moves.
 type Place struct {
 	Program *Program

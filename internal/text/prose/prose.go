@@ -163,12 +163,15 @@ func Spared(text string, start, end int) bool {
 	return Negates(before) || Denies(before) || Denies(after) || fails(after)
 }
 
+// oneLine joins the lines of a code span, and undoes the escape of a bar in a table. It moves nothing.
+var oneLine = strings.NewReplacer("\n", " ", "\r", " ", `\|`, " |")
+
 // Inline returns the command lines in the quoted text[start:end], unless the sentence around it disowns them.
 func Inline(text string, start, end int, wanted func(string) bool) (found []Reference) {
 	if !wanted(text[start:end]) || Spared(text, start, end) {
 		return nil
 	}
-	for _, line := range shell.Lines(strings.NewReplacer("\n", " ", "\r", " ", `\|`, " |").Replace(text[start:end]), wanted) {
+	for _, line := range shell.Lines(oneLine.Replace(text[start:end]), wanted) {
 		for _, call := range line.Calls {
 			for i := range call.Words {
 				call.Words[i].Offset += start

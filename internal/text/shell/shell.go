@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -47,8 +48,12 @@ func Script(text string) []Call {
 }
 
 func parse(text string) (*syntax.File, error) {
-	return syntax.NewParser().Parse(strings.NewReader(text), "")
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	return parser.Parse(strings.NewReader(text), "")
 }
+
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 // callsOf returns the calls of a file that begins at the offset base of its text.
 func callsOf(file *syntax.File, base int) (calls []Call) {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -28,7 +29,7 @@ var patterns = sync.OnceValue(func() (p struct{ prompt, placeholder, plural, rem
 	p.placeholder = regexp.MustCompile(`\$?\{\{.*?\}\}|<[^\s<>(][^<>\n]*[^\s<>]>|<\w>|%(?:\[\d+\])?[svdq]\b|%\w+%`)
 	p.plural = regexp.MustCompile(`(?i)flag|opt|arg|param|command|cmd|s>|\.\.\.|[ {%]`)
 	// What follows a command line in a table of commands, or in a sentence.
-	p.remark = regexp.MustCompile(`(?:[ \t]{2,}|\t)[\pL(]|[ \t]+(?:-|--|->|=>|//|:)[ \t]+(?:\p{Lu}\p{Ll}|\p{Ll}+ \p{Ll})|[ \t]+(?:[→←—–⇒]|->|<-|=>|//[ \t])|[ \t]+\(\pL[^|)]*\)[ \t]*$`)
+	p.remark = regexp.MustCompile(`^(?:(?:[ \t]{2,}|\t)[\pL(]|[ \t]+(?:-|--|->|=>|//|:)[ \t]+(?:\p{Lu}\p{Ll}|\p{Ll}+ \p{Ll})|[ \t]+(?:[→←—–⇒]|->|<-|=>|//[ \t])|[ \t]+\(\pL[^|)]*\)[ \t]*$)`)
 	return p
 })
 
@@ -43,7 +44,10 @@ func Lines(text string, wanted func(string) bool) (lines []Line) {
 		if !wanted(trimmed) {
 			continue
 		}
-		prompt := patterns().prompt.FindString(trimmed)
+		prompt := ""
+		if strings.ContainsAny(trimmed, "$%>#❯➜λ") {
+			prompt = patterns().prompt.FindString(trimmed)
+		}
 		line := Line{Start: end - len(trimmed) + len(prompt), Prompted: prompt != ""}
 		line.Indented = line.Start > start
 		masked, cut := mask(text[line.Start:end])
@@ -116,7 +120,7 @@ func mask(line string) (masked string, cut bool) {
 			return strings.Repeat(Hole, len(found))
 		})
 	}
-	line = strings.NewReplacer("…", notation+notation+notation, "\u00a0", "  ").Replace(line)
+	line = strings.ReplaceAll(strings.ReplaceAll(line, "…", "..."), "\u00a0", "  ")
 	text := []byte(line)
 	var quote byte
 	depth := 0 // of the brackets of a synopsis
@@ -160,12 +164,11 @@ func mask(line string) (masked string, cut bool) {
 }
 
 func remarkAt(rest string) bool {
-	if len(rest) < 3 || rest[0] == ' ' && (rest[1] >= '0' && rest[1] <= 'z' && rest[1] != ':' && rest[1] != '=' && rest[1] != '<' || rest[1] == '-' && rest[2] >= 'A') {
+	if len(rest) < 4 || rest[0] == ' ' && (rest[1] < utf8.RuneSelf && !strings.ContainsAny(rest[1:2], " \t-:=</(") || rest[1] == '-' && rest[2] != ' ' && rest[2] != '>' && rest[3] != ' ') {
 		return false // the usual case, of one space before the next word
 	}
 	rest, _, _ = strings.Cut(rest, "\n")
-	at := patterns().remark.FindStringIndex(rest)
-	return at != nil && at[0] == 0
+	return patterns().remark.MatchString(rest)
 }
 
 // inCall reports whether a bracket after before is among the words of a command, where a shell takes none.
