@@ -84,7 +84,16 @@ func (m *Machine) OnlySays(fn Value) bool {
 		switch n.Op {
 		case ir.Block, ir.Return, ir.Zero, ir.FuncRef, ir.String, ir.Box, ir.SliceLit:
 		case ir.Call:
-			says = says && slices.ContainsFunc(n.Kids[1:], func(arg *ir.Node) bool { return arg.Op != ir.Zero })
+			calls, texts := 0, 0
+			n.Walk(func(part *ir.Node) {
+				switch part.Op {
+				case ir.Call:
+					calls++
+				case ir.String:
+					texts++
+				}
+			})
+			says = says && calls == 1 && texts > 0
 		default:
 			says = false
 		}

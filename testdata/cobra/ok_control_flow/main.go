@@ -105,6 +105,7 @@ func main() {
 		if optional, err := cmd.Flags().GetString("plugin-option"); err == nil {
 			fmt.Println(optional)
 		}
+		cmd.Flags().VisitAll(func(f *pflag.Flag) { fmt.Println(f.Value) })
 		return nil
 	}}
 	shared(cmd)

@@ -46,7 +46,7 @@ func TestTools(t *testing.T) {
 	}, {
 		Says: "a schema that is copied if there is one is not missing",
 		Main: `var spec struct{ Schema json.RawMessage }
-	json.Unmarshal([]byte('{"Schema": {"type": "object"}}'), &spec)
+	json.Unmarshal([]byte('{"Schema": {"type": "object", "properties": {}}}'), &spec)
 	tool := mcp.Tool{Name: "ping"}
 	if spec.Schema != nil {
 		tool.RawInputSchema = spec.Schema
