@@ -29,6 +29,7 @@ func Install(env *adapter.Env) {
 	env.Libraries["sync"] = syncFuncs()
 	env.Libraries["encoding/json"] = jsonFuncs(env)
 	installFiles(env)
+	installHeredoc(env)
 }
 
 // reading is a package whose functions, modelled or not, only read what they are given.
