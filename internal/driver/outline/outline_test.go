@@ -160,7 +160,7 @@ func TestOutlineKeepsTheStandardLibrary(t *testing.T) {
 
 func TestDropData(t *testing.T) {
 	const text = "package p\nvar a = []byte{1, 2, 3, 4,\n5, 6}; var b = []int{1, 2}\nvar c = []int{1, 2, 3, 4, n}\nvar d = `[]byte{1, 2, 3, 4, 5}`\n"
-	got := string(DropData([]byte(text), 3))
+	got := string(outline.DropData([]byte(text), 3))
 	if want := strings.Replace(text, "1, 2, 3, 4,\n5, 6", "0:0,\n    ", 1); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}

@@ -28,6 +28,15 @@ func (m *Machine) used() int { return m.steps + m.Logic.Work() }
 // Spend charges the current root for work that an adapter has done.
 func (m *Machine) Spend(steps int) { m.steps += steps }
 
+// HasSteps reports whether the package has steps left for work that an adapter can leave undone. If not, it records the gap.
+func (m *Machine) HasSteps() bool {
+	spent := m.used() > limit.PackageSteps.Value
+	if spent {
+		m.OnCutoff(&limit.Cutoff{Limit: limit.PackageSteps, At: m.Program.Clause})
+	}
+	return !spent
+}
+
 // Declared tells that the code that is running has added to the program's surface.
 func (m *Machine) Declared() {
 	m.declarations++

@@ -29,22 +29,33 @@ func (c *Command) execute() {
 		c.FoldsCase = foldsCase
 	})
 	c.lib.pflag.Global().Describe(true)
-	root.walk(func(c *Command) {
+	root.walkPaying(func(c *Command) {
 		if !c.ran {
 			c.describeContract()
 		}
 	})
 	c.lib.BeforeParsing()
-	root.walk(func(c *Command) {
+	root.walkPaying(func(c *Command) {
 		if !c.ran {
 			c.run()
 		} else if c.action != c.hook("Run") {
 			c.Intake = nil
 		}
 	})
-	root.walk(func(c *Command) {
+	root.walkPaying(func(c *Command) {
 		if holder := c.nearestWith("PersistentPreRun"); holder != nil {
 			holder.findHiddenHook(c)
+		}
+	})
+}
+
+// walkPaying is walk for work that looks at each command's ancestors. It stops when the steps run out.
+func (c *Command) walkPaying(visit func(*Command)) {
+	const stepsPerAncestor = 10
+	c.walk(func(below *Command) {
+		if c.lib.HasSteps() {
+			c.lib.Spend(stepsPerAncestor * len(below.Lineage()))
+			visit(below)
 		}
 	})
 }
@@ -90,7 +101,9 @@ func (c *Command) finish() {
 	if c.ran || c.StandIn {
 		return
 	}
-	c.describe()
+	if c.describe(); !c.lib.HasSteps() {
+		return
+	}
 	c.describeContract()
 	// A command from another package has had its turn there, and gets another where it is executed.
 	if c.At.Decl != nil && c.At.Decl.Pkg == c.lib.Program.Pkg || c.lib.Program.Main && c.Reached && !c.lib.executed {
