@@ -166,6 +166,7 @@ func ff4Program(p *program) string {
 				return fmt.Sprintf("x.%s%s(%s%s%s, %s%q)", kind, form, variable, when(form != "Long", "%s, ", letter(o.short)), p.str(o.name), value, "sets "+o.name)
 			})
 		}
+		inherits := len(c.name)%2 == 0 // no dice, since both arms of a branch may write the command
 		return fmt.Sprintf(`func(parent *ff.FlagSet) *ff.Command {
 x := ff.NewFlagSet(%q)%s
 %s
@@ -174,7 +175,7 @@ for _, child := range %s {
 c.Subcommands = append(c.Subcommands, child(x))
 }
 return c
-}`, c.name, pick(p, "", ".SetParent(parent)"), p.apply("*ff.FlagSet", steps), p.str(c.name), p.list(t, p.subcommands(c, t, write)))
+}`, c.name, when(inherits, ".SetParent(parent)"), p.apply("*ff.FlagSet", steps), p.str(c.name), p.list(t, p.subcommands(c, t, write)))
 	}
 	return p.builder("*ff.Command", "return "+write(p.tree(2, false))+"(nil)")
 }
