@@ -28,6 +28,8 @@ type Tool struct {
 	SaysReadOnly, SaysDestructive bool
 	Input                         *jsonv.Node
 	Output                        *jsonv.Node // nil when it declares none
+	// HasMeta is set when it may have a _meta, through which a client can hand its arguments to an app of the server's.
+	HasMeta bool
 	// Inferred is set when the library has made Input from a Go type.
 	Inferred bool
 	// Result is the Go type that Output was inferred from, or nil.

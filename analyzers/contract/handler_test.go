@@ -124,7 +124,11 @@ func TestPortability(t *testing.T) {
 		{Says: "an odd key", Main: input(`, "properties": {"$top": {}}`), Finds: []string{lead + `property "$top": this name`}},
 		{Says: "bare items", Main: input(`, "properties": {"a": {"type": "array", "items": true}}`), Finds: []string{lead + `property "a`}},
 		{Says: "dots and slices that may be null are spared", Main: input(`, "properties": {"a.b": {"type": ["null", "array"], "items": {}}}`)},
+		{Says: "either of two empty maps is listed", Main: `s := &jsonschema.Schema{Type: "object"}
+			if os.Getenv("A") != "" { s.Properties = map[string]*jsonschema.Schema{} }
+			if s.Properties == nil { s.Properties = map[string]*jsonschema.Schema{} }
+			mcp.NewServer(nil, nil).AddTool(&mcp.Tool{Name: "t", InputSchema: s}, nil)`},
 		{Says: "a long name", Main: `mcp.AddTool[any, any](mcp.NewServer(nil, nil), &mcp.Tool{Name: fmt.Sprintf("t%064d", 0)}, nil)`, Finds: []string{`OP208 tool name`}},
 		{Says: "a variable for a host", Main: `mcp.NewServer(nil, nil).AddResource(&mcp.Resource{URI: "notes://{id}"}, nil)`, Finds: []string{`OP216 resource "notes://{id}" cannot be parsed`}},
-	})
+	}, library.JSONSchema)
 }

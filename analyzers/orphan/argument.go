@@ -33,7 +33,7 @@ var argUnread = &check.Rule{
 		Summary: "a tool or a prompt declares an argument that its handler cannot read",
 		Doc: "A model sends the argument and trusts that it took effect, and nothing tells it otherwise. Read it or take it out of the schema.\n\n" +
 			"A struct that arguments are decoded into is followed to the code that reads its fields. Arguments that are encoded, logged or handed to code that is not followed count as read. " +
-			"These are no fault: an argument that several tools share and none reads, which is there for a middleware, and one that is described as deprecated or ignored.",
+			"These are no fault: an argument that several tools share and none reads, which is there for a middleware, one of a tool that has a `_meta`, whose app may read it, and one that is described as deprecated or ignored.",
 		Bad: headTool("in.Count"), Good: headTool("in.Skip, in.Count"),
 	},
 	Run: func(p *check.Pass) {
@@ -54,7 +54,7 @@ var argUnread = &check.Rule{
 				taken[read.Name.Text] = taken[read.Name.Text] || !read.Ignored
 			}
 			for _, member := range args.Schema.Get("properties").Fields() {
-				if args.Escaped || args.Shown || !t.Succeeds || slices.ContainsFunc(args.Reads, func(r *model.ArgRead) bool { return mayBeFor(r, member.Key) }) {
+				if args.Escaped || args.Shown || !t.Succeeds || t.HasMeta || slices.ContainsFunc(args.Reads, func(r *model.ArgRead) bool { return mayBeFor(r, member.Key) }) {
 					readAt[p.Origins[member.Value]] = true
 				} else if !member.Maybe && !saysIdle().MatchString(member.Value.Get("description").Str()) && !strings.HasPrefix(member.Key, "_") {
 					unread = append(unread, argument{t, member})

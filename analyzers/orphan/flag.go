@@ -35,7 +35,8 @@ var flagUnread = &check.Rule{
 		Doc: "The flag is in the help and is accepted, and passing it changes nothing. Read it or delete it. To keep it for old scripts, mark it as deprecated or hidden.\n\n" +
 			"A flag is read by its name, through its variable, or through a binding to viper. A value that is encoded, reflected on or handed to code that is not followed counts as read, " +
 			"and so does a flag that any command below its own reads. It applies to the programs of `flag`, pflag, cobra and urfave/cli, if they read any flag at all.\n\n" +
-			"Where commands share a definition, one that ignores it is reported unless most of them do, or a command above it has the flag too.",
+			"Where commands share a definition, one that ignores it is reported unless most of them do, or a command above it has the flag too. " +
+			"[Unread inputs](docs/unread.md) has the details.",
 		Bad: waitCommand("60"), Good: waitCommand("seconds"),
 	},
 	Run: func(p *check.Pass) {

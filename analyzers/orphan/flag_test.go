@@ -123,6 +123,11 @@ func TestUnreadArguments(t *testing.T) {
 	unread := []string{`OP105 tool "search" declares the argument "limit"`}
 	adaptertest.Run(t, library.MCPGo, []adaptertest.Spec{
 		{Says: "no getter names it", Main: search(`fmt.Println(req.GetString("words", ""))`), Finds: unread},
+		{Says: "an app may read it", Main: `tool := mcp.NewTool("show", mcp.WithString("words"), mcp.WithString("title"))
+			tool.Meta = &mcp.Meta{AdditionalFields: map[string]any{"ui": "ui://show"}}
+			server.NewMCPServer("demo", "1").AddTool(tool, func(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				return mcp.NewToolResultText(req.GetString("words", "")), nil
+			})`},
 		{Says: "arguments that are logged are read", Main: search(`fmt.Println(req.GetString("words", ""), req.GetArguments())`)},
 		{Says: "a decoded struct is followed out of a helper", Decls: decls, Main: search(`in, _ := decode[input](req); find(&in)`), Finds: unread},
 		{Says: "one that is printed is read", Decls: decls, Main: search(`in, _ := decode[input](req); find(&in); fmt.Println(in)`)},

@@ -89,6 +89,11 @@ func (c codec) encode(e *adapter.Encoder, s *eval.Struct) *jsonv.Node {
 			if _, isMap := value.(*eval.Map); isMap || c.extra == "Extras" {
 				out.Set("properties", e.Locate(e.Object(entries(e.Machine, value), nil), field.At))
 				out.Get("properties").Unordered = isMap
+			} else if _, varies := value.(*eval.Choice); varies { // it is listed unless it is nil, even if it is empty
+				guard := e.Guard
+				e.Under(e.Equal(value, eval.Nil{}).Not(), func() {
+					out.Members = append(out.Members, jsonv.Member{Key: "properties", Value: e.Locate(e.Any(e.Narrow(value)), field.At), Maybe: e.Guard != guard})
+				})
 			} else {
 				e.Member(out, "properties", field, e.Any)
 			}

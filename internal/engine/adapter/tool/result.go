@@ -20,7 +20,7 @@ func (c *invocation) describeResults(results eval.Value, success model.Guard) {
 		c.Do(c.Narrow(tuple[0]), func(result eval.Value) {
 			c.Do(c.Load(result), func(result eval.Value) {
 				s, ok := result.(*eval.Struct)
-				if !ok || !slices.Contains(resultTypes, s.Type.Name) || c.On(c.Field(s, "IsError", ir.Basic(reflect.Bool))) != model.No {
+				if !ok || !slices.Contains(resultTypes, s.Type.Name) || asksForInput(s) || c.On(c.Field(s, "IsError", ir.Basic(reflect.Bool))) != model.No {
 					c.tool.Results = append(c.tool.Results, model.ToolResult{Structured: new(jsonv.Node)})
 					return
 				}
@@ -34,5 +34,12 @@ func (c *invocation) describeResults(results eval.Value, success model.Guard) {
 				})
 			})
 		})
+	})
+}
+
+// asksForInput reports whether a result may be no answer yet, but a request to the client for more.
+func asksForInput(result *eval.Struct) bool {
+	return slices.ContainsFunc(result.Fields, func(f eval.Field) bool {
+		return !slices.Contains([]string{"Content", "StructuredContent", "IsError", "Meta", "Result"}, f.Name)
 	})
 }

@@ -273,6 +273,7 @@ func (k *Tracker) declare(id *identity, s *eval.Struct, handler eval.Value, type
 		if t.Name.Trace = id.place.Trace; registered {
 			t.Trace = k.Trace
 		}
+		t.HasMeta = k.Field(s, "Meta", nil) != eval.Nil{}
 		observed := len(k.Model.Observations)
 		id.dialect.Describe(t, s, typed)
 		var use adapter.Use
