@@ -63,7 +63,7 @@ func (b builder) command(n *model.Node, path string) *Command {
 
 func (b builder) flag(f model.Listed) *Flag {
 	return &Flag{
-		Name: f.Key, Short: f.Short.Text, Aliases: texts(f.Aliases), Type: f.Type, Position: b.position(f.Name.Place),
+		Name: f.Key, Letter: slices.Contains(f.Letters, f.Name), Short: f.Short.Text, Aliases: texts(f.Aliases), Type: f.Type, Position: b.position(f.Name.Place),
 		Default: f.Default, Usage: text(f.Usage), Required: f.Required, Persistent: f.Persistent, Choices: f.Choices,
 		Repeated: f.Repeated, Implied: text(f.OptionalValue()), Env: texts(f.Env), Hidden: truth(f.Hidden), Deprecated: text(f.Deprecated), Builtin: f.Builtin,
 	}

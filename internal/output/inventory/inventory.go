@@ -88,6 +88,7 @@ type Command struct {
 // Flag is one of a command's own flags.
 type Flag struct {
 	Name    string   `json:"name"`
+	Letter  bool     `json:"letter,omitempty"` // its name is typed as a shorthand is
 	Short   string   `json:"short,omitempty"`
 	Aliases []string `json:"aliases,omitempty"`
 	Type    string   `json:"type,omitempty"` // empty when it is not known

@@ -65,6 +65,9 @@ func (c *Command) Dashed(name string) string {
 // Spellings returns all the ways to type one of the command's flags.
 func (c *Command) Spellings(f *Flag) []string {
 	spellings := []string{c.Dashed(f.Name)}
+	if f.Letter {
+		spellings[0] = "-" + f.Name
+	}
 	for _, alias := range f.Aliases {
 		spellings = append(spellings, c.Dashed(alias))
 	}

@@ -16,7 +16,7 @@ func TestFFCLI(t *testing.T) {
 	(&ffcli.Command{Subcommands: []*ffcli.Command{get, {Name: "put"}}}).ParseAndRun(context.Background(), os.Args[1:])`,
 		Shows: `command app
 	command app get
-	--log-level string default "info", $APP_LOG_LEVEL
+	-log-level string default "info", $APP_LOG_LEVEL
 	command app put`,
 	}, {
 		Says:  "names meet whatever their case, and a command in no tree is an orphan",
@@ -53,10 +53,10 @@ func TestV4(t *testing.T) {
 	get.DurationLong("wait", time.Minute, "")
 	(&ff.Command{Name: "app", Flags: root, Subcommands: []*ff.Command{{Name: "get", Flags: get}, {Name: "put"}}}).Parse(os.Args[1:])`,
 		Shows: `command app
-	--v bool
+	-v bool
 	command app get
 	--output, -o string default "json", one of json|text
-	--v bool
+	-v bool
 	--wait duration default "1m0s"
 	command app put`,
 	}, {

@@ -29,7 +29,7 @@ func TestGoFlags(t *testing.T) {
 		Main: `flags.Parse(&options)`,
 		Shows: `command app
 	--db.host string persistent, default "local", $DB_HOST
-	--v boolSlice persistent
+	-v boolSlice persistent
 	command app copy (also cp)
 	arguments: 2 to 3
 	<From> string required

@@ -32,11 +32,11 @@ func TestCLI(t *testing.T) {
 	}
 	c.Run()`,
 		Shows: `command tool
-	--version, -v bool built in
+	-version, -v bool built in
 	command tool debug (hidden)
 	command tool state
 	command tool state list
-	--id string`,
+	-id string`,
 	}, {
 		Says:  "a fault in a command's set is reported once",
 		Decls: command,

@@ -176,7 +176,7 @@ function primitiveView(entry) {
 
 function spellings(command, flag) {
   const dashed = (name) => (command.one_dash ? "-" : "--") + name;
-  return [dashed(flag.name), ...(flag.aliases ?? []).map(dashed), ...(flag.short ? ["-" + flag.short] : [])];
+  return [flag.letter ? "-" + flag.name : dashed(flag.name), ...(flag.aliases ?? []).map(dashed), ...(flag.short ? ["-" + flag.short] : [])];
 }
 
 // inheritedBy lists the flags that each ancestor passes down, without those that a nearer command overrides.
