@@ -48,6 +48,9 @@ func (m *Module) CheckDocument(root string, d Document) (faults []DocumentFault,
 	for _, ref := range content.References {
 		var programs []*grammar.Program
 		byPath := ref.Words[0].Text == "go"
+		if byPath && ref.Inline && len(ref.Words) > 2 && !strings.Contains(ref.Words[2].Text, "/") {
+			continue // in a sentence, "go run ." is as likely to run the reader's own program
+		}
 		programs, ref.Call = m.resolve(ref.Call, names, dirs...)
 		// A folder such as "web" names its program only to those who read in it, unless it is there to be installed.
 		programs = slices.DeleteFunc(programs, func(p *grammar.Program) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/finding"
+	"github.com/opvet/opvet/internal/text/document"
 	"github.com/opvet/opvet/internal/text/grammar"
 	"github.com/opvet/opvet/internal/text/prose"
 	"github.com/opvet/opvet/internal/text/shell"
@@ -70,6 +71,9 @@ func (c *sourceChecker) report(rule *check.Rule, t *ir.Text, offset int, subject
 }
 
 func (c *sourceChecker) check(t *ir.Text) {
+	if t.Role == ir.Message && document.HistoricalName(t.Declaration) {
+		return
+	}
 	role, owners := t.Role, c.owners[c.pkg.Prose.Position(t.Owner)]
 	if role == ir.Message { // it may reach a command through the program's own types
 		quote := c.pkg.Prose.Position(t.Spans[0].At)

@@ -91,6 +91,12 @@ func Historical(path string) bool {
 	return KindOf(path) == Markdown && (historicalHeading(path) || says(path, historicalPlaces) || strings.EqualFold(filepath.Base(path), "upgrade.md") && !strings.Contains(path, "/"))
 }
 
+// HistoricalName reports whether a Go declaration, such as releaseNotes, is named as a list of changes.
+func HistoricalName(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "changelog") || strings.Contains(name, "releasenotes") || strings.Contains(name, "version") && strings.Contains(name, "changes")
+}
+
 func historicalHeading(title string) bool {
 	return says(title, history) || hasVersion(title)
 }

@@ -190,7 +190,7 @@ func (p *parser) argument(w shell.Word) {
 		p.refuse(Surplus, w, "arguments", "%q takes the words of <%s> only in one run, without a flag among them", p.typed(), c.Positionals[len(c.Positionals)-1].Names[0])
 		return
 	}
-	p.args, p.vague = append(p.args, w), p.vague || w.Spreads
+	p.args, p.vague = append(p.args, w), p.vague || w.Spreads || placeholder(w) && (strings.HasSuffix(w.Text, "S") || strings.Contains(w.Text, "OPT"))
 	p.dashes = p.dashes || c.FlagsFirst == model.Yes || c.Syntax.Reorders
 	p.over = c.FlagsFirst == model.Unsure
 }

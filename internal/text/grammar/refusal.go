@@ -71,7 +71,7 @@ func (p *parser) dashed(name string) string {
 
 func (p *parser) unknownCommand(w shell.Word) {
 	c := p.Command()
-	if !isName(strings.ReplaceAll(w.Text, ":", "-")) || metaword(w.Text) {
+	if !isName(strings.ReplaceAll(w.Text, ":", "-")) || metaword(w.Text) || w.Text == "help" && !c.Syntax.DemandsCommand {
 		p.over = true
 		return
 	}
@@ -95,12 +95,12 @@ func (p *parser) unknownCommand(w shell.Word) {
 // metaword reports whether a word stands for any command, flag or value, in text that explains the form of a command line.
 func metaword(word string) bool {
 	folded := spelling.Fold(word)
-	for _, prefix := range []string{"your", "my", "some", "new", "the"} {
+	for _, prefix := range []string{"my", "some", "new", "the"} {
 		if rest, ok := strings.CutPrefix(folded, prefix); ok && slices.Contains(metawords, rest) {
 			return true
 		}
 	}
-	return slices.Contains(metawords, strings.TrimSuffix(folded, "name"))
+	return strings.HasPrefix(folded, "your") || slices.Contains(metawords, strings.TrimSuffix(folded, "name"))
 }
 
 var metawords = strings.Fields("command commands subcommand cmd subcmd flag flags option options args foo bar baz xxx xyz something")
@@ -111,7 +111,7 @@ func (p *parser) unknownFlag(w shell.Word, name string, short bool) {
 	whole, _, _ := strings.Cut(strings.TrimLeft(w.Text, "-"), "=")
 	// A program that edits its arguments may let a long flag have one dash, put "--" before the words
 	// that it passes on, or put in the name of a default command.
-	edited := c.Rewritten && (p.passesOn() || short && p.lookup(whole, false) != nil || len(p.Path) == 1 && slices.ContainsFunc(c.Commands, func(sub *Command) bool { return sub.Has(name) }))
+	edited := c.Rewritten && (p.passesOn() || short && p.lookup(whole, false) != nil || slices.ContainsFunc(c.Commands, func(sub *Command) bool { return sub.Has(name) }))
 	if p.open(name) || edited || !isName(name) || strings.Contains(whole, ":") || metaword(whole) || strings.HasPrefix(w.Text, "-test.") {
 		p.over = true
 		return
@@ -175,7 +175,9 @@ var valueNames = strings.Fields("n x num number count int integer id value durat
 
 // checkValue refuses a value that f, which label names, cannot take.
 func (p *parser) checkValue(f *Flag, label string, w shell.Word) {
-	if placeholder(w) || w.Text == "" || strings.ContainsAny(w.Text, "|/[]{}") {
+	// YourEventID is a placeholder too.
+	camel := len(w.Text) > 1 && unicode.IsUpper(rune(w.Text[0])) && strings.ContainsFunc(w.Text[1:], unicode.IsUpper)
+	if placeholder(w) || camel || w.Text == "" || strings.ContainsAny(w.Text, "|/[]{}") {
 		return
 	}
 	if slices.Contains(valueNames, w.Text) || metaword(w.Text) || w.Text == f.Type || strings.Contains(spelling.Fold(w.Text), spelling.Fold(f.Names[0])) {

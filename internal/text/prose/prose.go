@@ -122,6 +122,9 @@ func Contrasts(caption string) bool {
 // Negates reports whether the words just before a mention tell the reader not to use it.
 func Negates(before string) bool {
 	words := wordsOf(before[strings.LastIndexAny(before, ",;:.(")+1:])
+	if len(words) > 1 && (words[0] == "don't" || words[0] == "never" || words[0] == "do" && words[1] == "not") {
+		return true
+	}
 	return slices.ContainsFunc(words[max(0, len(words)-4):], func(w string) bool {
 		return w == "not" || w == "no" || w == "never" || w == "instead" || w == "than" || w == "old" || w == "was" || w == "would" || w == "unlike" || strings.HasSuffix(w, "n't")
 	})

@@ -26,7 +26,7 @@ type Line struct {
 
 var patterns = sync.OnceValue(func() (p struct{ prompt, placeholder, plural, remark *regexp.Regexp }) {
 	p.prompt = regexp.MustCompile(`^(?:[$%>❯➜λ]|PS[^>]*>|[\w.-]+@[\w.-]+[^$#]*[$#]|~\S* ?\$)[ \t]+`)
-	p.placeholder = regexp.MustCompile(`\$?\{\{.*?\}\}|<[^\s<>(][^<>\n]*[^\s<>]>|<\w>|%(?:\[\d+\])?[svdq]\b|%\w+%`)
+	p.placeholder = regexp.MustCompile(`\$?\{\{.*?\}\}|<<[^<>\n]+>>|<[^\s<>(][^<>\n]*[^\s<>]>|<\w>|%(?:\[\d+\])?[svdq]\b|%\w+%`)
 	p.plural = regexp.MustCompile(`(?i)flag|opt|arg|param|command|cmd|s>|\.\.\.|[ {%]`)
 	// What follows a command line in a table of commands, or in a sentence.
 	p.remark = regexp.MustCompile(`^(?:(?:[ \t]{2,}|\t)[\pL(]|[ \t]+(?:-|--|->|=>|//|:)[ \t]+(?:\p{Lu}\p{Ll}|\p{Ll}+ \p{Ll})|[ \t]+(?:[→←—–⇒]|->|<-|=>|//[ \t])|[ \t]+\(\pL[^|)]*\)[ \t]*$)`)
@@ -150,7 +150,7 @@ func mask(line string) (masked string, cut bool) {
 			return string(text[:i]), true
 		case depth == 0 && !first && (c == ' ' || c == '\t') && remarkAt(line[i:]):
 			return string(text[:i]), true
-		case c == '[' && (first || depth > 0 || text[i-1] == '=' || strings.HasPrefix(line[i:], "[=")) && i > 0, (c == '(' || c == '{') && first && i > 0 && inCall(line[:i]), depth > 0 && c == '(':
+		case c == '[' && (first || depth > 0 || text[i-1] == '=' || text[i-1] == '/' || strings.HasPrefix(line[i:], "[=")) && i > 0, (c == '(' || c == '{') && first && i > 0 && inCall(line[:i]), depth > 0 && c == '(':
 			text[i], depth = notation[0], depth+1
 		case depth > 0 && (c == ']' || c == ')' || c == '}'):
 			text[i], depth = notation[0], depth-1

@@ -135,6 +135,9 @@ func (l *Library) targetOf(v eval.Value) int {
 func (l *Library) describeValue(flag *model.Flag, value eval.Value) {
 	if builtin, ok := value.(*builtinValue); ok {
 		flag.Type, flag.Default, flag.Choices = builtin.flag.Type, builtin.flag.Default, builtin.flag.Choices
+		if l.dialect == &standard && flag.Type == "bool" { // there it is the Value that says that it needs no word
+			flag.Implied.Text = "true"
+		}
 		return
 	}
 	ask := func(method string) model.Name { return l.Name(l.Call(l.Method(value, method), 1)) }
