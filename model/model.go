@@ -27,6 +27,8 @@ type Model struct {
 	// Bindings tie the keys of viper to flags, and KeyReads are keys that the program asks viper for.
 	Bindings []Binding
 	KeyReads []Name
+	// ReadsAnyKey is set when it was seen to read keys that are not known.
+	ReadsAnyKey bool
 	// Stdio and StdoutWrites are listed only for a program that links an MCP library.
 	Stdio        []Stdio
 	StdoutWrites []StdoutWrite

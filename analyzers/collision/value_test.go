@@ -33,11 +33,15 @@ func TestBindings(t *testing.T) {
 	const show = `fmt.Println(viper.GetInt("rows"))`
 	const define = `a.Flags().Int("rows", 0, ""); b.Flags().Int("rows", 0, "")
 	`
+	const bindApart = define + `_ = viper.BindPFlag("log.rows", a.Flags().Lookup("rows")); _ = viper.BindPFlags(b.Flags())`
 	const bindBoth = define + `_ = viper.BindPFlags(a.Flags()); _ = viper.BindPFlag("ROWS", b.Flags().Lookup("rows"))`
 	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{
 		{Says: "keys are the same in any case", Main: siblings(show, show, bindBoth), Finds: []string{`OP312 the key "ROWS" is already bound to --rows of "app a"`}},
 		{Says: "a hook may bind again", Main: siblings(`_ = viper.BindPFlags(cmd.Flags()); `+show, show, bindBoth)},
 		{Says: "each instance has its own keys", Main: siblings(show, show, define+`_ = viper.New().BindPFlags(a.Flags()); _ = viper.BindPFlags(b.Flags())`)},
+		{Says: "a key may never be asked for", Main: siblings("fmt.Println()", show, bindApart), Finds: []string{`OP104 --rows of "app a" is bound to the key "log.rows"`}},
+		{Says: "any code may ask for it, or for its parent", Decls: `func work([]string) { fmt.Println(viper.GetStringMap("Log")) }`, Main: siblings("work(os.Environ())", show, bindApart)},
+		{Says: "or decode all keys", Decls: `func work(v []string) { _ = viper.Unmarshal(&v) }`, Main: siblings("work(os.Environ())", show, bindApart)},
 		{Says: "a flag that is not bound is not read", Main: siblings(show, show, define+`_ = viper.BindPFlags(b.Flags())`), Finds: []string{`OP104 --rows of "app a" is never bound to viper`}},
 	}, library.Viper)
 }

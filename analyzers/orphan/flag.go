@@ -33,7 +33,7 @@ var flagUnread = &check.Rule{
 		Code: "OP104", Name: "flag-unread", Severity: finding.Warning,
 		Summary: "a command accepts a flag whose value nothing can read while that command runs",
 		Doc: "The flag is in the help and is accepted, and passing it changes nothing. Read it or delete it. To keep it for old scripts, mark it as deprecated or hidden.\n\n" +
-			"A flag is read by its name, through its variable, or through a binding to viper. A value that is encoded, reflected on or handed to code that is not followed counts as read, " +
+			"A flag is read by its name, through its variable, or through a key of viper that it is bound to. A value that is encoded, reflected on or handed to code that is not followed counts as read, " +
 			"and so does a flag that any command below its own reads. It applies to the programs of `flag`, pflag, cobra and urfave/cli, if they read any flag at all.\n\n" +
 			"Where commands share a definition, one that ignores it is reported unless most of them do, or a command above it has the flag too. " +
 			"[Unread inputs](docs/unread.md) has the details.",
@@ -42,8 +42,11 @@ var flagUnread = &check.Rule{
 	Run: func(p *check.Pass) {
 		var unread []check.Input
 		readAt := map[model.Loc][]*model.Command{} // by definition, the commands that may read it
+		unasked := unaskedKeys(p)
 		for in := range p.Inputs() {
-			if bound, _, _ := p.Bound(in.Entry); bound || p.Read(in.Entry, in.Intakes()) {
+			// viper reads a variable through whichever of its flags is bound.
+			idle := unasked[in.Value].Known && (in.Value.Sharing == nil || len(*in.Value.Sharing) == 1)
+			if bound, _, _ := p.Bound(in.Entry); bound && !idle || p.Read(in.Entry, in.Intakes()) {
 				readAt[in.Name.At] = append(readAt[in.Name.At], in.Command)
 			} else if !meantToBeIdle(in) && !explained(p, in) {
 				unread = append(unread, in)
@@ -55,7 +58,7 @@ var flagUnread = &check.Rule{
 		}
 		words := wordsLookedFor(p.Program)
 		unread = slices.DeleteFunc(unread, func(in check.Input) bool { return words[in.Name.Text] || words[in.Short.Text] })
-		reportUnread(p, unread, readAt)
+		reportUnread(p, unread, readAt, unasked)
 	},
 }
 
@@ -139,7 +142,7 @@ func wordsLookedFor(program *ir.Program) map[string]bool {
 
 // reportUnread reports a flag at its definition, unless that serves other commands which may read it. Then the
 // commands that do not are at fault, if they are the exception: otherwise the program gives it to all on purpose.
-func reportUnread(p *check.Pass, unread []check.Input, readAt map[model.Loc][]*model.Command) {
+func reportUnread(p *check.Pass, unread []check.Input, readAt map[model.Loc][]*model.Command, unasked map[*model.FlagValue]model.Name) {
 	ignored := map[model.Loc]int{}
 	for _, in := range unread {
 		ignored[in.Name.At]++
@@ -153,7 +156,7 @@ func reportUnread(p *check.Pass, unread []check.Input, readAt map[model.Loc][]*m
 		above := func(c *model.Command) bool { return slices.Contains(in.Command.Lineage(), c) }
 		switch {
 		case len(readers) == 0:
-			reportDefinition(p, in)
+			reportDefinition(p, in, unasked[in.Value])
 		case len(readers) >= ignored[in.Name.At] && !slices.ContainsFunc(readers, above):
 			if shared[in.Command] == nil {
 				commands = append(commands, in.Command)
@@ -173,9 +176,12 @@ func reportUnread(p *check.Pass, unread []check.Input, readAt map[model.Loc][]*m
 	}
 }
 
-func reportDefinition(p *check.Pass, in check.Input) {
+// reportDefinition reports a flag. key is the one that it is bound to, if it is.
+func reportDefinition(p *check.Pass, in check.Input, key model.Name) {
 	message := in.Spelling() + " is never read; passing it changes nothing"
-	if i := slices.IndexFunc(p.KeyReads, func(key model.Name) bool { return strings.EqualFold(key.Text, in.Key) }); i >= 0 {
+	if i := slices.IndexFunc(p.KeyReads, func(read model.Name) bool { return strings.EqualFold(read.Text, in.Key) }); key.Known {
+		message = fmt.Sprintf("%s is bound to the key %q (%s), which viper is never asked for; passing it changes nothing", in.Spelling(), key.Text, check.Where(key.Place))
+	} else if i >= 0 {
 		message = fmt.Sprintf("%s is never bound to viper, which is asked for %q (%s); passing it changes nothing", in.Spelling(), p.KeyReads[i].Text, check.Where(p.KeyReads[i].Place))
 	}
 	p.Report(check.Report{Message: message, Subject: in.Name.Text, Parties: []check.Party{{Role: "defined here", Place: in.Name.Place}}})

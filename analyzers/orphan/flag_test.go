@@ -79,6 +79,15 @@ func TestUnreadPackageVariables(t *testing.T) {
 }
 
 func TestUnreadOfSets(t *testing.T) {
+	visit := func(body string) string {
+		return `flag.Bool("a", false, ""); flag.Bool("b", false, ""); flag.Parse()
+		flag.Visit(func(f *flag.Flag) { switch f.Name { case "a": fmt.Println(f.Value); ` + body + ` } })`
+	}
+	adaptertest.Run(t, library.Flag, []adaptertest.Spec{
+		{Says: "a switch on the flags that were given lacks a case", Main: visit(""), Finds: []string{"OP104 -b is never read"}},
+		{Says: "a case needs only the name", Main: visit(`case "b": fmt.Println()`)},
+		{Says: "a default may use any name", Main: visit(`default: fmt.Println(f.Name)`)},
+	})
 	adaptertest.Run(t, library.Flag, []adaptertest.Spec{{
 		Says: "options that a parser returns are followed in its caller",
 		Decls: `type options struct{ a, b string }

@@ -7,8 +7,8 @@ import (
 	"github.com/opvet/opvet/internal/engine/logic"
 )
 
-// codeOf returns the code of the function value fn, or nil.
-func (m *Machine) codeOf(fn Value) *ir.Node {
+// CodeOf returns the code of the function value fn, or nil.
+func (m *Machine) CodeOf(fn Value) *ir.Node {
 	if c, ok := fn.(*Closure); ok {
 		return c.code
 	}
@@ -20,7 +20,7 @@ func (m *Machine) codeOf(fn Value) *ir.Node {
 
 // DoesNothing reports whether the body of fn is empty, or only returns nil.
 func (m *Machine) DoesNothing(fn Value) bool {
-	code := m.codeOf(Unbox(fn))
+	code := m.CodeOf(Unbox(fn))
 	if code == nil {
 		return false
 	}
@@ -40,7 +40,7 @@ func (m *Machine) Wrapped(fn Value, f func(*ir.Decl, *ir.Node)) {
 				visit(held)
 			}
 		}
-		code := m.codeOf(v)
+		code := m.CodeOf(v)
 		if code == nil || seen[code] {
 			return
 		}
@@ -75,7 +75,7 @@ func (m *Machine) Wholly(f func()) {
 
 // OnlySays reports whether the body of fn has nothing but calls that are given constant text, as a stub or a notice has.
 func (m *Machine) OnlySays(fn Value) bool {
-	code := m.codeOf(Unbox(fn))
+	code := m.CodeOf(Unbox(fn))
 	if code == nil {
 		return false
 	}

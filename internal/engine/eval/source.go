@@ -9,7 +9,7 @@ import (
 
 // IgnoresLast reports whether the function fn is known never to mention its last parameter.
 func (m *Machine) IgnoresLast(fn Value) bool {
-	code := m.codeOf(fn)
+	code := m.CodeOf(fn)
 	if code == nil || len(code.Params()) == 0 {
 		return false
 	}
@@ -20,7 +20,7 @@ func (m *Machine) IgnoresLast(fn Value) bool {
 
 // Strings returns the constant strings in the function fn and in all that it refers to, and whether it can know no others.
 func (m *Machine) Strings(fn Value) (texts []string, all bool) {
-	first := m.codeOf(fn)
+	first := m.CodeOf(fn)
 	if f, ok := fn.(*Func); first == nil || len(first.Captures()) > 0 || ok && f.Recv != nil {
 		return nil, false
 	}

@@ -43,3 +43,28 @@ func Writer(path, name string) (index int, ok bool) {
 	}
 	return 0, false
 }
+
+// KeyAccess is how many of its keys a function of viper reads.
+type KeyAccess uint8
+
+// The degrees of that.
+const (
+	NoKey  KeyAccess = iota
+	OneKey           // its first argument, with the keys below that
+	AnyKey
+)
+
+// OfViper returns what a function or method of viper reads. One that gives an instance may hand it to any code.
+func OfViper(name string) KeyAccess {
+	switch {
+	case name == "GetViper":
+		return AnyKey
+	case strings.HasPrefix(name, "Get"), name == "IsSet", name == "InConfig", name == "Sub", name == "UnmarshalKey":
+		return OneKey
+	case slices.ContainsFunc(viperSetUp, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
+		return NoKey
+	}
+	return AnyKey
+}
+
+var viperSetUp = strings.Fields("Bind MustBind Set Add Read Merge Watch Allow Automatic ConfigFileUsed OnConfigChange")

@@ -194,7 +194,7 @@ func (s *Set) visitWith(fn eval.Value, onlyChanged bool) eval.Value {
 		}
 		l.Under(when, func() { l.Call(fn, 0, l.object(entry.Flag, nil)) })
 	})
-	if open || onlyChanged {
+	if open || onlyChanged && !s.takeCases(fn) {
 		s.TakeAll()
 	}
 	if open {

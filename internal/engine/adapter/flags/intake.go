@@ -1,7 +1,9 @@
 package flags
 
 import (
+	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
@@ -101,4 +103,43 @@ func (s *Set) judge() {
 // Requirement describes the current call, which marks a flag as required.
 func (s *Set) Requirement() model.Requirement {
 	return model.Requirement{Place: s.lib.Here(), When: s.lib.Guard}
+}
+
+// takeCases handles a function for Visit that only picks what to do by the name of the flag, as a switch does. It takes the
+// names that the function spells, and reports false for any other function, to which each flag that was given may matter.
+func (s *Set) takeCases(fn eval.Value) bool {
+	code := s.lib.CodeOf(fn)
+	if code == nil || len(code.Params()) != 1 {
+		return false
+	}
+	isFlag := func(n *ir.Node) bool { return n.Op == ir.Local && n.N == code.Params()[0].N }
+	isName := func(n *ir.Node) bool {
+		return n != nil && n.Op == ir.Field && n.S == "Name" && n.Kids[0].Op == ir.Deref && isFlag(n.Kids[0].Kids[0])
+	}
+	var cases []string
+	tags, picks := map[int32]bool{}, true // the variables that hold the name, as that of a switch does
+	holdsName := func(n *ir.Node) bool { return isName(n) || n != nil && n.Op == ir.Local && tags[n.N] }
+	var visit func(n *ir.Node)
+	visit = func(n *ir.Node) {
+		switch {
+		case n == nil:
+		case n.Op == ir.Assign && len(n.Kids) == 2 && isName(n.Kids[1]) && n.Kids[0] != nil && n.Kids[0].Has(ir.Define):
+			tags[n.Kids[0].N] = true
+		case n.Op == ir.Binary && token.Token(n.N) == token.EQL && holdsName(n.Kids[0]) && n.Kids[1].Op == ir.String:
+			cases = append(cases, n.Kids[1].S)
+		case n.Op == ir.Call && len(n.Kids) == 2 && holdsName(n.Kids[1]) && strings.HasPrefix(n.Kids[0].S, s.lib.path+".FlagSet.Get"):
+		case n.Op == ir.Field && n.S == "Value": // which flags that is read of, the evaluation sees
+		case holdsName(n) || isFlag(n) || n.Op == ir.Func:
+			picks = false
+		default:
+			for _, kid := range n.Kids {
+				visit(kid)
+			}
+		}
+	}
+	visit(code.Body())
+	for _, name := range cases {
+		s.takeName(eval.String(name), true)
+	}
+	return picks && len(cases) > 0
 }

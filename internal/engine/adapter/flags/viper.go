@@ -5,6 +5,7 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/model"
 )
 
@@ -51,13 +52,15 @@ func (v viper) Func(name string) eval.Intrinsic {
 		}
 	case strings.HasPrefix(name, "Get"), name == "IsSet":
 		return func(c *eval.Call) eval.Value {
-			if len(c.Args) > 0 {
-				if key, ok := eval.Text(c.Args[len(c.Args)-1]); ok {
-					v.Model.KeyReads = append(v.Model.KeyReads, v.Name(key))
-				}
+			if name != "GetViper" && v.Name(c.Args[len(c.Args)-1]).Given() {
+				v.Model.KeyReads = append(v.Model.KeyReads, v.Name(c.Args[len(c.Args)-1]))
+			} else {
+				v.Model.ReadsAnyKey = true
 			}
 			return c.Free()
 		}
+	case library.OfViper(name) == library.AnyKey:
+		v.Model.ReadsAnyKey = true // the program is about to call it
 	case isMethod && strings.HasPrefix(name, "Set"):
 		return adapter.Harmless
 	}
