@@ -107,7 +107,7 @@ func Package(src Source, extent Extent, imports []*ir.Export) *ir.Unit {
 	serves := func(imported *types.Package) bool { return library.Serves(p.Forks.Origin(imported.Path())) }
 	p.direct = ir.Touches | ir.Uses | ir.Own | when(slices.ContainsFunc(src.Pkg.Imports(), serves), ir.Public)
 	p.Files = sourceFiles(p.Fset, p.Files, p.Tests)
-	if p.findSigns(); len(p.Files) == 0 {
+	if p.findSigns(extent); len(p.Files) == 0 {
 		return unit
 	}
 	unit.Pkg.Dir = filepath.Dir(p.Fset.Position(p.Files[0].Package).Filename)

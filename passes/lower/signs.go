@@ -14,11 +14,13 @@ import (
 const listTools = "tools/list"
 
 // findSigns records what shows that a package parses the command line, or serves tools, without a modelled library.
-// What the program's own code does with os.Args needs no sign, since it is evaluated.
-func (p *pkg) findSigns() {
+// Code that is evaluated needs no sign of what it does with os.Args.
+func (p *pkg) findSigns(extent Extent) {
 	if p.unit.Pkg.ThirdParty {
 		for _, kind := range slices.Concat(p.Signs, DependencySigns(p.Files)) {
-			p.addSign(kind, token.NoPos)
+			if kind != ir.ParsesArguments || extent == Helpers {
+				p.addSign(kind, token.NoPos)
+			}
 		}
 	}
 }

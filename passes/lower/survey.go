@@ -146,7 +146,7 @@ func (p *pkg) scan(it *item, root ast.Node) {
 		case library.Reads:
 			it.reads = true
 		}
-		if !p.unit.Pkg.ThirdParty && p.answersListTools(n) {
+		if !p.unit.Pkg.ThirdParty && p.direct&ir.Public == 0 && p.answersListTools(n) { // with an MCP library, it is a middleware
 			p.addSign(ir.ServesTools, n.Pos())
 		}
 		switch n := n.(type) {

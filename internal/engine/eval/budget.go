@@ -196,11 +196,7 @@ func (m *Machine) where() ir.Loc {
 
 // CutOff gives up on values because of a limit, and returns what takes their place.
 func (m *Machine) CutOff(l *limit.Limit, values ...Value) *Unknown {
-	cutoff := m.cutoffHere(l)
-	if l.Budget() && !m.Parsed && m.frame.code != nil && m.frame.code.Has(ir.Declares) {
-		m.OnCutoff(cutoff)
-	}
-	return m.giveUp(cutoff, values...)
+	return m.giveUp(m.cutoffHere(l), values...)
 }
 
 func (m *Machine) giveUp(cutoff *limit.Cutoff, values ...Value) *Unknown {

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/logic"
@@ -54,6 +55,33 @@ func (c *Call) Lost() Value { return unknownResults(c.Results, Unknown{}) }
 
 // Derived returns the unknown results of a pure function of the given values.
 func (c *Call) Derived(from ...Value) Value { return unknownResults(c.Results, *derived(from...)) }
+
+// Pure is Derived for a function of strings. On one unknown string and constants, it always gives the same result.
+func (c *Call) Pure() Value {
+	result := c.Derived(c.Args...)
+	fresh, single := result.(*Unknown)
+	if !single || c.Trace == nil || !c.Trace.Library {
+		return result
+	}
+	var source *Unknown
+	key := c.Trace.Callee
+	for _, v := range c.Args {
+		if text, ok := v.(*Const); ok && !text.Soft {
+			key += strconv.Quote(text.Text)
+		} else if u, ok := v.(*Unknown); ok && source == nil {
+			source, key = u, key+"?"
+		} else {
+			return result
+		}
+	}
+	if source == nil {
+		return result
+	}
+	if source.parts[key] == nil {
+		*source.part(key) = *fresh
+	}
+	return source.parts[key]
+}
 
 func unknownResults(n int, each Unknown) Value {
 	if n <= 1 {

@@ -207,13 +207,13 @@ func (t *Table) And(a, b Guard) Guard {
 // Or returns the condition that either holds.
 func (t *Table) Or(a, b Guard) Guard { return t.And(a.Not(), b.Not()).Not() }
 
-// Merge is Or for two paths that both imply within. If the result is too large, it is within
-// narrowed by a Lost atom, so that what the paths have in common is kept.
+// Merge is Or for two paths that both imply within. If the result is too large, it is b or,
+// by a Lost atom, all of within. So what the paths have in common is kept, and so is one way to get here.
 func (t *Table) Merge(a, b, within Guard) Guard {
 	if g, ok := t.bounded(opAnd, a.Not(), b.Not()); ok {
 		return g.Not()
 	}
-	return t.And(within, t.cutBy(limit.ConditionWork))
+	return t.node(t.top(t.cutBy(limit.ConditionWork)), b, within)
 }
 
 // If returns the condition that is yes where cond holds and no elsewhere.

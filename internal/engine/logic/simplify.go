@@ -62,6 +62,9 @@ const checks = 3
 // this one can pass, a Failure atom takes their place. The lost values themselves stay lost.
 func (t *Table) Check(fails, given Guard) Guard {
 	fails, small := t.shrink(fails, given, checks*limit.ConditionNodes.Value)
+	if small { // nor may the paths that get past it be too intricate
+		_, small = t.bounded(opAnd, given, fails.Not())
+	}
 	switch {
 	case !small:
 		return t.standIn(fails, Failure, limit.ConditionNodes)

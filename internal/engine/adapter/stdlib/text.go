@@ -70,7 +70,7 @@ var pure = map[string]adapter.Funcs{
 		}, 0),
 	},
 	"path":          {"Base": text1(path.Base), "Ext": text1(path.Ext), "Join": joinPath},
-	"path/filepath": {"Ext": text1(path.Ext), "Join": joinPath},
+	"path/filepath": {"Base": (*eval.Call).Pure, "Ext": text1(path.Ext), "Join": joinPath},
 	"fmt": {
 		"Sprintf": eval.Split(sprintf, 0),
 		"Errorf":  fail, // what an error's text shows is put to no use
@@ -88,7 +88,7 @@ func texts(n int, f func(*eval.Call, []*eval.Const) eval.Value) eval.Intrinsic {
 		known := make([]*eval.Const, n)
 		for i, arg := range c.Args[:n] {
 			if known[i], _ = eval.Text(arg); known[i] == nil {
-				return c.Derived(c.Args...)
+				return c.Pure()
 			}
 			c.Spend(len(known[i].Text) / limit.TextBytes)
 		}
