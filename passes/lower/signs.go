@@ -29,7 +29,7 @@ func (p *pkg) findSigns(extent Extent) {
 func (p *pkg) answersListTools(n ast.Node) bool {
 	names := func(e ast.Expr) bool {
 		value := p.Info.Types[e].Value
-		return value != nil && value.Kind() == constant.String && constant.StringVal(value) == listTools
+		return value != nil && value.Kind() == constant.String && constant.Compare(value, token.EQL, constant.MakeString(listTools))
 	}
 	isFunc := func(e ast.Expr) bool { return kindOf(p.Info.TypeOf(e)) == reflect.Func }
 	switch n := n.(type) {

@@ -65,8 +65,8 @@ func (m *Machine) mapAlts(c *Choice, cutoff *limit.Cutoff, change func(Value) Va
 	alts, lost := make([]Alt, len(c.Alts)), &Unknown{cutoff: cutoff}
 	for i, alt := range c.Alts {
 		alts[i] = Alt{alt.When, change(alt.Value)}
-		if _, unknown := alts[i].Value.(*Unknown); unknown {
-			alts[i].Value = lost
+		if u, unknown := alts[i].Value.(*Unknown); unknown {
+			alts[i].Value, lost.Watcher = lost, cmp.Or(lost.Watcher, u.Watcher)
 		}
 	}
 	return m.Join(alts...)
