@@ -203,7 +203,8 @@ func (c *sourceChecker) checkFlags(t *ir.Text) {
 				continue
 			}
 			for _, command := range p.Root.All() {
-				known = known && !command.Has(mention.Name) && !(own && (command.MoreFlags || command.MoreInherited || command.MoreCommands))
+				open := own && (command.MoreFlags || command.MoreInherited || command.MoreCommands)
+				known = known && !command.Has(mention.Name) && !open
 				for _, f := range command.Flags {
 					if own && !f.Hidden {
 						names = append(names, f.Names[0])

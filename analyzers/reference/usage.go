@@ -37,7 +37,7 @@ var usageMismatch = &check.Rule{
 				if n.Dialect.Syntax == nil || slices.ContainsFunc(n.Lineage(), func(c *model.Command) bool { return c.Hidden != model.No || !c.Deprecated.Is("") }) {
 					continue
 				}
-				if n.Dialect.Syntax.UsageLine && !(byExample && bare(n) && !n.Example.Is("")) {
+				if explained := byExample && bare(n) && !n.Example.Is(""); n.Dialect.Syntax.UsageLine && !explained {
 					checkUsageLine(p, n)
 				}
 				if n.Dialect.Syntax.NamesValues && root.Executed {

@@ -49,15 +49,15 @@ func usage(c *inventory.Command) string {
 	flags := when(len(c.Flags) > 0 || c.Projection != nil, " [flags]")
 	switch rest, named := strings.CutPrefix(declared+" ", c.Name+" "); {
 	case declared == "":
-		line := c.Path + flags
+		parts := []string{c.Path + flags}
 		for _, a := range c.Arguments {
 			if word := "<" + a.Name + ">" + when(a.Repeated, "..."); a.Required {
-				line += " " + word
+				parts = append(parts, word)
 			} else {
-				line += " [" + word + "]"
+				parts = append(parts, "["+word+"]")
 			}
 		}
-		return line
+		return strings.Join(parts, " ")
 	case named:
 		return strings.TrimSpace(c.Path+" "+rest) + when(!strings.Contains(strings.ToLower(rest), "[flags]") && !strings.Contains(strings.ToLower(rest), "options]"), flags)
 	case strings.HasPrefix(declared, root+" "):

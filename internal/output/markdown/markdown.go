@@ -43,13 +43,13 @@ func (r *Reference) table(heads []string, rows [][]string) {
 	}
 	var lines []string
 	for _, row := range slices.Concat([][]string{heads, slices.Repeat([]string{"---"}, len(heads))}, rows) {
-		line := "|"
+		var cells []string
 		for i, cell := range row {
 			if slices.ContainsFunc(rows, func(row []string) bool { return row[i] != "" }) {
-				line += strings.TrimRight(" "+bars.Replace(cell), " ") + " |"
+				cells = append(cells, strings.TrimRight(" "+bars.Replace(cell), " ")+" |")
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, "|"+strings.Join(cells, ""))
 	}
 	r.add(strings.Join(lines, "\n"))
 }

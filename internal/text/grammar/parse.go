@@ -257,7 +257,7 @@ func (p *parser) value(u use, value string, hasValue bool, rest []shell.Word) []
 			return rest[1:]
 		}
 	case len(rest) == 0 || dashed && c.Syntax.NoDashValues && (rest[0].Text[1] == '-' || unicode.IsLetter(rune(rest[0].Text[1]))):
-		if !p.vague && !(c.Explains && len(p.Path) > 1) {
+		if explained := c.Explains && len(p.Path) > 1; !p.vague && !explained {
 			p.refuse(MissingValue, u.word, u.Names[0], "%s of %q needs a value", p.spell(u.Flag), p.typed())
 		}
 	default:

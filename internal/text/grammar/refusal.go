@@ -53,11 +53,11 @@ func (p *parser) suggest(format, name string) {
 
 // typed returns the current command as users type it.
 func (p *parser) typed() string {
-	text := p.program.Text
+	words := []string{p.program.Text}
 	for _, c := range p.Path[1:] {
-		text += " " + c.Name
+		words = append(words, c.Name)
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 func (p *parser) spell(f *Flag) string { return p.dashed(f.Names[0]) }
