@@ -63,12 +63,15 @@ var flagUnread = &check.Rule{
 }
 
 var saysIdle = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)deprecat|no-?op\b|no effect|does nothing|\bignored\b|\bunused\b|not (yet |currently )?(used|implemented|supported)|no longer|compatib|obsolete|unimplemented|unsupported|dummy|placeholder`)
+	return regexp.MustCompile(`(?i)deprecat|no-?op\b|no effect|does nothing|\bignored\b|ignore (this|it)\b|\bunused\b|not (yet |currently )?(used|implemented|supported)|no longer|compatib|obsolete|unimplemented|unsupported|dummy|placeholder`)
 })
 
 // meantToBeIdle reports whether a flag serves its purpose without being read, or says that it has none.
 func meantToBeIdle(in check.Input) bool {
-	confirms := in.Required && in.Type == "bool"
+	// A switch may confirm something, or spell out the choice that holds without its rivals.
+	confirms := in.Type == "bool" && (in.Required || in.Command != nil && slices.ContainsFunc(in.Command.FlagGroups, func(group model.FlagGroup) bool {
+		return slices.ContainsFunc(group.Flags, func(name model.Name) bool { return name.Is(in.Name.Text) })
+	}))
 	// The flags of a command without code, or of a group of such commands, wait for that code.
 	intakes := in.Intakes()
 	sketch := intakes[0].Idle || len(intakes) > 1 && in.Command.Runnable == model.No && !slices.ContainsFunc(intakes[1:], func(below *model.Intake) bool { return !below.Idle })

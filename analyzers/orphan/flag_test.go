@@ -56,6 +56,20 @@ func TestUnreadVariables(t *testing.T) {
 	})
 }
 
+func TestUnreadSwitches(t *testing.T) {
+	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{{
+		Says: "a switch that confirms, or that names the default of a group, needs no reading",
+		Main: `cmd := &cobra.Command{Use: "app", Run: func(cmd *cobra.Command, _ []string) { fmt.Println(cmd.Flags().GetBool("v1")) }}
+		for _, name := range []string{"v1", "v2", "yes", "quiet"} {
+			cmd.Flags().Bool(name, false, "")
+		}
+		cmd.MarkFlagsMutuallyExclusive("v1", "v2")
+		_ = cmd.MarkFlagRequired("yes")
+		_ = cmd.Execute()`,
+		Finds: []string{`OP104 --quiet of "app"`},
+	}})
+}
+
 func TestUnreadPackageVariables(t *testing.T) {
 	tree := func(stop string) string {
 		return `start := &cobra.Command{Use: "start", Run: runStart}

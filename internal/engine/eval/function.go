@@ -82,7 +82,7 @@ func (m *Machine) OnlySays(fn Value) bool {
 	says := true
 	code.Body().Walk(func(n *ir.Node) {
 		switch n.Op {
-		case ir.Block, ir.Return, ir.Zero, ir.FuncRef, ir.String, ir.Box, ir.SliceLit:
+		case ir.Block, ir.Return, ir.Zero, ir.FuncRef, ir.Global, ir.String, ir.Box, ir.SliceLit:
 		case ir.Call:
 			calls, texts := 0, 0
 			n.Walk(func(part *ir.Node) {
@@ -91,6 +91,8 @@ func (m *Machine) OnlySays(fn Value) bool {
 					calls++
 				case ir.String:
 					texts++
+				case ir.Global:
+					says = says && part == n.Kids[0]
 				}
 			})
 			says = says && calls == 1 && texts > 0
