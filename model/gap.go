@@ -1,6 +1,10 @@
 package model
 
-import "github.com/opvet/opvet/internal/engine/limit"
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/engine/limit"
+)
 
 // Gap is code that may declare or read a part of the surface, and that was not analysed.
 type Gap struct {
@@ -21,7 +25,7 @@ func GapOf(cutoff *limit.Cutoff) Gap {
 
 // AllGaps returns the gaps of the evaluation, and those that have since kept a rule from a proof.
 func (m *Model) AllGaps() []Gap {
-	gaps := m.Gaps[:len(m.Gaps):len(m.Gaps)]
+	gaps := slices.Clip(m.Gaps)
 	if m.Logic != nil {
 		for _, cutoff := range m.Logic.Blocked() {
 			gaps = append(gaps, GapOf(cutoff))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/engine/ir"
-	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/rule"
 	"github.com/opvet/opvet/internal/spelling"
@@ -50,7 +49,7 @@ var flagUnknown = &check.Rule{
 				if !read.UnknownSet {
 					nameMayFind[read.Name.At] = append(nameMayFind[read.Name.At], declaration(views))
 				}
-			case p.Logic.Proves(read.Proof, read.Given) || nowhere(p, read):
+			case p.Logic.Proves(read.Proof, read.Given):
 				misses = append(misses, miss{new(*read), views, closure})
 			}
 		}
@@ -66,20 +65,6 @@ var flagUnknown = &check.Rule{
 			m.report(p, nameFinds[name.At])
 		}
 	},
-}
-
-// nowhere reports whether a program has no flag of the name that a read spells out. The read is then a fault whenever it runs,
-// so it need not be proven to run, unless a limit may have hidden that it never does.
-func nowhere(p *check.Pass, read *model.FlagRead) bool {
-	defined := func(set *model.FlagSet) bool { return len(set.Named(read.Key)) > 0 }
-	if !p.Program.Main || !read.Name.Literal || read.Name.At.Decl != read.Name.Site().Decl || read.Proof == logic.False || slices.ContainsFunc(p.FlagSets, defined) {
-		return false
-	}
-	cutoff := p.Logic.CutoffOf(read.Proof)
-	if cutoff != nil && !read.Probed {
-		p.Logic.Block(cutoff)
-	}
-	return cutoff == nil
 }
 
 // declaration is where the command, or else the set, that a read looks in is declared.
