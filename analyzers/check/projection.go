@@ -15,7 +15,7 @@ func (p *Pass) ReportRefusals(reason binding.Reason) {
 				continue
 			}
 			report := Report{
-				Message: r.Message, Subject: fmt.Sprint(projection.Operation.Tool.Name.Text, r.Refusal.At),
+				Message: r.Message, Subject: fmt.Sprint(projection.Operation.Tool.Name.Text, r.At),
 				Parties: []Party{{Role: "written here", Place: r.Written}},
 				Context: []Party{{Role: "the key is declared here", Place: model.Place{At: r.Key}}},
 			}

@@ -42,7 +42,7 @@ var defaultConflict = &check.Rule{
 
 // meaningful reports whether a default is known, and does more than mark absence. It may be nil.
 func meaningful(n *jsonv.Node) bool {
-	return n.Known() && !n.Is(jsonv.Null) && !n.IsFalse() && !(n.Is(jsonv.Number) && (n.Text == "0" || n.Text == "-1")) && (n.Text != "" || len(n.Items)+len(n.Members) > 0)
+	return n.Known() && !n.Is(jsonv.Null) && !n.IsFalse() && (!n.Is(jsonv.Number) || n.Text != "0" && n.Text != "-1") && (n.Text != "" || len(n.Items)+len(n.Members) > 0)
 }
 
 func requiredDefaults(p *check.Pass) {

@@ -7,8 +7,8 @@ import (
 	"golang.org/x/mod/semver"
 )
 
-func (p *program) before(module, version string) bool {
-	return semver.Compare(p.versions[module], version) < 0
+func (p *program) mcpgoBefore(version string) bool {
+	return semver.Compare(p.versions[mcpgoPath], version) < 0
 }
 
 // tools returns the steps that register some tools on x, which are now and then named alike.
@@ -72,7 +72,7 @@ func (p *program) goStruct(depth int, invopop bool) string {
 			tag := pick(p, `json:"%s"`, `json:"%s"`, `json:"%s,omitempty"`, `json:"%s,omitzero"`, `yaml:"%s"`, `json:"-" yaml:"%s"`, `json:",omitempty" yaml:"%s"`)
 			switch {
 			case p.oneIn(2) || strings.Contains(tag, `"-"`):
-			case !invopop && p.library == "mcpgo" && t == "string" && !p.before(mcpgoPath, "v0.58.0") && p.oneIn(2):
+			case !invopop && p.library == "mcpgo" && t == "string" && !p.mcpgoBefore("v0.58.0") && p.oneIn(2):
 				tag += ` enum:"a,b"`
 			case !invopop:
 				tag += ` jsonschema:"what to use"`
@@ -160,7 +160,7 @@ func mcpgoProgram(p *program) string {
 			return fmt.Sprintf(form, p.value("mcp.Tool", func() string { return p.mcpgoTool(name) }), handler)
 		}
 	}
-	strict := when(!p.before(mcpgoPath, "v1.6.0") && p.oneIn(3), ", server.WithStrictInputSchemaDefault()")
+	strict := when(!p.mcpgoBefore("v1.6.0") && p.oneIn(3), ", server.WithStrictInputSchemaDefault()")
 	return p.builder("*server.MCPServer", "x := server.NewMCPServer(\"app\", \"1\""+strict+")\n"+p.tools("*server.MCPServer", register, p.mcpgoPrimitive)+"\nreturn x")
 }
 
@@ -174,7 +174,7 @@ var properties = [][]string{
 }
 
 func (p *program) mcpgoTool(name string) string {
-	invopop, infers := p.before(mcpgoPath, "v0.46.0"), !p.before(mcpgoPath, "v0.38.0")
+	invopop, infers := p.mcpgoBefore("v0.46.0"), !p.mcpgoBefore("v0.38.0")
 	options := []code{func() string { return "mcp.WithDescription(" + p.str("does "+name) + ")" }}
 	switch form := p.IntN(8); {
 	case form == 0:

@@ -1,6 +1,10 @@
 package schema
 
-import "github.com/opvet/opvet/internal/json/jsonv"
+import (
+	"slices"
+
+	"github.com/opvet/opvet/internal/json/jsonv"
+)
 
 // Secret is a part of a value that its schema says must not be shown.
 type Secret struct {
@@ -23,7 +27,7 @@ func (l *Links) Secrets(root *jsonv.Node) (secrets []Secret) {
 		}
 		seen[s], around = true, append(around, s)
 		if mark, keyword := secretMark(s); keyword != nil {
-			secrets = append(secrets, Secret{path, mark, append(around[:len(around):len(around)], keyword)})
+			secrets = append(secrets, Secret{path, mark, append(slices.Clip(around), keyword)})
 			return
 		}
 		visit(l.Target(s), path, around)

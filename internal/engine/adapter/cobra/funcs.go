@@ -46,9 +46,7 @@ func (l *Library) Func(name string) eval.Intrinsic {
 	case name == "FixedCompletions":
 		return adapter.Returns(harmlessFunc)
 	}
-	return func(c *eval.Call) eval.Value {
-		return adapter.Harmless(c)
-	}
+	return adapter.Harmless
 }
 
 // afterParsing runs a function that cobra may call once it has parsed the command line.

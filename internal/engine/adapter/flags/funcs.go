@@ -28,9 +28,7 @@ func (l *Library) Func(name string) eval.Intrinsic {
 	short, isMethod := strings.CutPrefix(name, "FlagSet.")
 	run := l.method(short)
 	if run == nil {
-		return func(c *eval.Call) eval.Value {
-			return adapter.Harmless(c)
-		}
+		return adapter.Harmless
 	}
 	return func(c *eval.Call) eval.Value {
 		var receiver eval.Value

@@ -137,9 +137,10 @@ func (l *Library) describe(key flagKey, t *ir.Type) *flag {
 	f.Usage, f.Required = l.Name(field("Usage")), field("Required") == eval.Truth(true)
 	f.Local = !l.v2 && !l.off(field("Local")) || l.before("v3.0.0-beta1") && !l.v2 && field("Persistent") != eval.Truth(true)
 	f.Hidden, f.Deprecated, f.Env = l.On(field("Hidden")), l.Name(field("Deprecated")), l.environment(key.value)
-	if f.Type == "" {
+	switch f.Type {
+	case "":
 		f.Choices = l.Choices(l.Method(field("Value"), "Set"), false)
-	} else if f.Type == "string" {
+	case "string":
 		f.Choices = l.Choices(field("Validator"), false)
 	}
 	f.Default = l.FlagDefault(field("Value"), f.Type)

@@ -1,6 +1,8 @@
 package urfave
 
 import (
+	"slices"
+
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/model"
 )
@@ -44,7 +46,7 @@ func (n *node) readVariables() {
 	if n.Intake == nil {
 		return
 	}
-	hooks, sets := append(n.taken, n.Source.Field("Action"), n.validator()), []*model.FlagSet(nil)
+	hooks, sets := append(slices.Clip(n.taken), n.Source.Field("Action"), n.validator()), []*model.FlagSet(nil)
 	for above := n; above != nil; above = above.parent {
 		hooks, sets = append(hooks, above.Source.Field("Before"), above.Source.Field("After")), append(sets, above.set)
 		for _, f := range above.flags {
