@@ -3,6 +3,7 @@ package contract
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/opvet/opvet/analyzers/check"
@@ -121,6 +122,8 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, shared map[
 	if t.Kind == model.PromptKind {
 		lacks = "it does not declare"
 	}
+	var reports []check.Report
+	var names []string
 	for _, read := range reads {
 		name := read.Name.Text
 		if read.Type != nil || reported[name] {
@@ -163,6 +166,17 @@ func undeclared(p *check.Pass, t *model.Tool, args *model.Arguments, shared map[
 			report.Message = fmt.Sprintf("%s reads the argument %q (%s), which %s; %s", t.Label(), args.Path+name, check.Where(read.Name.Place), lacks, effect)
 			slices.Reverse(report.Parties)
 		}
+		reports, names = append(reports, report), append(names, strconv.Quote(name))
+	}
+	if len(reports) > 1 && t.Empty && t.Inferred && args.Path == "" {
+		// The fault is the handler's input type, and one change mends every read.
+		list := strings.Join(names, ", ")
+		reports = []check.Report{{
+			Message: fmt.Sprintf("%s reads %s, but its schema, inferred from the handler's input type, has no properties; no client knows to send them", t.Label(), list),
+			Subject: list, Parties: []check.Party{{Role: "the tool", Place: t.Name.Place}},
+		}}
+	}
+	for _, report := range reports {
 		p.Report(report)
 	}
 }

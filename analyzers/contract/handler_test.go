@@ -132,3 +132,19 @@ func TestPortability(t *testing.T) {
 		{Says: "a variable for a host", Main: `mcp.NewServer(nil, nil).AddResource(&mcp.Resource{URI: "notes://{id}"}, nil)`, Finds: []string{`OP216 resource "notes://{id}" cannot be parsed`}},
 	}, library.JSONSchema)
 }
+
+func TestUntypedInput(t *testing.T) {
+	decodes := func(fields, reads string) string {
+		return `mcp.AddTool(mcp.NewServer(nil, nil), &mcp.Tool{Name: "t"}, func(_ context.Context, _ *mcp.CallToolRequest, in any) (*mcp.CallToolResult, any, error) {
+			var args struct{ ` + fields + ` }
+			data, _ := json.Marshal(in)
+			err := json.Unmarshal(data, &args)
+			fmt.Fprint(os.Stderr, ` + reads + `)
+			return nil, nil, err
+		})`
+	}
+	adaptertest.Run(t, library.GoSDK, []adaptertest.Spec{
+		{Says: "one read is reported where it is", Main: decodes(`A string 'json:"a"'`, "args.A"), Finds: []string{`OP209 tool "t" reads the argument "a"`}},
+		{Says: "several are one fault of the tool", Main: decodes(`A string 'json:"a"'; B int 'json:"b"'`, "args.A, args.B"), Finds: []string{`OP209 tool "t" reads "a", "b", but`}},
+	})
+}
