@@ -15,11 +15,11 @@ func TestContract(t *testing.T) {
 		Main: `root := &cobra.Command{Use: "app", Run: run}
 	root.AddCommand(
 		&cobra.Command{Use: "any", Run: run},
-		&cobra.Command{Use: "exact", Run: run, Args: cobra.ExactArgs(12)},
-		&cobra.Command{Use: "least", Run: run, Args: cobra.MinimumNArgs(20)},
+		&cobra.Command{Use: "exact FILE...", Run: run, Args: cobra.ExactArgs(12)},
+		&cobra.Command{Use: "least FILE...", Run: run, Args: cobra.MinimumNArgs(20)},
 		&cobra.Command{Use: "none", Run: run, Args: cobra.NoArgs},
-		&cobra.Command{Use: "range", Run: run, Args: cobra.RangeArgs(1, 100)},
-		&cobra.Command{Use: "shell", Run: run, Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), ValidArgs: []string{"bash\tGNU", "zsh"}},
+		&cobra.Command{Use: "range FILE...", Run: run, Args: cobra.RangeArgs(1, 100)},
+		&cobra.Command{Use: "shell NAME", Run: run, Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), ValidArgs: []string{"bash\tGNU", "zsh"}},
 	)
 	root.Execute()`,
 		Shows: `command app
@@ -52,7 +52,7 @@ func TestContract(t *testing.T) {
 		return err
 	}`,
 		Main: `root := &cobra.Command{Use: "app"}
-	root.AddCommand(&cobra.Command{Use: "diff", Run: run, Args: pairOrNone}, &cobra.Command{Use: "open", Run: run, Args: path})
+	root.AddCommand(&cobra.Command{Use: "diff", Run: run, Args: pairOrNone}, &cobra.Command{Use: "open FILE", Run: run, Args: path})
 	root.Execute()`,
 		Shows: `command app
 	command app diff
