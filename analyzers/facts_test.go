@@ -85,7 +85,7 @@ func Run(n int) {
 	}
 
 	sizes := factSizes(t, dir, ".")
-	if sizes["m/root"] < sizes["m/c0"] || sizes["m/c0"] == 0 {
+	if sizes["m/root"] < commands*200 || sizes["m/c0"] == 0 {
 		t.Fatalf("the facts lack the commands: %v", sizes)
 	}
 	for path, size := range sizes {

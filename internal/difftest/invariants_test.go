@@ -100,10 +100,18 @@ func judgeCorpus(t *testing.T, dir string) map[string]*verdict {
 	return verdicts
 }
 
+func mentions(f finding.Finding, at finding.Position) bool {
+	return slices.ContainsFunc(f.Related, func(r finding.Related) bool { return r.Position == at })
+}
+
 // lacking returns the findings of a that b does not have.
 func lacking(a, b *verdict) (lacked []string) {
 	for _, f := range a.findings {
-		if !slices.ContainsFunc(b.findings, func(g finding.Finding) bool { return g.Code == f.Code && g.File == f.File && g.Subject == f.Subject }) {
+		// With less known, a fault may be reported at another of its places.
+		same := func(g finding.Finding) bool {
+			return g.Code == f.Code && (g.File == f.File && g.Subject == f.Subject || mentions(f, g.Position) || mentions(g, f.Position))
+		}
+		if !slices.ContainsFunc(b.findings, same) {
 			lacked = append(lacked, fmt.Sprintf("%s:%d: %s %s", filepath.Base(f.File), f.Line, f.Code, f.Message))
 		}
 	}

@@ -19,7 +19,7 @@ func TestToolIsCountedAsCompactJSON(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := Count([]byte(`{"name":"search","description":"Finds notes.","inputSchema":{"type":"object"}}`))
+	want := Count([]byte(`{"description":"Finds notes.","inputSchema":{"type":"object"},"name":"search"}`))
 	if got := OfTool("search", "Finds notes.", input); got != want {
 		t.Errorf("got %d tokens, want %d", got, want)
 	}

@@ -46,7 +46,7 @@ func (w *writer) addFlat(text string, at token.Pos) {
 }
 
 func (w *writer) write(e ast.Expr) {
-	if w.depth++; w.depth > limit.Depth.Value || len(w.value) > limit.Size.Value {
+	if w.depth++; w.depth > limit.Depth.Value || len(w.value) > limit.Size.Value*limit.TextBytes {
 		w.add(prose.Hole, e.Pos())
 		return
 	}

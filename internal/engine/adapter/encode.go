@@ -99,6 +99,7 @@ func (e *Env) JSON(v eval.Value) *jsonv.Node { return e.NewEncoder().Value(v, ni
 // Value returns the JSON form of v. Its type t may be nil.
 func (c *Encoder) Value(v eval.Value, t *ir.Type) *jsonv.Node {
 	if c.nodes++; c.depth > limit.Depth.Value || c.nodes > limit.Size.Value { // it is cyclic, or shares its parts many times over
+		c.Need(c.CutOff(limit.Size))
 		return new(jsonv.Node)
 	}
 	c.Spend(1)

@@ -44,7 +44,7 @@ func (m *Machine) enter(c callee, args []Value, results int) Value {
 		m.OnUnsure()
 	}
 	if cutoff != nil {
-		if c.code.Has(ir.Touches) && (relevant || cutoff.Limit.Budget()) {
+		if c.code.Has(ir.Touches) && relevant || cutoff.Limit.Budget() && (c.code.Has(ir.Touches) || c.handed(args)) {
 			m.abandon(cutoff)
 		}
 		return m.pass(c, args, results, Exposure{How: Escaped, Cutoff: cutoff})

@@ -152,6 +152,7 @@ func (m *Machine) lookup(from, key, zero Value, at ir.Loc) (Value, logic.Guard) 
 	case *Map:
 		var v Value = absent{}
 		ptr, byPointer := key.(*Ptr)
+		_, compares := key.(Comparer)
 		if !byPointer {
 			m.detach(from)
 		}
@@ -164,7 +165,7 @@ func (m *Machine) lookup(from, key, zero Value, at ir.Loc) (Value, logic.Guard) 
 			if cell := from.find(k.Text); cell != nil {
 				v = m.Narrow(cell.value)
 			}
-		case !from.Empty() && !derived(key).free && !slices.ContainsFunc(from.entries, func(e entry) bool { return m.leadsToLibrary(e.cell.value) }):
+		case !from.Empty() && !compares && !derived(key).free && !slices.ContainsFunc(from.entries, func(e entry) bool { return m.leadsToLibrary(e.cell.value) }):
 			// Under a lost key, each entry would be under a lost condition, which proves nothing.
 			for _, e := range from.entries {
 				m.Escape(e.cell.value)

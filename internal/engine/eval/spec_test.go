@@ -5,6 +5,7 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/adapter/adaptertest"
 	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/model"
 )
 
 // These programs define and read flags of package flag, which shows what the evaluator knows of their values and paths.
@@ -45,6 +46,16 @@ func TestValues(t *testing.T) {
 				flag.Bool(names[0], false, "")
 				` + defineX,
 			Finds: twice,
+		},
+		{
+			Says:  "a phrase that a translator may override is taken at its default, and a word is not",
+			Decls: "func tr(key, text string) string {\nif other, ok := os.LookupEnv(key); ok { return other }\nreturn text\n}",
+			Main:  `flag.Bool("x", false, tr("X", "say more"))` + "\n" + `flag.Bool("y", false, tr("Y", "word"))`,
+			Check: func(t *testing.T, m *model.Model) {
+				if flags := m.FlagSets[0].Entries; !flags[0].Usage.Is("say more") || flags[1].Usage.Known {
+					t.Errorf("the usages are %+v and %+v", flags[0].Usage, flags[1].Usage)
+				}
+			},
 		},
 		{
 			Says: "a variable that unknown code has had is lost",

@@ -53,11 +53,20 @@ func (c *Command) execute() {
 func (c *Command) walkPaying(visit func(*Command)) {
 	const stepsPerAncestor = 10
 	c.walk(func(below *Command) {
-		if c.lib.HasSteps() {
+		if below.hasSteps() {
 			c.lib.Spend(stepsPerAncestor * len(below.Lineage()))
 			visit(below)
 		}
 	})
+}
+
+// hasSteps reports whether steps are left to describe and run the command. If not, nothing is taken to be missing from it.
+func (c *Command) hasSteps() bool {
+	if !c.lib.HasSteps() {
+		c.Expose(nil, nil, eval.Exposure{How: eval.Escaped})
+		return false
+	}
+	return true
 }
 
 // helpCommand is what SetHelpCommand was given, and when.
@@ -101,7 +110,7 @@ func (c *Command) finish() {
 	if c.ran || c.StandIn {
 		return
 	}
-	if c.describe(); !c.lib.HasSteps() {
+	if c.describe(); !c.hasSteps() {
 		return
 	}
 	c.describeContract()

@@ -65,7 +65,7 @@ func Install(env *adapter.Env) *Library {
 	}
 	add(library.Flag, &standard)
 	pflag := add(library.Pflag, &Pflag)
-	env.Libraries[library.Viper] = viper{pflag, map[*eval.Unknown]int{}}
+	env.Libraries[library.Viper] = viper{pflag, map[*eval.Unknown]int{}, new(lastDefault)}
 	return pflag
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/model"
 )
 
@@ -13,6 +14,15 @@ import (
 type viper struct {
 	*Library // pflag
 	stores   map[*eval.Unknown]int
+	last     *lastDefault
+}
+
+// lastDefault is what SetDefault was last given.
+type lastDefault struct {
+	store int
+	key   string
+	value *eval.Const
+	when  logic.Guard
 }
 
 func (v viper) Func(name string) eval.Intrinsic {
@@ -57,7 +67,17 @@ func (v viper) Func(name string) eval.Intrinsic {
 			} else {
 				v.Model.ReadsAnyKey = true
 			}
+			if d := v.last; name == "GetString" && d.value != nil && d.when == c.Guard && d.store == v.store(c, isMethod) && v.Name(c.Args[len(c.Args)-1]).Is(d.key) {
+				return c.If(c.Logic.Atom(logic.Free), c.Free(), d.value)
+			}
 			return c.Free()
+		}
+	case name == "SetDefault":
+		return func(c *eval.Call) eval.Value {
+			value, _ := eval.Text(c.Args[len(c.Args)-1])
+			*v.last = lastDefault{v.store(c, isMethod), v.Name(c.Args[len(c.Args)-2]).Text, value, c.Guard}
+			c.Escape(c.Args[len(c.Args)-1])
+			return nil
 		}
 	case library.OfViper(name) == library.AnyKey:
 		v.Model.ReadsAnyKey = true // the program is about to call it

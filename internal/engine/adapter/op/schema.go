@@ -55,7 +55,8 @@ func (o *operation) inferInput() {
 		input = opschema.ReadPatch(patched.Value(), input).Schema
 		published = publish(patched, o.node(input.Published()))
 	}
-	if o.record(input.BadDefaults(o.label())) {
+	// What is not known of a patch, such as some values of an enum, may be what a default fits.
+	if patch != (eval.Nil{}) && !published.Known() || o.record(input.BadDefaults(o.label())) {
 		o.input, o.Tool.Input = input, published
 	}
 }

@@ -211,6 +211,8 @@ func (c codec) typeOf(field string, member jsonv.Member) *ir.Type {
 		return &ir.Type{Kind: reflect.Slice, Elem: sub}
 	case holdsSchemas:
 		return sub
+	case kind == jsonv.Bool:
+		return ir.Basic(reflect.Bool)
 	case kind == jsonv.Number:
 		return ir.PointerTo(ir.Basic(reflect.Float64))
 	case kind == jsonv.Array:
