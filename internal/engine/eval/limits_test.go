@@ -40,7 +40,7 @@ func TestLimits(t *testing.T) {
 			Decls: `func dive(c *cobra.Command, n int) { if n > 0 { dive(c, n-1) } else { c.Flags().Bool("y", false, "") } }`,
 			Main:  fmt.Sprintf(named, "dive(root, 600)"),
 		},
-		limit.Size: {Main: fmt.Sprintf(named, "name := \"n\"\nfor range 21 { name += name }\nroot.Flags().Bool(name, false, \"\")")},
+		limit.Size: {Main: "list := []int{1}\nfor range 17 { list = append(list, list...) }\n" + again("len(list) == 1<<17")},
 		limit.HelperSteps: {
 			Decls: "func sum() (n int) {\nfor i := 0; i < 5000; i++ { n += 1 }\nreturn n\n}",
 			Main:  again("sum() == 5000"),
