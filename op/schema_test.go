@@ -94,7 +94,7 @@ func TestPlainTypesHaveTheSDKsSchema(t *testing.T) {
 		Name   *string `json:"name" jsonschema:"A name"`
 		Sizes  [2]int8
 		Rows   []struct{ Cells []*float32 } `json:"rows,omitzero"`
-		Labels map[color]bool               `json:"-,"`
+		Labels map[color]bool               `json:"-,"` //nolint:staticcheck // encoding/json names it "-"
 		Secret chan int                     `json:"-"`
 	}
 	schemas, err := echo[input]().Schemas()

@@ -39,9 +39,9 @@ var mistakes = []struct{ what, file, old, new, code string }{
 	{"a directive that silences nothing", "list/list.go", "shared.AddOutput(cmd)", "shared.AddOutput(cmd) //opvet:ignore OP301 once needed", "OP901"},
 }
 
-// withLibraries returns the project of an archive, with the requirements of opvet's testdata.
-func withLibraries(t *testing.T, name string) *project {
-	p := fromArchive(t, name)
+// mistakesProject returns the project that mistakes are planted in, with the requirements of opvet's testdata.
+func mistakesProject(t *testing.T) *project {
+	p := fromArchive(t, "mistakes")
 	for _, file := range []string{"go.mod", "go.sum"} {
 		data, err := os.ReadFile(filepath.Join(clone, "testdata", file))
 		p.check(err)
@@ -63,7 +63,7 @@ func (p *project) plant(name, old, replacement, code string) (good, bad, pattern
 }
 
 func TestGoplsMarksTheLineToChange(t *testing.T) {
-	p := withLibraries(t, "mistakes")
+	p := mistakesProject(t)
 	e := p.edit()
 	for _, m := range mistakes {
 		name := "internal/" + m.file
@@ -82,7 +82,7 @@ func TestGoplsMarksTheLineToChange(t *testing.T) {
 }
 
 func TestGolangciMarksTheLineToChange(t *testing.T) {
-	p := withLibraries(t, "mistakes")
+	p := mistakesProject(t)
 	findings := startGolangci(p, "./...")
 	expect(t, "at first", findings())
 	for _, m := range mistakes {
@@ -99,7 +99,7 @@ func TestGolangciMarksTheLineToChange(t *testing.T) {
 func TestAnotherPackageMendsAFinding(t *testing.T) {
 	const root, child = "internal/root/root.go", `^internal/deploy/deploy.go:17:\d+: OP303 `
 	t.Run("gopls", func(t *testing.T) {
-		p := withLibraries(t, "mistakes")
+		p := mistakesProject(t)
 		good, bad, _ := p.plant(root, `"config", "c"`, `"config", "r"`, "")
 		e := p.edit()
 		e.Open(p.path(root))
@@ -109,7 +109,7 @@ func TestAnotherPackageMendsAFinding(t *testing.T) {
 		expect(t, "without it", p.published(e))
 	})
 	t.Run("golangci-lint", func(t *testing.T) {
-		p := withLibraries(t, "mistakes")
+		p := mistakesProject(t)
 		good, bad, _ := p.plant(root, `"config", "c"`, `"config", "r"`, "")
 		findings := startGolangci(p, "./internal/deploy")
 		expect(t, "at first", findings())
@@ -119,7 +119,7 @@ func TestAnotherPackageMendsAFinding(t *testing.T) {
 		expect(t, "without it", findings())
 	})
 	t.Run("golangci-lint, under a build tag", func(t *testing.T) {
-		p := withLibraries(t, "mistakes")
+		p := mistakesProject(t)
 		const file = "internal/root/pro.go"
 		const pro = "//go:build pro\n\npackage root\n\nimport \"example.com/cases/internal/list\"\n\nvar _ = list.All()\n"
 		_, bad, orphan := p.plant("internal/list/list.go", "func New", `func All() *cobra.Command { return &cobra.Command{Use: "all"} }; func New`, "OP103")

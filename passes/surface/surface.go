@@ -70,7 +70,7 @@ func Evaluate(program *ir.Program, s *settings.Settings) *model.Model {
 	touches := func(step ir.Init) bool {
 		return step.Decl.Has(ir.Touches) && (program.Main || step.Decl.Pkg == program.Pkg)
 	}
-	if len(roots) == 0 && !(program.Main && len(program.Signs) > 0) && !slices.ContainsFunc(program.Inits, touches) {
+	if len(roots) == 0 && (!program.Main || len(program.Signs) == 0) && !slices.ContainsFunc(program.Inits, touches) {
 		return &model.Model{Program: program}
 	}
 	env := adapter.NewEnv(program)
@@ -104,7 +104,7 @@ func rootsOf(program *ir.Program) []*ir.Decl {
 	seen := map[*ir.Decl]bool{}
 	var visit func(*ir.Decl)
 	visit = func(d *ir.Decl) {
-		if d == nil || d.Pkg != program.Pkg || seen[d] || !d.Has(ir.Touches) && !(program.Main && d.Has(ir.Ambient)) {
+		if d == nil || d.Pkg != program.Pkg || seen[d] || !d.Has(ir.Touches) && (!program.Main || !d.Has(ir.Ambient)) {
 			return
 		}
 		seen[d] = true

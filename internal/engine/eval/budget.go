@@ -218,12 +218,14 @@ const constructorHelpers = 16
 // the helper that calls it. Relevant code has none, and is not charged to the helper that calls it.
 func (m *Machine) allow(c callee, relevant bool) (outer, start allowance) {
 	outer, start = m.helper, allowance{m.used(), m.Logic.Atoms()}
+	helpers := 1
+	if c.decl.Has(ir.Registers) || !m.Parsed && c.code.Has(ir.Declares) {
+		helpers = constructorHelpers
+	}
 	if relevant {
 		m.helper = unlimited
-	} else if !outer.limited() && (c.decl.Has(ir.Registers) || !m.Parsed && c.code.Has(ir.Declares)) {
-		m.helper = allowance{start.steps + constructorHelpers*limit.HelperSteps.Value, start.atoms + constructorHelpers*limit.HelperBranches.Value}
 	} else if !outer.limited() {
-		m.helper = allowance{start.steps + limit.HelperSteps.Value, start.atoms + limit.HelperBranches.Value}
+		m.helper = allowance{start.steps + helpers*limit.HelperSteps.Value, start.atoms + helpers*limit.HelperBranches.Value}
 	}
 	return outer, start
 }

@@ -221,7 +221,7 @@ func (m *Machine) findStandalone(d *ir.Decl) {
 		return
 	}
 	m.searched[d] = true
-	if d.Has(ir.Standalone) && !m.reached[d] && !(d.Pkg.ThirdParty && d.Has(ir.Declares)) {
+	if d.Has(ir.Standalone) && !m.reached[d] && (!d.Pkg.ThirdParty || !d.Has(ir.Declares)) {
 		m.schedule(&Func{Sym: d.Sym}, d.Code())
 	}
 	for _, sym := range d.Refs {

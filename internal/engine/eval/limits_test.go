@@ -128,3 +128,39 @@ func TestWrapping(t *testing.T) {
 	}
 	adaptertest.Run(t, library.MCPGo, []adaptertest.Spec{shallow, deep}, library.MCPGoServer)
 }
+
+// TestRealWork has programs whose real work must not use up the steps, and one whose table must get enough of them.
+func TestRealWork(t *testing.T) {
+	defer setLimits(limit.RootSteps, 300_000, false)()
+	defer setLimits(limit.PackageSteps, 300_000, false)()
+	const commands = `root := &cobra.Command{Use: "app"}
+		for i := range 100 { root.AddCommand(&cobra.Command{Use: fmt.Sprint("c", i), Run: func(*cobra.Command, []string) { fmt.Println(work(%s)) }}) }
+		_ = root.Execute()`
+	noGaps := func(t *testing.T, m *model.Model) {
+		if len(m.Gaps) > 0 {
+			t.Errorf("the gaps are %+v", m.Gaps)
+		}
+	}
+	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{
+		{
+			Says: "a client with a flag set of its own is evaluated once, and its callers are not",
+			Decls: `func client() *int { set := pflag.NewFlagSet("", 0)
+				for i := range 200 { set.Bool(fmt.Sprint("f", i), false, "") }
+				return nil
+			}
+			func work(string) *int { return client() }`,
+			Main: strings.Replace(commands, "%s", `""`, 1), Check: noGaps,
+		},
+		{
+			Says:  "costly plain data is not built again for every command",
+			Decls: "type config struct{ n int }\nfunc work() *config {\nc := new(config)\nfor range 2000 { c.n++ }\nreturn c\n}",
+			Main:  strings.Replace(commands, "%s", "", 1), Check: noGaps,
+		},
+		{
+			Says:  "a function that fills a table gets more steps than a helper",
+			Decls: "var names []func() string\nfunc fill() {\nfor i := 0; i < 5000; i++ {}\nfor n := 0; n < 2; n++ { names = append(names, func() string { return \"x\" }) }\n}",
+			Main:  "fill()\nfor _, name := range names { pflag.Bool(name(), false, \"\") }",
+			Finds: []string{"OP301 --x"},
+		},
+	}, library.Pflag)
+}

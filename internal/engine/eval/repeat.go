@@ -55,7 +55,7 @@ func (m *Machine) runOnce(c callee, args []Value, results int, relevant bool) Va
 	dear := cost > limit.HelperSteps.Value/4 && m.Parsed && !m.declaring
 	switch {
 	case cost < limit.RepeatSteps.Value, m.declarations != declarations, c.decl.Has(ir.Registers) && !dear:
-	case informative(result) && !(dear && !slices.ContainsFunc(partsOf(result), m.leadsToLibrary)):
+	case informative(result) && (!dear || slices.ContainsFunc(partsOf(result), m.leadsToLibrary)):
 	case earlier != nil:
 		earlier[key] = repeat{proven, informative(result), m.region}
 	case *table == nil:

@@ -100,7 +100,8 @@ func (m *Machine) Isolated(f func()) {
 		})
 	})
 	m.Guard, m.live, m.frame.live, m.Trace, m.thread, m.later, m.finished = guard, live, frameLive, trace, thread, later, finished
-	m.Given, m.unsettled = given, append(unsettled, changes...)
+	unsettled = append(unsettled, changes...)
+	m.Given, m.unsettled = given, unsettled
 }
 
 // settle makes unknown what the Isolated calls have changed since there were the given number of unsettled changes.

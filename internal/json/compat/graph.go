@@ -103,9 +103,9 @@ func (n *node) note(where string, e effect, format string, args ...any) *note {
 	return &n.notes[len(n.notes)-1]
 }
 
-// breaks is the effect of a change that refuses, as surely as given, some value that is sent.
-func (n *node) breaks(sure answer) effect {
-	loses, gains := orient(n.mode, sure, no)
+// mayBreak is the effect of a change that may refuse some value that is sent.
+func (n *node) mayBreak() effect {
+	loses, gains := orient(n.mode, maybe, no)
 	return effect{loses, gains}
 }
 

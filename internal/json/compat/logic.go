@@ -69,7 +69,7 @@ func (n *node) compareConditions(old, cur *shape, name string, before, after all
 		n.note("", harmless, "").Text = text
 	}
 	for _, condition := range fresh {
-		nt := n.note("", n.breaks(maybe), "")
+		nt := n.note("", n.mayBreak(), "")
 		nt.Text, nt.search = text, n.searchFor(old, cur, condition)
 		for _, other := range sent {
 			if nodes := implies(other, condition); nodes != nil {
@@ -146,7 +146,7 @@ func (n *node) exclusive(old, cur *shape, holder *jsonv.Node, pairs [][2]int) {
 			proofs = append(proofs, nodes)
 		}
 	}
-	nt := n.note("", n.breaks(maybe), "a oneOf whose branches may overlap changed")
+	nt := n.note("", n.mayBreak(), "a oneOf whose branches may overlap changed")
 	nt.Detail, nt.proofs = n.detail(old.of.schemas, cur.of.schemas), proofs
 	nt.search = n.searchFor(old, cur, jsonv.NewObject(*holder.Member("oneOf")))
 }
@@ -172,7 +172,7 @@ func (n *node) evaluators(old, cur *shape) {
 		return
 	}
 	if a, b := conditional(old), conditional(cur); accepted.each(keyword) == nil || !slices.EqualFunc(a, b, n.same) {
-		nt := n.note("", n.breaks(maybe), "what %s applies to may have changed", keyword)
+		nt := n.note("", n.mayBreak(), "what %s applies to may have changed", keyword)
 		nt.Detail, nt.search = n.detail(a, b), n.searchFor(old, cur, nil)
 	}
 }

@@ -262,7 +262,7 @@ func (n *node) undeclared(old, cur *shape) {
 		}
 		for _, other := range sent.info().patterns { // a name that is sent for matching one pattern may match the new one too
 			condition := jsonv.NewObject(*accepted.holderOf(pattern).Member("patternProperties"))
-			nt := n.note("", n.breaks(maybe), "a name that matches %q may also match %q", other, pattern)
+			nt := n.note("", n.mayBreak(), "a name that matches %q may also match %q", other, pattern)
 			a, b = orient(n.mode, sent.rest(other), accepted.rest(pattern))
 			nt.proofs, nt.search = [][]*node{{n.pair(a, b, mode{n.dir, true})}}, n.searchFor(old, cur, condition)
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/opvet/opvet/internal/json/payload"
@@ -151,11 +152,7 @@ func hasGoValue(value any) bool {
 	case opschema.GoValue:
 		return true
 	case []any:
-		for _, item := range v {
-			if hasGoValue(item) {
-				return true
-			}
-		}
+		return slices.ContainsFunc(v, hasGoValue)
 	case map[string]any:
 		for _, member := range v {
 			if hasGoValue(member) {
@@ -190,7 +187,7 @@ func fieldOf(v reflect.Value, index []int) reflect.Value {
 
 // keyText is a map's key as encoding/json writes it.
 func keyText(key reflect.Value) string {
-	if marshaler, ok := key.Interface().(encoding.TextMarshaler); ok && key.Kind() != reflect.String {
+	if marshaler, ok := reflect.TypeAssert[encoding.TextMarshaler](key); ok && key.Kind() != reflect.String {
 		text, _ := marshaler.MarshalText() // it has just worked, when the map was encoded
 		return string(text)
 	}

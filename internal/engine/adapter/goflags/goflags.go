@@ -126,7 +126,7 @@ func (l *Library) Func(name string) eval.Intrinsic {
 	case "NewNamedParser":
 		return func(c *eval.Call) eval.Value { return l.newParser(c.Args[0], c.Args[1]).parser }
 	case "NewIniParser", "IniParse":
-		return func(c *eval.Call) eval.Value {
+		return func(*eval.Call) eval.Value {
 			l.configured = true
 			return nil
 		}

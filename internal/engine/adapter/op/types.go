@@ -80,7 +80,7 @@ func (s sourceTypes) Enum(t sourceType) ([]any, error) {
 
 func (sourceTypes) Identical(a, b sourceType) bool { return a.Identical(b.Type) }
 
-func (sourceTypes) String(t sourceType) string { return t.Type.String() }
+func (sourceTypes) String(t sourceType) string { return t.String() }
 
 // encode returns the JSON form of v, whose type t may be nil. Unlike Env.JSON, it runs the MarshalText method
 // of v's own type, which is how an enum of numbers gets its names.
