@@ -60,6 +60,8 @@ type Flag struct {
 	Default  *jsonv.Node // nil for the type's zero value
 	Usage    Name
 	Required bool
+	// MaybeRequired is set when it is marked as required only on some paths, or by a hook.
+	MaybeRequired bool
 	// Choices are the only values that it takes, where the library or its own Value checks that.
 	Choices []string
 	// MoreChoices is set when it has choices that are not known.

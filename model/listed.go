@@ -50,6 +50,9 @@ func (m *Model) list(set *FlagSet, given Guard) []Listed {
 		l := &list[i]
 		l.Conditional = !m.Logic.Assures(given, l.when)
 		l.Repeated = Repeats(l.Type)
+		if l.MaybeRequired && !l.Required && !slices.Contains(l.Disputed, "required") {
+			l.Disputed = append(l.Disputed, "required")
+		}
 	}
 	return list
 }

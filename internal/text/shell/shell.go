@@ -58,6 +58,7 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 // callsOf returns the calls of a file that begins at the offset base of its text.
 func callsOf(file *syntax.File, base int) (calls []Call) {
 	var functions []string
+	captured, capturedUntil := 0, uint(0)
 	tested, glued, moved := map[*syntax.CallExpr]bool{}, map[syntax.Command]bool{}, false
 	test := func(statements ...*syntax.Stmt) {
 		for _, s := range statements {
@@ -81,6 +82,9 @@ func callsOf(file *syntax.File, base int) (calls []Call) {
 			if n.Negated {
 				test(n)
 			}
+			if slices.ContainsFunc(n.Redirs, func(r *syntax.Redirect) bool { return r.Op == syntax.DplOut && r.N != nil && r.N.Value == "2" }) {
+				captured, capturedUntil = len(calls), n.End().Line()+1
+			}
 		case *syntax.BinaryCmd:
 			if n.Op == syntax.OrStmt && !exits(n.Y) || n.Op == syntax.AndStmt && exits(n.Y) {
 				test(n.X)
@@ -93,6 +97,10 @@ func callsOf(file *syntax.File, base int) (calls []Call) {
 				call.Words = append(call.Words, wordOf(arg, base))
 			}
 			if call.unwrap(); len(call.Words) > 0 {
+				// A script that searches a command's errors, on the same line or the next, expects some.
+				if call.Words[0].Text == "grep" && n.Pos().Line() <= capturedUntil && captured < len(calls) {
+					calls[captured].Tested = true
+				}
 				moved = moved || call.Words[0].Text == "cd" || call.Words[0].Text == "pushd"
 				calls = append(calls, call)
 			}

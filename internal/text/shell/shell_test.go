@@ -78,3 +78,10 @@ func TestScript(t *testing.T) {
 		}
 	}
 }
+
+func TestSearchedErrorsAreExpected(t *testing.T) {
+	calls := Script("app bad 2>&1 | tee log\ngrep refused log\napp good 2>&1 | tee log\necho\ngrep done log\n")
+	if !calls[0].Tested || calls[3].Tested {
+		t.Errorf("got %+v", calls)
+	}
+}

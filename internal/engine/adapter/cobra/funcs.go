@@ -61,7 +61,9 @@ func (l *Library) afterParsing(fn eval.Value) {
 func mark(s *flags.Set, via string, name eval.Value) eval.Value {
 	return s.Mark(name, s.Scope(), via, func(found []model.Entry) {
 		s.Annotate(found)
-		found[0].Required = found[0].Required || strings.HasSuffix(via, "Required")
+		if strings.HasSuffix(via, "Required") {
+			s.Require(found[0])
+		}
 		if value := found[0].Value; value != nil && strings.HasSuffix(via, "Required") {
 			value.Requirements = append(value.Requirements, s.Requirement())
 		}

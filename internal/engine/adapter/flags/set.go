@@ -289,3 +289,11 @@ func (s *Set) merge(other *Set, convert func(*model.Flag) *model.Flag) {
 		s.Opens(s.lib.OpenedBy("it takes the flags of a set that is not fully known"))
 	}
 }
+
+// Require marks a flag as required. A mark that is made on some paths only, or after parsing, may not apply.
+func (s *Set) Require(entry model.Entry) {
+	l := s.lib
+	late := l.Parsed && entry.Given != s.given()
+	always := !late && l.Logic.Assures(l.Logic.And(entry.When, l.Given), l.Guard)
+	entry.Required, entry.MaybeRequired = entry.Required || always, entry.MaybeRequired || !always
+}
