@@ -90,13 +90,14 @@ func TestSettingsChangeTheVerdict(t *testing.T) {
 
 // The hosts must describe modules well enough to tell the user's code from a dependency's and the standard library.
 func TestWhoseCode(t *testing.T) {
+	const own = "^names/names.go:.*OP301 -own "
 	for _, h := range hosts {
 		t.Run(h.name, func(t *testing.T) {
 			p := fromArchive(t, "parties")
-			expect(t, "with a replaced module", h.start(p, ".")(), "OP301 -own ", `OP301 -theirs .*\[dep/dep.go:5:`)
+			expect(t, "with a replaced module", h.start(p, "./...")(), `OP301 -theirs .*\[dep/dep.go:5:`, own)
 			p = fromArchive(t, "parties")
 			p.run("go", "mod", "vendor")
-			expect(t, "with a vendored one", h.start(p, ".")(), "OP301 -own ", `OP301 -theirs .*\[vendor/example.com/dep/dep.go:5:`)
+			expect(t, "with a vendored one", h.start(p, "./...")(), `OP301 -theirs .*\[vendor/example.com/dep/dep.go:5:`, own)
 		})
 	}
 }

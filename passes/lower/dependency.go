@@ -14,7 +14,7 @@ import (
 // Both are told by syntax alone, so that a driver can leave all other bodies unread.
 
 // IsHelper reports whether a dependency's function may pass a program's own values along: it is generic,
-// or it turns a value of a predeclared type into a pointer.
+// it answers a question about any value, or it turns a value of a predeclared type into a pointer.
 func IsHelper(fn *ast.FuncDecl) bool {
 	if fn.Recv != nil || fn.Body == nil {
 		return false
@@ -24,6 +24,9 @@ func IsHelper(fn *ast.FuncDecl) bool {
 	}
 	if fn.Type.Params.NumFields() != 1 || fn.Type.Results.NumFields() != 1 {
 		return false
+	}
+	if param := types.ExprString(fn.Type.Params.List[0].Type); param == "any" || param == "interface{}" {
+		return types.ExprString(fn.Type.Results.List[0].Type) == "bool"
 	}
 	result, isPointer := fn.Type.Results.List[0].Type.(*ast.StarExpr)
 	if !isPointer {
@@ -44,7 +47,8 @@ func MayMatter(src []byte) bool {
 		name, params, _ := bytes.Cut(header, []byte("("))
 		_, result, isPointer := bytes.Cut(params, []byte(") *"))
 		result, _, _ = bytes.Cut(result, []byte(" "))
-		if len(name) > 0 && (bytes.Contains(name, []byte("[")) || isPointer && types.Universe.Lookup(string(result)) != nil) {
+		asks := bytes.Contains(params, []byte(" any) bool")) || bytes.Contains(params, []byte(" interface{}) bool"))
+		if len(name) > 0 && (asks || bytes.Contains(name, []byte("[")) || isPointer && types.Universe.Lookup(string(result)) != nil) {
 			return true
 		}
 	}

@@ -151,6 +151,7 @@ func TestMayMatter(t *testing.T) {
 		"func String(v string) *string {":     true,
 		"func run() { parse(os.Args[1:]) }":   true,
 		`const method = "tools/list"`:         true,
+		"func IsNil(v any) bool {":            true,
 		"func New(name string) *Client {":     false,
 		"func (c *Client) Names() []string {": false,
 	} {

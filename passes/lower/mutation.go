@@ -23,7 +23,7 @@ walk:
 			}
 		case *ast.SelectorExpr:
 			if method, ok := p.Info.Uses[parent.Sel].(*types.Func); ok {
-				aliases = pointerReceiver(method) || p.mutableThrough(operand)
+				aliases = (pointerReceiver(method) || p.mutableThrough(operand)) && !p.onlyCopiesReceiver(method)
 				break walk
 			}
 		case *ast.AssignStmt:
@@ -59,6 +59,29 @@ walk:
 	case late:
 		v.lenders = append(v.lenders, it)
 	}
+}
+
+// onlyCopiesReceiver reports whether a method of this package does nothing with its receiver but copy what it points to, as a Clone does.
+func (p *pkg) onlyCopiesReceiver(method *types.Func) bool {
+	it := p.items[method.Origin()]
+	if it == nil || it.fn == nil || !pointerReceiver(method) {
+		return false
+	}
+	copies, uses := 0, 0
+	isReceiver := func(n ast.Node) bool {
+		id, ok := n.(*ast.Ident)
+		return ok && p.Info.Uses[id] == it.obj.(*types.Func).Signature().Recv()
+	}
+	for n := range ast.Preorder(it.fn.Body) {
+		if isReceiver(n) {
+			uses++
+		} else if assign, ok := n.(*ast.AssignStmt); ok && len(assign.Rhs) == 1 {
+			if star, ok := assign.Rhs[0].(*ast.StarExpr); ok && isReceiver(star.X) {
+				copies++
+			}
+		}
+	}
+	return copies == uses
 }
 
 // noteReassigned records the field, or the variable of an enclosing function, that an assignment to target changes.

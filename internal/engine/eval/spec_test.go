@@ -58,6 +58,12 @@ func TestValues(t *testing.T) {
 			},
 		},
 		{
+			Says:  "a variable that is only cloned keeps its value",
+			Decls: "type option struct{ off bool }\nvar base option\nfunc (o *option) clone() *option { c := *o; return &c }\nfunc get() *option { return base.clone() }",
+			Main:  defineX + "if !get().off {\n" + defineX + "}",
+			Finds: twice,
+		},
+		{
 			Says: "a variable that unknown code has had is lost",
 			Main: "name := \"x\"\n_, _ = fmt.Sscan(\"y\", &name)\nflag.Bool(name, false, \"\")\n" + defineX,
 		},

@@ -195,6 +195,12 @@ func reflectFuncs(env *adapter.Env) adapter.Funcs {
 			}
 			return &eval.Box{Type: v.t, Value: c.Load(v.ptr)}
 		}, 0),
+		"Value.IsNil": eval.Split(func(c *eval.Call) eval.Value {
+			if v, ok := c.Args[0].(*variable); ok {
+				return eval.Bool(c.Equal(c.Load(v.ptr), eval.Nil{}))
+			}
+			return eval.Bool(c.Equal(eval.Unbox(c.Args[0]), eval.Nil{}))
+		}, 0),
 		"Value.MethodByName": eval.Split(methodByName, 0, 1), "Value.Call": eval.Split(callMethod, 0),
 		"StructTag.Lookup": lookup,
 		"StructTag.Get":    func(c *eval.Call) eval.Value { return eval.Part(c.OrUnknown(lookup(c)), 0) },
