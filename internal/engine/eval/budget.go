@@ -245,7 +245,11 @@ func (a allowance) limited() bool { return a.steps < unlimited.steps }
 const rowsPerHelper = 40
 
 // credit extends a helper's allowance for one row of a table, so that the size of a table makes no difference.
+// Code that only shows what is declared gets none.
 func (m *Machine) credit(row Value) {
+	if m.inspecting {
+		return
+	}
 	if structured(row) {
 		m.helper.steps += limit.HelperSteps.Value / rowsPerHelper
 		m.helper.atoms += limit.HelperBranches.Value / 2

@@ -27,6 +27,10 @@ func (m *Machine) enter(c callee, args []Value, results int) Value {
 	if !relevant && m.needless(c, args) {
 		return m.pass(c, args, results, Exposure{How: Escaped, overlooked: true})
 	}
+	if _, declared := c.fn.(*Func); declared && !relevant && !m.Parsed && onlyInspects(c.decl) && !slices.ContainsFunc(c.code.T.Results, plain) {
+		m.Expose(Exposure{How: Used}, args...) // it shows them, as the writer of a manual does, and tells its caller nothing
+		return m.pass(c, args, results, Exposure{How: Modified})
+	}
 	cutoff := m.exhausted()
 	if cutoff == nil && m.frame.depth >= limit.Depth.Value {
 		cutoff = &limit.Cutoff{Limit: limit.Depth, At: m.blame(func(*frame) bool { return true })}

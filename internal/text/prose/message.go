@@ -108,11 +108,20 @@ var mentions = sync.OnceValue(func() (p struct{ flag, tool, argument *regexp.Reg
 
 // Flags returns the long flags that a text tells its reader to pass, without a command.
 func Flags(text string) []Mention {
-	if !strings.Contains(text, "--") {
-		return nil
+	for rest := text; ; { // the pattern is slow, and few of the flags in a text follow one of its words
+		before, after, found := strings.Cut(rest, "--")
+		if !found {
+			return nil
+		}
+		before, rest = strings.TrimRight(before, " `'\""), after
+		if slices.ContainsFunc(leadIns, func(word string) bool { return strings.EqualFold(before[max(0, len(before)-len(word)):], word) }) {
+			return find(mentions().flag, text)
+		}
 	}
-	return find(mentions().flag, text)
 }
+
+// leadIns are the words that can come last before a flag in its pattern.
+var leadIns = strings.Fields("use pass try specify provide supply with add set the")
 
 // Tools returns the names that a text tells its reader to call. In a description, as opposed to a query or
 // a log, "an ID from list_jobs" does so too.

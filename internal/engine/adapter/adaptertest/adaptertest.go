@@ -5,10 +5,13 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
+	"go/importer"
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -90,13 +93,18 @@ var load = sync.OnceValues(func() (*libraries, error) {
 	_, file, _, _ := runtime.Caller(0)
 	l := &libraries{token.NewFileSet(), map[string]*packages.Package{}}
 	cfg := &packages.Config{
-		Mode: packages.NeedName | packages.NeedTypes | packages.NeedModule, Fset: l.fset,
-		Dir: filepath.Join(filepath.Dir(file), "../../../../testdata"),
+		Mode: packages.NeedName | packages.NeedExportFile | packages.NeedModule,
+		Dir:  filepath.Join(filepath.Dir(file), "../../../../testdata"),
 	}
 	loaded, err := packages.Load(cfg, slices.Concat(standard, slices.Collect(maps.Keys(library.Tested)), []string{library.MCPGoServer, library.FFCLI})...)
+	// The standard importer reads the export data of its own Go release, which x/tools may not yet.
+	exports := importer.ForCompiler(l.fset, "gc", func(path string) (io.ReadCloser, error) { return os.Open(l.packages[path].ExportFile) })
 	for _, pkg := range loaded {
 		if l.packages[pkg.PkgPath] = pkg; len(pkg.Errors) > 0 {
 			return nil, pkg.Errors[0]
+		}
+		if pkg.Types, err = exports.Import(pkg.PkgPath); err != nil {
+			return nil, err
 		}
 	}
 	return l, err

@@ -114,8 +114,9 @@ func (c *Command) finish() {
 		return
 	}
 	c.describeContract()
-	// A command from another package has had its turn there, and gets another where it is executed.
-	if c.At.Decl != nil && c.At.Decl.Pkg == c.lib.Program.Pkg || c.lib.Program.Main && c.Reached && !c.lib.executed {
+	// A command from another package has had its turn there, and gets another where it is executed,
+	// or handed to code that may do so.
+	if c.At.Decl != nil && c.At.Decl.Pkg == c.lib.Program.Pkg || c.lib.Program.Main && c.Reached && !c.lib.executed && len(c.root().ChildrenOpen) > 0 {
 		c.run()
 	}
 }
