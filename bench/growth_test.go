@@ -70,7 +70,7 @@ func BenchmarkGrowth(b *testing.B) {
 			return lint("tree", n, fmt.Sprintf(`var grow func(*cobra.Command, int)
 				grow = func(parent *cobra.Command, levels int) {
 					for i := 0; levels > 0 && i < 2; i++ {
-						child := &cobra.Command{Use: fmt.Sprint("c", i)}
+						child := &cobra.Command{Use: fmt.Sprintf("c%%d", i)}
 						parent.AddCommand(child)
 						grow(child, levels-1)
 					}

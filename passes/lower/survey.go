@@ -220,10 +220,35 @@ func parentOf(id *ast.Ident, stack []ast.Node) ast.Node {
 }
 
 // touching returns the flags of ir.Usage that code gets by referring to obj. Own items count once the survey is done.
-func (p *pkg) touching(obj types.Object) (usage ir.Flags) {
+func (p *pkg) touching(obj types.Object) ir.Flags {
 	if _, isPkg := obj.(*types.PkgName); isPkg || obj.Pkg() == nil {
 		return 0
 	}
+	return p.usageThrough(obj) | when(p.hosts(obj), ir.Hosts)
+}
+
+// hosts reports whether obj belongs to a library of commands, gives a server, or is a variable that could hide either.
+func (p *pkg) hosts(obj types.Object) bool {
+	path, t := p.pathOf(obj), obj.Type()
+	if library.Declares(path) && !library.Serves(path) {
+		return true
+	}
+	isServer := func(t types.Type) bool {
+		named := namedBase(t)
+		return named != nil && named.Obj().Pkg() != nil && library.Server(p.pathOf(named.Obj()), named.Obj().Name())
+	}
+	switch obj := obj.(type) {
+	case *types.Func:
+		results := obj.Signature().Results()
+		return results.Len() > 0 && isServer(results.At(0).Type())
+	case *types.Var:
+		opaque := topLevel(obj) && !library.Standard(path) && (kindOf(t) == reflect.Func || types.IsInterface(t) && !isError(t))
+		return opaque || (topLevel(obj) || obj.IsField()) && isServer(t) || topLevel(obj) && p.carrier(t)
+	}
+	return false
+}
+
+func (p *pkg) usageThrough(obj types.Object) (usage ir.Flags) {
 	_, isVar := obj.(*types.Var)
 	_, isFunc := obj.(*types.Func)
 	switch path := p.pathOf(obj); {

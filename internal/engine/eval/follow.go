@@ -31,6 +31,13 @@ func (m *Machine) enter(c callee, args []Value, results int) Value {
 		m.Expose(Exposure{How: Used}, args...) // it shows them, as the writer of a manual does, and tells its caller nothing
 		return m.pass(c, args, results, Exposure{How: Modified})
 	}
+	if m.onlyDescribes(c, args) {
+		if m.OnUnsure != nil {
+			m.OnUnsure()
+		}
+		m.spareRoots(c.decl)
+		return unknownResults(results, Unknown{})
+	}
 	cutoff := m.exhausted()
 	if cutoff == nil && m.frame.depth >= limit.Depth.Value {
 		cutoff = &limit.Cutoff{Limit: limit.Depth, At: m.blame(func(*frame) bool { return true })}
@@ -83,6 +90,34 @@ func (m *Machine) central(c callee) bool {
 	}
 	own := c.code.Has(ir.Own) && !c.decl.Pkg.ThirdParty
 	return own || c.code.Has(ir.Public) || c.decl.Has(ir.Public) && c.decl.Pkg.ThirdParty
+}
+
+// onlyDescribes reports whether a hook calls a function that makes tools for no server, as one that writes their manual does.
+// It is given nothing that could lead to a server, has none at hand, and neither stores the tools nor returns them.
+func (m *Machine) onlyDescribes(c callee, args []Value) bool {
+	_, declared := c.fn.(*Func)
+	return m.Parsed && declared && c.decl.Has(ir.Declares) && !c.decl.Has(ir.Hosts|ir.Registers|ir.Exits) &&
+		len(c.code.Params()) == len(c.code.T.Args) && !slices.ContainsFunc(c.code.T.Args, func(t *ir.Type) bool { return !plain(t) }) &&
+		!slices.ContainsFunc(c.code.T.Results, func(t *ir.Type) bool { return t.Name != "error" }) && !slices.ContainsFunc(args, holdsAdapters)
+}
+
+// spareRoots keeps d, and the functions of this package that it leads to, from being evaluated by themselves,
+// unless they make a library's value in their own code.
+func (m *Machine) spareRoots(d *ir.Decl) {
+	if d == nil || d.Pkg != m.Program.Pkg || d.Kind != ir.FuncDecl || !d.Has(ir.Touches) || m.reached[d] {
+		return
+	}
+	makes := false
+	d.Code().Walk(func(n *ir.Node) {
+		path, _ := ir.SplitSymbol(n.S)
+		makes = makes || n.Op == ir.StructLit && m.Modelled(n.T.PkgPath()) || n.Op == ir.FuncRef && m.Modelled(path)
+	})
+	if !makes {
+		m.reached[d] = true
+		for _, sym := range d.Refs {
+			m.spareRoots(m.Program.Decl(sym))
+		}
+	}
 }
 
 // handed reports whether a call is given a library's value, or a function that uses one.

@@ -74,6 +74,7 @@ const (
 
 	Own      // it mentions them in its own module, and not only in a dependency or in a Standalone function
 	Public   // it matters in any module: it mentions an MCP library, runs a command line, or adds a process-wide flag
+	Hosts    // it may have a server or a command line at hand that it is not given, where other code only describes tools
 	Declares // it may add to the surface, or change it
 	Ambient  // it uses their values in package-level variables, or the command line
 	Uses     // it calls them or handles their values
@@ -81,7 +82,7 @@ const (
 )
 
 // Usage holds the flags that say what code does with libraries.
-const Usage = Own | Public | Declares | Ambient | Uses | Touches
+const Usage = Own | Public | Hosts | Declares | Ambient | Uses | Touches
 
 // Node is an expression or a statement.
 type Node struct {

@@ -53,6 +53,9 @@ func Serves(path string) bool {
 	return false
 }
 
+// Server reports whether a type is an MCP server.
+func Server(path, name string) bool { return Serves(path) && (name == "Server" || name == "MCPServer") }
+
 // Modelled reports whether an adapter stands in for a package's code.
 func Modelled(path string) bool { return Declares(path) || path == Viper }
 

@@ -1,7 +1,5 @@
 package logic
 
-import "slices"
-
 // A rewriting removes the atoms of some kinds from a condition.
 type rewriting uint8
 
@@ -43,8 +41,9 @@ func (t *Table) rewrite(g Guard, how rewriting) Guard {
 	default:
 		r = t.And(lo, hi)
 	}
-	if missing := int(g) + 1 - len(t.rewritten[how]); missing > 0 {
-		t.rewritten[how] = slices.Grow(t.rewritten[how], missing)[:g+1]
+	if done := t.rewritten[how]; int(g) >= len(done) {
+		t.rewritten[how] = make([]Guard, 2*cap(t.nodes))
+		copy(t.rewritten[how], done)
 	}
 	t.rewritten[how][g] = r + 1
 	return r
