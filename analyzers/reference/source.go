@@ -204,7 +204,9 @@ func (c *sourceChecker) checkFlags(t *ir.Text) {
 			}
 			for _, command := range p.Root.All() {
 				open := own && (command.MoreFlags || command.MoreInherited || command.MoreCommands)
-				known = known && !command.Has(mention.Name) && !open
+				if known = known && !command.Has(mention.Name) && !open; !known {
+					break
+				}
 				for _, f := range command.Flags {
 					if own && !f.Hidden {
 						names = append(names, f.Names[0])
