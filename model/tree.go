@@ -128,6 +128,7 @@ type walker struct {
 	*Model
 	listed  map[*Command]bool
 	repeats int
+	words   int // in all paths, which grow with the square of a tree's depth
 }
 
 // expand gives a node its flags, its arguments and its subcommands.
@@ -179,8 +180,10 @@ func (w *walker) addSubcommands(n *Node) {
 			more("the name of one is not known", child.Place)
 		case w.listed[child] && w.repeats == limit.Repeats.Value:
 			more(limit.Repeats.Reached, link.Place)
+		case w.words > limit.Size.Value*limit.TextBytes:
+			more(limit.Size.Reached, link.Place)
 		default:
-			if w.listed[child] {
+			if w.words += len(n.Words); w.listed[child] {
 				w.repeats++
 			}
 			w.listed[n.Command], w.listed[child] = true, true
