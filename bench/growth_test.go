@@ -93,8 +93,10 @@ func BenchmarkGrowth(b *testing.B) {
 			for b.Loop() {
 				smalls, larges = append(smalls, small.run(b)), append(larges, large.run(b))
 			}
-			if worst := median(larges); worst.cpu > 10 || worst.megabytes > 1000 {
-				b.Errorf("the large input takes %+v", worst)
+			for _, worst := range []cost{median(smalls), median(larges)} {
+				if worst.cpu > 10 || worst.megabytes > 1000 {
+					b.Errorf("an input takes %+v", worst)
+				}
 			}
 			contrast(b, "small", median(smalls), "large", median(larges))
 		})

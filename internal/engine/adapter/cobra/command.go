@@ -103,6 +103,8 @@ func (l *Library) Tag(s *eval.Struct) eval.Tag {
 }
 
 func (l *Library) newCommand() *Command {
+	const memorySteps = 120 // a command takes as much memory as three other declarations
+	l.Spend(memorySteps)
 	c := &Command{lib: l, given: l.Given, madeByHook: l.Parsed, Command: &model.Command{Dialect: &dialect, Contract: model.NewContract(), Place: l.Here(), Moment: l.Now(), Reached: l.InProgram, Adopted: l.pflag.Global().FlagSet}}
 	c.resetFlags()
 	l.commands[c.Command] = c
