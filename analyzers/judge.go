@@ -74,7 +74,7 @@ func Judge(m *model.Model, program *manifest.Result, imported []*Fact, s *settin
 	provenBelow := slices.Clone(fact.Proven)
 
 	result := &Result{Mounted: orphan.Mounted(m), Offer: reference.OfferOf(m), OtherBuild: fact.OtherBuild}
-	result.CutShort = slices.ContainsFunc(m.Gaps, func(gap model.Gap) bool { return gap.Limit != nil && gap.Limit.Budget() })
+	result.CutShort = m.OutOfBudget()
 	directives, invalid := readDirectives(unit)
 	for _, f := range invalid {
 		if f.Local = true; configure(&f, s) {

@@ -23,6 +23,11 @@ func GapOf(cutoff *limit.Cutoff) Gap {
 	return Gap{Place: Place{At: cutoff.At}, Why: "not fully analysed: " + cutoff.Limit.Reached, Tools: budget, Commands: budget, Limit: cutoff.Limit}
 }
 
+// OutOfBudget reports whether a budget ran out in code that touches a library, which may then do anything.
+func (m *Model) OutOfBudget() bool {
+	return slices.ContainsFunc(m.Gaps, func(gap Gap) bool { return gap.Limit != nil && gap.Limit.Budget() })
+}
+
 // AllGaps returns the gaps of the evaluation, and those that have since kept a rule from a proof.
 func (m *Model) AllGaps() []Gap {
 	gaps := slices.Clip(m.Gaps)

@@ -104,6 +104,9 @@ type candidate struct {
 
 // report reports each declaration none of whose evaluations is put to use.
 func report(p *check.Pass, all []candidate, format string) {
+	if p.OutOfBudget() {
+		return
+	}
 	type key struct {
 		at   ir.Loc
 		name string
