@@ -27,7 +27,7 @@ func (in Input) Spelling() string {
 // Inputs yields the flags of a program that are written in its own code, and whose reads are all seen.
 func (p *Pass) Inputs() iter.Seq[Input] {
 	return func(yield func(Input) bool) {
-		outOfSteps := slices.ContainsFunc(p.Gaps, func(gap model.Gap) bool { return gap.Limit != nil && gap.Limit.Budget() })
+		outOfSteps := p.OutOfBudget()
 		if !p.Program.Main || p.AnyTime == nil || outOfSteps {
 			return
 		}
