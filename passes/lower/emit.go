@@ -84,7 +84,7 @@ func (p *pkg) lowerItem(it *item) *ir.Decl {
 		for result := range fn.Signature().Results().Variables() {
 			f.touchingMethods(result.Type()) // callers may not import the type's package
 		}
-		d.Flags = when(pointerReceiver(fn), ir.PtrRecv) | when(it.has(ir.Uses) && !it.reads, ir.Inspects) | when(it.registers, ir.Registers) |
+		d.Flags = when(pointerReceiver(fn), ir.PtrRecv) | when(it.has(ir.Uses) && !it.has(ir.Declares) && !it.reads, ir.Inspects) | when(it.registers, ir.Registers) |
 			when(it.callers() > 0, ir.Referred) | when(it.callers() > 1, ir.Shared) | when(p.neverReturns(it), ir.Exits) | when(it.standalone(), ir.Standalone)
 	case ir.VarDecl:
 		d.SetCode(f.initialiser(it))

@@ -71,6 +71,7 @@ func Log(string) { InTest() }                                  //
 func Client() *int { Wrap("private"); return nil }             // Uses Touches Declares Own Standalone
 func Fetch(string) { Client() }                                // Uses Touches Declares
 func Make() any { return options{} }                           // Touches Declares Own
+func Offer(set *flag.FlagSet) { fmt.Println(options{}) }       // Uses Touches Declares Own
 func Register(f func()) { table = append(table, f) }           // Registers
 func Stop() { os.Exit(1) }                                     // Exits
 func Fatal() {}                                                //
