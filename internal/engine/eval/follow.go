@@ -9,8 +9,8 @@ import (
 	"github.com/opvet/opvet/internal/engine/logic"
 )
 
-// This file decides which calls are followed. The results of one that is not are lost, and its
-// arguments escape, so leaving a call out never makes more provable.
+// This file decides which calls are followed. The results of one that is not are lost. Its
+// arguments escape, unless the callee only inspects or describes them.
 
 // A callee is lowered code that is about to be called.
 type callee struct {

@@ -61,7 +61,7 @@ const (
 	Prepared                                 // a variable that its package's initialisers may change
 	Constant                                 // a variable that not even the linker can change, or a constant that is kept as one for its position
 	Inspects                                 // a function that Uses a library, but only to show what is declared
-	Standalone                               // a function that reads only process-wide flags, by names that no caller can change
+	Standalone                               // a function that reads only process-wide flags or those of a private set, by names that no caller can change
 	Shared                                   // a function that its package refers to from several places
 	Varies                                   // a function that has other code in another build
 	Prints                                   // a function that writes to standard output whatever its settings are; also the Func and the Calls that do
