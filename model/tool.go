@@ -23,7 +23,10 @@ type Tool struct {
 	Reached bool
 
 	Description Name
-	Annotations *jsonv.Node // nil when it has none
+	// Title, Annotations and Meta, which is its _meta, are nil when it has none.
+	Title, Annotations, Meta *jsonv.Node
+	// Wordings are the forms that it has where the program picks one of several phrases for a text, which is then unknown here.
+	Wordings []*Tool
 	// SaysReadOnly and SaysDestructive are set when the program itself may give that hint a value, even false.
 	SaysReadOnly, SaysDestructive bool
 	Input                         *jsonv.Node

@@ -66,7 +66,9 @@ type Source struct {
 type Operation struct {
 	Method      string
 	Description string
+	Title       *jsonv.Node // a string, or nil
 	Annotations *jsonv.Node // as in MCP, such as readOnlyHint
+	Meta        *jsonv.Node // MCP's _meta
 	Input       *jsonv.Node // the input schema's root keywords, but for what Params says
 	Params      []Param
 	// ParamStructure is [ByName] or [ByPosition] if an OpenRPC method takes its parameters in only one way.

@@ -29,7 +29,8 @@ var envelope = sync.OnceValue(func() *validate.Schema {
 // Document is a manifest that was read and verified.
 type Document struct {
 	Manifest
-	Version int // its manifest_version
+	Version int  // its manifest_version
+	Fresh   bool // this opvet has just made it, so what it lacks is known to be absent
 	Text    *Text
 	Links   *schema.Links
 }
@@ -57,7 +58,7 @@ func Read(data []byte) (*Document, []Fault) {
 // ReadFresh reads a manifest that this opvet has just made. A fault in one of its schemas does not stop it,
 // since the rest can still be compared. What its version cannot record is known to be absent.
 func ReadFresh(data []byte) (*Document, error) {
-	d := &Document{Text: ParseText(data), Version: Version}
+	d := &Document{Text: ParseText(data), Version: Version, Fresh: true}
 	if d.Text.Root == nil {
 		return nil, errors.New(d.Text.faults[0].Message) // it is past a limit
 	}
@@ -193,7 +194,7 @@ func markUnresolved(entry *jsonv.Node) []string {
 func readOperation(v *Verifier, n *jsonv.Node) Operation {
 	o := Operation{Unresolved: markUnresolved(n)}
 	o.Method, o.Description = n.Get("method").Str(), n.Get("description").Str()
-	o.ParamStructure = n.Get("param_structure").Str()
+	o.ParamStructure, o.Title, o.Meta = n.Get("param_structure").Str(), n.Get("title"), n.Get("meta")
 	o.Annotations, o.Input, o.Result = n.Get("annotations"), n.Get("input"), n.At("result", "schema")
 	if segments := strings.Split(o.Method, "."); ValidMethod(o.Method) {
 		last := len(segments) - 1

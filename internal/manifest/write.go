@@ -99,10 +99,12 @@ func (o *Operation) node() *jsonv.Node {
 		text("description", o.Description).
 		put("errors", errs).
 		filled("input", untitled(o.Input)).
+		filled("meta", o.Meta).
 		text("method", o.Method).
 		put("namespace", jsonv.NewStrings(segments[:last]...)).
 		text("param_structure", o.ParamStructure).
-		put("params", params)
+		put("params", params).
+		put("title", o.Title)
 	if o.Result != nil {
 		n.put("result", object().put("schema", untitled(o.Result)).Node)
 	}

@@ -41,7 +41,10 @@ func (b *builder) publicTools() (tools []*model.Tool) {
 			b.result.BadNames = append(b.result.BadNames, t)
 		case slices.ContainsFunc(listed[t.Name.Text], func(other *model.Tool) bool { return repeats(t, other) }):
 		default:
-			listed[t.Name.Text], tools = append(listed[t.Name.Text], t), append(tools, t)
+			listed[t.Name.Text], tools = append(listed[t.Name.Text], t), append(tools, t.Wordings...)
+			if t.Wordings == nil {
+				tools = append(tools, t)
+			}
 			if componentName(t.Result) == "" && t.Output != nil && manifest.Generic(t.Output) {
 				b.result.ShapelessResults = append(b.result.ShapelessResults, t)
 			}
@@ -63,11 +66,12 @@ func (b *builder) operations(tools []*model.Tool) {
 func repeats(a, b *model.Tool) bool {
 	return a.Operation == nil && b.Operation == nil && a.Name.At == b.Name.At && a.Result.Identical(b.Result) &&
 		a.Description.Known == b.Description.Known && a.Description.Text == b.Description.Text &&
+		jsonv.Identical(a.Title, b.Title) && jsonv.Identical(a.Meta, b.Meta) && slices.EqualFunc(a.Wordings, b.Wordings, repeats) &&
 		jsonv.Identical(a.Annotations, b.Annotations) && jsonv.Identical(a.Input, b.Input) && jsonv.Identical(a.Output, b.Output)
 }
 
 func operation(t *model.Tool) manifest.Operation {
-	o := manifest.Operation{Method: t.Name.Text, Annotations: t.Annotations, Result: t.Output}
+	o := manifest.Operation{Method: t.Name.Text, Title: t.Title, Annotations: t.Annotations, Meta: t.Meta, Result: t.Output}
 	o.Description = text(t.Description, "/description", &o.Unresolved)
 	input := t.Input
 	if properties := input.Member("properties"); properties != nil && properties.Value.Unordered {

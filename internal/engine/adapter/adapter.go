@@ -23,6 +23,8 @@ type Env struct {
 	Codecs map[string]Codec
 	// InProgram is set while main and initialisation run, as opposed to functions that nothing was seen to call.
 	InProgram bool
+	// Phrases is where an Encoder leaves a choice of phrases that it had to give as unknown, unless there is one already.
+	Phrases *eval.Choice
 
 	intakes    intakes
 	gaps       map[gapKey]bool

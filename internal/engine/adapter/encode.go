@@ -148,7 +148,11 @@ func (c *Encoder) Value(v eval.Value, t *ir.Type) *jsonv.Node {
 		}
 		return c.Locate(c.structure(v), v.At)
 	case *eval.Choice:
-		return c.common(v, func(v eval.Value) *jsonv.Node { return c.Value(v, t) })
+		n := c.common(v, func(v eval.Value) *jsonv.Node { return c.Value(v, t) })
+		if n.Kind == jsonv.Unknown && c.Phrases == nil {
+			c.Phrases = eval.Phrases(v)
+		}
+		return n
 	}
 	return new(jsonv.Node)
 }

@@ -3,7 +3,6 @@ package eval
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/logic"
@@ -299,31 +298,6 @@ func (m *Machine) run(c callee, args []Value, relevant bool) Value {
 		m.OnGroup(decl, result)
 	}
 	return result
-}
-
-// defaultProse returns the phrase among args that a helper gives back unless something unknown overrides it, as a translator
-// does, or nil. Such text describes something, so its default stands for it. A single word may be a name, and does not count.
-func defaultProse(result Value, args []Value) *Const {
-	choice, ok := result.(*Choice)
-	if !ok {
-		return nil
-	}
-	var phrase *Const
-	for _, alt := range choice.Alts {
-		if text, isText := alt.Value.(*Const); isText && (phrase == nil || phrase.Text == text.Text) {
-			phrase = text
-		} else if _, unknown := alt.Value.(*Unknown); !unknown {
-			return nil
-		}
-	}
-	for _, arg := range args {
-		if given, ok := arg.(*Const); ok && phrase != nil && given.Text == phrase.Text && strings.Contains(given.Text, " ") {
-			soft := *given
-			soft.Soft = true
-			return &soft
-		}
-	}
-	return nil
 }
 
 // declOf returns the declaration that holds the code of the function value fn, or nil.

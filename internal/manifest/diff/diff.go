@@ -42,7 +42,7 @@ func (c Change) Fails() bool { return c.Verdict != Compatible && c.Accepted == "
 // Compare returns the changes from old to cur, the gravest first.
 func Compare(old, cur *manifest.Document) []Change {
 	d := &differ{schemas: compat.NewComparer(old.Links, cur.Links), acrossVersions: old.Version != cur.Version, version1: min(old.Version, cur.Version) == 1}
-	d.old, d.cur = &old.Manifest, &cur.Manifest
+	d.old, d.cur = &old.Manifest, forgetUnrecorded(old, &cur.Manifest)
 	if d.version1 {
 		d.old, d.cur = asVersion1(d.old), asVersion1(d.cur)
 	}
@@ -104,7 +104,8 @@ func asVersion1(m *manifest.Manifest) *manifest.Manifest {
 	}
 	v1 := &manifest.Manifest{Source: m.Source, Operations: slices.Clone(m.Operations), Schemas: m.Schemas, Errors: m.Errors, Unresolved: m.Unresolved}
 	for i := range v1.Operations {
-		v1.Operations[i].ParamStructure = ""
+		o := &v1.Operations[i]
+		o.ParamStructure, o.Title, o.Meta = "", nil, nil
 	}
 	for _, c := range m.Commands {
 		command := manifest.Command{

@@ -370,6 +370,25 @@ func TestWhatVersion1CouldNotRecordIsNoChange(t *testing.T) {
 	}
 }
 
+func TestAFileMayLackTitlesAndMeta(t *testing.T) {
+	const plain = `{` + method + `,"params":[],"errors":[]`
+	old, cur := read(t, plain+`}`, "", ""), read(t, plain+`,"title":"M","meta":{"ui":{"visibility":["app"]}}}`, "", "")
+	if changes := Compare(old, cur); changes != nil {
+		t.Errorf("against a file that has neither: %s", text(changes))
+	}
+	old.Fresh = true
+	const want = `breaking: operation "m" _meta: is no longer visible to the model
+compatible: operation "m": title changed
+compatible: operation "m" _meta.ui.visibility: changed from none to ["app"]
+`
+	if got := text(Compare(old, cur)); got != want {
+		t.Errorf("against source: got %s, want %s", got, want)
+	}
+	if got := outcome(Compare(cur, read(t, plain+`,"unresolved":["/meta"]}`, "", ""))); got != "cannot tell" {
+		t.Errorf("a _meta that is no longer known gives %s", got)
+	}
+}
+
 func TestAnEntryCoversOneChange(t *testing.T) {
 	narrow := func(to string) []Change {
 		return Compare(withSchema(t, `{"enum":[0,1,2,3,4,5,6,7,8,9,10]}`, input), withSchema(t, `{"enum":[`+to+`]}`, input))

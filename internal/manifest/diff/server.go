@@ -13,7 +13,10 @@ func (d *differ) operations() {
 }
 
 func (d *differ) operation(old, cur *manifest.Operation) {
-	d.fields("", old.Unresolved, cur.Unresolved).text("description", old.Description, cur.Description)
+	f := d.fields("", old.Unresolved, cur.Unresolved)
+	f.text("title", old.Title.Str(), cur.Title.Str())
+	f.text("description", old.Description, cur.Description)
+	d.meta(old.Meta, cur.Meta)
 	d.annotations(old.Annotations, cur.Annotations)
 	d.schema("request", old.Request, cur.Request, compat.Input)
 	if d.old.Source.Format == manifest.FormatOpenRPC {

@@ -79,6 +79,10 @@ func (r reader) tool(n *jsonv.Node) manifest.Operation {
 		Method: name.Str(), Description: r.Optional(n, "description", jsonv.String).Str(),
 		Annotations: r.Optional(n, "annotations", jsonv.Object), Result: r.Optional(n, "outputSchema", jsonv.Object),
 	}
+	if title := r.Optional(n, "title", jsonv.String); title.Str() != "" {
+		o.Title = title
+	}
+	o.Meta = r.Optional(n, "_meta", jsonv.Object)
 	r.schema(input, true)
 	r.schema(o.Result, false)
 	r.Result(o.Method, o.Result)

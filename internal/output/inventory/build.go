@@ -90,7 +90,7 @@ func texts(names []model.Name) (list []string) {
 func (b builder) operation(t *model.Tool) *Operation {
 	o := &Operation{
 		Name: t.Name.Text, Library: t.Library, Position: b.position(t.Name.Place, t.Place), Site: b.position(t.Place),
-		Description: text(t.Description), Annotations: t.Annotations, Input: t.Input, Output: t.Output,
+		Description: text(t.Description), Title: t.Title, Annotations: t.Annotations, Meta: t.Meta, Input: t.Input, Output: t.Output,
 		Registered: t.Registered, Reached: t.Reached,
 	}
 	if !t.Name.Known {

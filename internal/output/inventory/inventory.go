@@ -37,7 +37,9 @@ type Operation struct {
 	finding.Position
 	// Description, like the schemas, is partly or wholly jsonv.Unknown where it is not known, and nil where there is none.
 	Description *jsonv.Node `json:"description,omitempty"`
+	Title       *jsonv.Node `json:"title,omitempty"`
 	Annotations *jsonv.Node `json:"annotations,omitempty"`
+	Meta        *jsonv.Node `json:"meta,omitempty"`
 	Input       *jsonv.Node `json:"input"`
 	Output      *jsonv.Node `json:"output,omitempty"`
 	Errors      []Error     `json:"errors,omitempty"`

@@ -25,12 +25,12 @@ func (r *Reference) Tools(operations []*inventory.Operation, level int) {
 	}
 	var rows [][]string
 	for _, o := range tools {
-		rows = append(rows, []string{link(o.Name), Text(cmp.Or(firstSentence(o.Description.Str()), o.Annotations.Get("title").Str())), access(o)})
+		rows = append(rows, []string{link(o.Name), Text(cmp.Or(firstSentence(o.Description.Str()), titleOf(o))), access(o)})
 	}
 	r.table([]string{"Tool", "Description", "Access"}, rows)
 	for _, o := range tools {
 		r.Heading(level, Code(o.Name))
-		if title := Text(o.Annotations.Get("title").Str()); title != "" {
+		if title := Text(titleOf(o)); title != "" {
 			r.add("**" + title + "**")
 		}
 		r.add(paragraphs(r.text(o.Description))...)
@@ -43,6 +43,11 @@ func (r *Reference) Tools(operations []*inventory.Operation, level int) {
 		}
 		r.table([]string{"Error", "Meaning"}, rows)
 	}
+}
+
+// titleOf returns the name that MCP tells clients to show.
+func titleOf(o *inventory.Operation) string {
+	return cmp.Or(o.Title.Str(), o.Annotations.Get("title").Str())
 }
 
 func access(o *inventory.Operation) string {

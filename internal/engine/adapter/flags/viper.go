@@ -21,7 +21,7 @@ type viper struct {
 type lastDefault struct {
 	store int
 	key   string
-	value *eval.Const
+	value eval.Value // text or a choice of phrases, or else nil
 	when  logic.Guard
 }
 
@@ -74,7 +74,10 @@ func (v viper) Func(name string) eval.Intrinsic {
 		}
 	case name == "SetDefault":
 		return func(c *eval.Call) eval.Value {
-			value, _ := eval.Text(c.Args[len(c.Args)-1])
+			value := c.Each(c.Args[len(c.Args)-1], eval.Unbox)
+			if _, isText := eval.Text(value); !isText && eval.Phrases(value) == nil {
+				value = nil
+			}
 			*v.last = lastDefault{v.store(c, isMethod), v.Name(c.Args[len(c.Args)-2]).Text, value, c.Guard}
 			c.Escape(c.Args[len(c.Args)-1])
 			return nil

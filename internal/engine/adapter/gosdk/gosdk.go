@@ -119,7 +119,7 @@ func (l sdk) Describe(t *model.Tool, s *eval.Struct, typed *ir.Type) {
 	t.ChecksHeaders = !l.Before(library.GoSDK, "v1.7.0-0")
 	t.AnyCase = l.Before(library.GoSDK, "v1.3.1")
 	t.Input, t.Output = l.schema(s, "InputSchema"), l.schema(s, "OutputSchema")
-	t.Annotations = l.annotations(l.Field(s, "Annotations", nil))
+	t.Annotations, t.Meta = l.annotations(l.Field(s, "Annotations", nil)), l.Meta(l.Field(s, "Meta", nil))
 	if t.Annotations != nil {
 		t.SaysReadOnly, t.SaysDestructive = l.Says(l.Load(l.Field(s, "Annotations", nil)))
 	}

@@ -69,6 +69,11 @@ func (l mcp) Func(name string) eval.Intrinsic {
 			}
 			return c.NewPtr(result)
 		}
+	case name == "NewMetaFromMap":
+		return func(c *eval.Call) eval.Value {
+			fields := c.Call(&eval.Func{Sym: "maps.Clone"}, 1, c.Args[0])
+			return c.NewPtr(&eval.Struct{Type: adapter.StructType(library.MCPGo, "Meta"), Fields: []eval.Field{{Name: "AdditionalFields", Value: fields}}})
+		}
 	case name == "ToBoolPtr":
 		return func(c *eval.Call) eval.Value { return c.NewPtr(c.Args[0]) }
 	case name == "Tool.GetName":
@@ -95,6 +100,14 @@ func (l mcp) Describe(t *model.Tool, s *eval.Struct, _ *ir.Type) {
 	t.Library, t.ChecksHeaders = "mcp-go", !l.before("v1.6.0")
 	t.Annotations = l.Hints(l.Field(s, "Annotations", adapter.StructType(library.MCPGo, "ToolAnnotation")))
 	t.SaysReadOnly, t.SaysDestructive = l.Says(l.Field(s, "Annotations", nil))
+	if !l.before("v0.42.0") { // earlier ones have the field, and do not send it
+		t.Meta = l.Meta(l.Each(l.Field(s, "Meta", nil), func(meta eval.Value) eval.Value {
+			if meta == (eval.Nil{}) {
+				return meta
+			}
+			return l.Field(l.Load(meta), "AdditionalFields", nil)
+		}))
+	}
 	t.Input, t.Output = l.schema(t, s, "InputSchema"), l.schema(t, s, "OutputSchema")
 	if t.Input == nil {
 		t.Input = new(jsonv.Node)

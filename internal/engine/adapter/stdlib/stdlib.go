@@ -54,6 +54,7 @@ func (r reading) Func(name string) eval.Intrinsic {
 // read models a function that computes its results from its arguments.
 func read(c *eval.Call) eval.Value {
 	c.Expose(eval.Exposure{How: eval.Used}, c.Args...)
+	forgetWriters(c)
 	return c.Derived(c.Args...)
 }
 

@@ -48,6 +48,8 @@ var pure = map[string]adapter.Funcs{
 		}),
 		"CutPrefix": cut(strings.CutPrefix), "CutSuffix": cut(strings.CutSuffix),
 		"Join": join, "NewReader": readerOf,
+		"Builder.WriteString": write(first), "Builder.WriteByte": write(character), "Builder.WriteRune": write(character),
+		"Builder.Write": write(nothingKnown), "Builder.Reset": write(nothingKnown), "Builder.String": written,
 		"NewReplacer": func(c *eval.Call) eval.Value { return c.NewPtr(c.Args[0]) },
 		"Replacer.Replace": func(c *eval.Call) eval.Value {
 			pairs, known := constants(c, c.Load(c.Args[0]))
@@ -72,8 +74,8 @@ var pure = map[string]adapter.Funcs{
 	"path":          {"Base": text1(path.Base), "Ext": text1(path.Ext), "Join": joinPath},
 	"path/filepath": {"Base": (*eval.Call).Pure, "Ext": text1(path.Ext), "Join": joinPath},
 	"fmt": {
-		"Sprintf": eval.Split(sprintf, 0),
-		"Errorf":  fail, // what an error's text shows is put to no use
+		"Sprintf": eval.Split(sprintf, 0), "Fprintf": write(sprintf),
+		"Errorf": fail, // what an error's text shows is put to no use
 	},
 	"errors": {"New": fail},
 	"bytes":  {"TrimSpace": first, "Clone": first, "NewReader": readerOf, "NewBuffer": readerOf},

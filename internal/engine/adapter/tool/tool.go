@@ -265,7 +265,7 @@ func (k *Tracker) declare(id *identity, s *eval.Struct, handler eval.Value, type
 	k.variants(s, []string{"Name", "InputSchema", "RawInputSchema"}, func() {
 		t := &model.Tool{
 			Place: id.place, Claim: &id.claim, Reached: id.reached, Registered: registered, Complete: registered || handler != nil,
-			Name: k.Name(k.Field(s, "Name", nil)), Description: k.Name(k.Field(s, "Description", nil)),
+			Name: k.Name(k.Field(s, "Name", nil)),
 		}
 		if t.Name.Is("") && !registered || k.Guard == logic.False {
 			return
@@ -275,7 +275,7 @@ func (k *Tracker) declare(id *identity, s *eval.Struct, handler eval.Value, type
 		}
 		t.HasMeta = k.Field(s, "Meta", nil) != eval.Nil{}
 		observed := len(k.Model.Observations)
-		id.dialect.Describe(t, s, typed)
+		k.describe(t, id.dialect, s, typed)
 		var use adapter.Use
 		if t.Resolves {
 			use = adapter.WhenResolved

@@ -149,14 +149,15 @@ function projectionView(command, title) {
 const aliases = (command) => command.aliases && [h("span.faint", "also"), command.aliases.map((alias) => h("code.value", alias))];
 
 function operationView(entry) {
-  const o = entry.item;
+  const o = entry.item, title = o.title ?? o.annotations?.title;
   return [
     h("h1", nameOf(entry)),
     row(o.surfaces.map((surface) => tag(surface.toUpperCase(), surface)), hints(o), tag(o.library), tag(o.tokens + " tokens"), place(o)),
-    h("p", typeof o.annotations?.title === "string" && h("b", o.annotations.title), prose(o.description)),
+    h("p", typeof title === "string" && h("b", title), prose(o.description)),
     notes(entry),
     section("Command line", projectionsOf(o).map((c) => projectionView(c.item, [link(c), aliases(c.item)]))),
     section("Input", schemaView(o.input)),
+    section("_meta", o.meta !== undefined && block(o.meta && JSON.stringify(o.meta, null, 2), "_meta")),
     section("Result", o.output !== undefined && schemaView(o.output)),
     section("Errors", table(["Code", "Exit status", "Message"], (o.errors ?? []).map((e) => [h("code.name", e.code), String(e.exit), e.message])) ||
       h("p.faint", "It declares no errors.")),
