@@ -1,6 +1,7 @@
 package contract_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/opvet/opvet/internal/engine/adapter/adaptertest"
@@ -89,6 +90,8 @@ func TestResultsAndDefaults(t *testing.T) {
 		{Says: "an error needs no content", Decls: decls, Main: served("", total, `if os.Getenv("A") == "" { return mcp.NewToolResultError("none"), nil }; `+structured("total{}"))},
 		{Says: "a property is missing", Decls: decls, Main: served("", total, structured(`map[string]any{"total": 3}`)), Finds: []string{mismatch + `lacks the required property "sum"`}},
 		{Says: "a property has another type", Decls: decls, Main: served("", total, structured(`map[string]any{"sum": "3"}`)), Finds: []string{mismatch + `has "sum" of type string`}},
+		{Says: "a getter's default does not apply where the argument is known to be there",
+			Main: strings.Replace(limit("50"), "return mcp.", `if _, ok := req.GetArguments()["n"]; !ok { return mcp.NewToolResultText(""), nil }; return mcp.`, 1)},
 		{Says: "a getter has another default", Main: limit("50"), Finds: []string{`OP215 tool "t" takes 50`}},
 		{Says: "-1 marks absence", Main: limit("-1")},
 		{Says: "optional arguments may be absent altogether", Finds: []string{`OP210 tool "t" asserts that its arguments are a map`},

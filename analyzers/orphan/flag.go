@@ -35,7 +35,7 @@ var flagUnread = &check.Rule{
 		Doc: "The flag is in the help and is accepted, and passing it changes nothing. Read it or delete it. To keep it for old scripts, mark it as deprecated or hidden.\n\n" +
 			"A flag is read by its name, through its variable, or through a key of viper that it is bound to. A value that is encoded, reflected on or handed to code that is not followed counts as read, " +
 			"and so does a flag that any command below its own reads. It applies to the programs of `flag`, pflag, cobra and urfave/cli, if they read any flag at all.\n\n" +
-			"Where commands share a definition, one that ignores it is reported unless most of them do, or a command above it has the flag too. " +
+			"Where commands share a definition, one that ignores it is reported unless most of them do, a command above it has the flag too, or it ignores several such flags, as one does that takes a whole group for the sake of a few. " +
 			"[Unread inputs](docs/unread.md) has the details.",
 		Bad: waitCommand("60"), Good: waitCommand("seconds"),
 	},
@@ -66,16 +66,21 @@ var saysIdle = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)deprecat|no-?op\b|no effect|does nothing|\bignored\b|ignore (this|it)\b|\bunused\b|not (yet |currently )?(used|implemented|supported)|no longer|compatib|obsolete|unimplemented|unsupported|dummy|placeholder`)
 })
 
-// meantToBeIdle reports whether a flag serves its purpose without being read, or says that it has none.
+// saysDefault matches the help of a switch that asks for what happens anyway.
+var saysDefault = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\((the )?default\)|\bis the default\b|\bdefault behaviou?r\)`)
+})
+
+// meantToBeIdle reports whether a flag serves its purpose without being read, or may say that it has none.
 func meantToBeIdle(in check.Input) bool {
 	// A switch may confirm something, or spell out the choice that holds without its rivals.
-	confirms := in.Type == "bool" && (in.Required || in.Command != nil && slices.ContainsFunc(in.Command.FlagGroups, func(group model.FlagGroup) bool {
+	confirms := in.Type == "bool" && (in.Required || in.Default == nil && saysDefault().MatchString(in.Usage.Text) || in.Command != nil && slices.ContainsFunc(in.Command.FlagGroups, func(group model.FlagGroup) bool {
 		return slices.ContainsFunc(group.Flags, func(name model.Name) bool { return name.Is(in.Name.Text) })
 	}))
 	// The flags of a command without code, or of a group of such commands, wait for that code.
 	intakes := in.Intakes()
 	sketch := intakes[0].Idle || len(intakes) > 1 && in.Command.Runnable == model.No && !slices.ContainsFunc(intakes[1:], func(below *model.Intake) bool { return !below.Idle })
-	return sketch || in.Hidden != model.No || !in.Deprecated.Is("") || confirms || saysIdle().MatchString(in.Usage.Text) ||
+	return sketch || in.Hidden != model.No || !in.Deprecated.Is("") || confirms || !in.Usage.Known || saysIdle().MatchString(in.Usage.Text) ||
 		in.Name.Text == "help" || slices.Contains(in.Set.Dialect.Automatic, in.Name.Text) || in.Command != nil && in.Command.RawArgs != model.No
 }
 
@@ -145,6 +150,7 @@ func wordsLookedFor(program *ir.Program) map[string]bool {
 
 // reportUnread reports a flag at its definition, unless that serves other commands which may read it. Then the
 // commands that do not are at fault, if they are the exception: otherwise the program gives it to all on purpose.
+// So it does for a command that ignores several, which has taken a group of flags for the sake of the others in it.
 func reportUnread(p *check.Pass, unread []check.Input, readAt map[model.Loc][]*model.Command, unasked map[*model.FlagValue]model.Name) {
 	ignored := map[model.Loc]int{}
 	for _, in := range unread {
@@ -168,14 +174,14 @@ func reportUnread(p *check.Pass, unread []check.Input, readAt map[model.Loc][]*m
 		}
 	}
 	for _, c := range commands {
-		report := check.Report{Subject: c.Name.Text, Parties: []check.Party{{Role: "the command", Place: model.Place{At: c.At}}}}
-		var names []string
-		for _, in := range shared[c] {
-			names = append(names, c.Dialect.Dashes+in.Name.Text)
-			report.Context = append(report.Context, check.Party{Role: "defined here", Place: in.Name.Place})
+		if in := shared[c][0]; len(shared[c]) == 1 {
+			p.Report(check.Report{
+				Message: fmt.Sprintf("%q shares %s with other commands, and never reads that itself; passing it changes nothing", c.Path(), c.Dialect.Dashes+in.Name.Text),
+				Subject: c.Name.Text,
+				Parties: []check.Party{{Role: "the command", Place: model.Place{At: c.At}}},
+				Context: []check.Party{{Role: "defined here", Place: in.Name.Place}},
+			})
 		}
-		report.Message = fmt.Sprintf("%q shares %s with other commands, and never reads that itself; passing it changes nothing", c.Path(), strings.Join(names, ", "))
-		p.Report(report)
 	}
 }
 

@@ -1,6 +1,7 @@
 package orphan_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/opvet/opvet/internal/engine/adapter/adaptertest"
@@ -52,22 +53,47 @@ func TestUnreadVariables(t *testing.T) {
 		{Says: "a program that reads os.Args for it has a use for it", Decls: options, Main: `fmt.Println(slices.Contains(os.Args, "--b"))
 			` + withOptions(`o.show()`)},
 		{Says: "a command that only shows a notice has no use for its flags", Decls: options, Main: withOptions(`fmt.Println("use another command")`) + "\nfmt.Println(o.A)"},
+		{Says: "nor has one that picks its notice by its arguments", Decls: options, Main: strings.Replace(withOptions(`if len(args) == 0 { fmt.Println("use another command") }`), "_ []", "args []", 1) + "\nfmt.Println(o.A)"},
+		{Says: "one that picks it by a flag does work", Decls: options, Main: withOptions(`if o.A == "" { fmt.Println("none") }`), Finds: unreadB},
+		{Says: "help that is not known may say that the flag is idle", Decls: options, Main: strings.Replace(withOptions(`o.show()`), `"b", "", ""`, `"b", "", os.Getenv("HELP")`, 1)},
 		{Says: "a program that reads no flag is a sketch", Decls: options, Main: withOptions(`fmt.Println()`)},
 	})
 }
 
 func TestUnreadSwitches(t *testing.T) {
 	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{{
-		Says: "a switch that confirms, or that names the default of a group, needs no reading",
+		Says: "a switch that confirms, or that names the default, needs no reading",
 		Main: `cmd := &cobra.Command{Use: "app", Run: func(cmd *cobra.Command, _ []string) { fmt.Println(cmd.Flags().GetBool("v1")) }}
 		for _, name := range []string{"v1", "v2", "yes", "quiet"} {
 			cmd.Flags().Bool(name, false, "")
 		}
+		cmd.Flags().Bool("plain", false, "print plain text (default)")
 		cmd.MarkFlagsMutuallyExclusive("v1", "v2")
 		_ = cmd.MarkFlagRequired("yes")
 		_ = cmd.Execute()`,
 		Finds: []string{`OP104 --quiet of "app"`},
 	}})
+}
+
+func TestUnreadSharedFlags(t *testing.T) {
+	tree := func(reads string) string {
+		return `root := &cobra.Command{Use: "app"}
+		root.AddCommand(
+			remote(&cobra.Command{Use: "pull", Run: func(cmd *cobra.Command, _ []string) { get(cmd, "host", "user", "key") }}),
+			remote(&cobra.Command{Use: "ping", Run: func(cmd *cobra.Command, _ []string) { get(cmd, ` + reads + `) }}))
+		_ = root.Execute()`
+	}
+	const decls = `func remote(cmd *cobra.Command) *cobra.Command {
+			cmd.Flags().String("host", "", "")
+			cmd.Flags().String("user", "", "")
+			cmd.Flags().String("key", "", "")
+			return cmd
+		}
+		func get(cmd *cobra.Command, names ...string) { for _, name := range names { fmt.Println(cmd.Flags().GetString(name)) } }`
+	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{
+		{Says: "one flag of a group is forgotten", Decls: decls, Main: tree(`"host", "user"`), Finds: []string{`OP104 "app ping" shares --key`}},
+		{Says: "a group is taken for the sake of one flag", Decls: decls, Main: tree(`"host"`)},
+	})
 }
 
 func TestUnreadPackageVariables(t *testing.T) {
@@ -102,6 +128,19 @@ func TestUnreadOfSets(t *testing.T) {
 		{Says: "a case needs only the name", Main: visit(`case "b": fmt.Println()`)},
 		{Says: "a default may use any name", Main: visit(`default: fmt.Println(f.Name)`)},
 	})
+	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{{
+		Says: "a case may hand its flag to a getter of the program's",
+		Decls: `func get(set *pflag.FlagSet, name string) { fmt.Println(set.GetBool(name)) }
+		func apply(set *pflag.FlagSet, all bool) {
+			pick := func(f *pflag.Flag) { switch f.Name { case "a", "c": get(set, f.Name) } }
+			if all { set.VisitAll(pick) } else { set.Visit(pick) }
+		}`,
+		Main: `cmd := &cobra.Command{Use: "app", Run: func(cmd *cobra.Command, args []string) { apply(cmd.Flags(), len(args) > 0) }}
+		cmd.Flags().Bool("a", false, "")
+		cmd.Flags().Bool("b", false, "")
+		_ = cmd.Execute()`,
+		Finds: []string{`OP104 --b of "app"`},
+	}}, library.Pflag)
 	adaptertest.Run(t, library.Flag, []adaptertest.Spec{{
 		Says: "options that a parser returns are followed in its caller",
 		Decls: `type options struct{ a, b string }

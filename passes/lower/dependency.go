@@ -58,14 +58,19 @@ func MayMatter(src []byte) bool {
 // DependencySigns returns the kinds of sign in a dependency's files.
 func DependencySigns(files []*ast.File) (kinds []ir.SignKind) {
 	for _, file := range files {
+		var label ast.Expr // all that a method is given, as in telemetry's Key.String("tools/list")
 		for n := range ast.Preorder(file) {
 			switch n := n.(type) {
+			case *ast.CallExpr:
+				if _, selects := n.Fun.(*ast.SelectorExpr); selects && len(n.Args) == 1 {
+					label = n.Args[0]
+				}
 			case *ast.SliceExpr:
 				if slicesArguments(n) {
 					kinds = append(kinds, ir.ParsesArguments)
 				}
 			case *ast.BasicLit:
-				if n.Kind == token.STRING && n.Value == `"`+listTools+`"` {
+				if n.Kind == token.STRING && n.Value == `"`+listTools+`"` && n != label {
 					kinds = append(kinds, ir.ServesTools)
 				}
 			}

@@ -74,31 +74,43 @@ func (m *Machine) Wholly(f func()) {
 }
 
 // OnlySays reports whether the body of fn has nothing but calls that are given constant text, as a stub or a notice has.
+// It may choose among them by its parameters.
 func (m *Machine) OnlySays(fn Value) bool {
 	code := m.CodeOf(Unbox(fn))
 	if code == nil {
 		return false
 	}
-	says := true
-	code.Body().Walk(func(n *ir.Node) {
-		switch n.Op {
-		case ir.Block, ir.Return, ir.Zero, ir.FuncRef, ir.Global, ir.String, ir.Box, ir.SliceLit:
-		case ir.Call:
-			calls, texts := 0, 0
-			n.Walk(func(part *ir.Node) {
-				switch part.Op {
-				case ir.Call:
-					calls++
-				case ir.String:
-					texts++
-				case ir.Global:
-					says = says && part == n.Kids[0]
-				}
-			})
-			says = says && calls == 1 && texts > 0
-		default:
-			says = false
+	// all reports whether n and its kids are of the given kinds, or else pass other.
+	var all func(n *ir.Node, other func(*ir.Node) bool, kinds ...ir.Op) bool
+	all = func(n *ir.Node, other func(*ir.Node) bool, kinds ...ir.Op) bool {
+		if n == nil || !slices.Contains(kinds, n.Op) {
+			return n == nil || other(n)
 		}
-	})
-	return says
+		return !slices.ContainsFunc(n.Kids, func(kid *ir.Node) bool { return !all(kid, other, kinds...) })
+	}
+	isParameter := func(n *ir.Node) bool {
+		if n.Op == ir.Call && n.Kids[0].S == "len" {
+			n = n.Kids[1]
+		}
+		return n.Op == ir.Local && slices.ContainsFunc(code.Params(), func(param *ir.Node) bool { return param.N == n.N })
+	}
+	var says func(n *ir.Node) bool
+	says = func(n *ir.Node) bool {
+		return all(n, func(n *ir.Node) bool {
+			switch n.Op {
+			case ir.If:
+				return all(n.Kids[0], isParameter, ir.Binary, ir.Number) && says(n.Kids[1]) && says(n.Kids[2])
+			case ir.Call:
+				texts := 0
+				return all(&ir.Node{Op: ir.Block, Kids: n.Kids}, func(part *ir.Node) bool {
+					if part.Op == ir.String {
+						texts++
+					}
+					return part.Op == ir.String || part.Op == ir.Global && part == n.Kids[0]
+				}, ir.Block, ir.Zero, ir.FuncRef, ir.Box, ir.SliceLit) && texts > 0
+			}
+			return false
+		}, ir.Block, ir.Return, ir.Zero, ir.FuncRef, ir.Global, ir.String, ir.Box)
+	}
+	return says(code.Body())
 }

@@ -182,6 +182,8 @@ func fromStandard(flag *model.Flag) *model.Flag {
 func (s *Set) visitWith(fn eval.Value, onlyChanged bool) eval.Value {
 	l := s.lib
 	visited := map[string]logic.Guard{} // a set holds one flag of a name, however often it was offered one
+	outer := l.picking
+	l.picking = s.takeCases(fn)
 	open := s.visit(func(entry model.Entry) {
 		when := visited[entry.Key].Not()
 		if entry.Name.Known {
@@ -192,10 +194,10 @@ func (s *Set) visitWith(fn eval.Value, onlyChanged bool) eval.Value {
 		}
 		l.Under(when, func() { l.Call(fn, 0, l.object(entry.Flag, nil)) })
 	})
-	if open || onlyChanged && !s.takeCases(fn) {
+	if open || onlyChanged && !l.picking {
 		s.TakeAll()
 	}
-	if open {
+	if l.picking = outer; open {
 		l.Under(l.Logic.Atom(logic.Lost), func() { l.Call(fn, 0, eval.Lost()) })
 	}
 	return nil

@@ -119,13 +119,23 @@ func (s *Set) takeCases(fn eval.Value) bool {
 	var cases []string
 	tags, picks := map[int32]bool{}, true // the variables that hold the name, as that of a switch does
 	holdsName := func(n *ir.Node) bool { return isName(n) || n != nil && n.Op == ir.Local && tags[n.N] }
+	var isCase func(n *ir.Node) bool
+	isCase = func(n *ir.Node) bool {
+		if n.Op == ir.Binary && token.Token(n.N) == token.LOR {
+			return isCase(n.Kids[0]) && isCase(n.Kids[1])
+		}
+		return n.Op == ir.Binary && token.Token(n.N) == token.EQL && holdsName(n.Kids[0]) && n.Kids[1].Op == ir.String
+	}
 	var visit func(n *ir.Node)
 	visit = func(n *ir.Node) {
 		switch {
 		case n == nil:
+		case n.Op == ir.If && isCase(n.Kids[0]): // only the flags that it names get into its arm
+			visit(n.Kids[0])
+			visit(n.Kids[2])
 		case n.Op == ir.Assign && len(n.Kids) == 2 && isName(n.Kids[1]) && n.Kids[0] != nil && n.Kids[0].Has(ir.Define):
 			tags[n.Kids[0].N] = true
-		case n.Op == ir.Binary && token.Token(n.N) == token.EQL && holdsName(n.Kids[0]) && n.Kids[1].Op == ir.String:
+		case isCase(n) && token.Token(n.N) == token.EQL:
 			cases = append(cases, n.Kids[1].S)
 		case n.Op == ir.Call && len(n.Kids) == 2 && holdsName(n.Kids[1]) && strings.HasPrefix(n.Kids[0].S, s.lib.path+".FlagSet.Get"):
 		case n.Op == ir.Field && n.S == "Value": // which flags that is read of, the evaluation sees
@@ -138,8 +148,8 @@ func (s *Set) takeCases(fn eval.Value) bool {
 		}
 	}
 	visit(code.Body())
-	for _, name := range cases {
-		s.takeName(eval.String(name), true)
+	for i := 0; picks && i < len(cases); i++ {
+		s.takeName(eval.String(cases[i]), true)
 	}
 	return picks && len(cases) > 0
 }

@@ -43,6 +43,7 @@ type Library struct {
 	global            *Set
 	objects           map[*model.Flag]*eval.Ptr
 	escaped           map[*model.Flag]bool // see flagTag.Expose
+	picking           bool                 // a function is visiting flags that only picks its code by their names
 	targets           map[target]int
 	sharing           map[int]*[]model.Entry // by target
 	// Counted is told when the program asks a set about the arguments that it has left.

@@ -147,7 +147,7 @@ func (a *Arguments) Get(name eval.Value, use model.ArgUse, t *ir.Type, fallback 
 		if arg, ok := v.(*argument); ok && use.Accepts != nil {
 			use.Place = c.Here()
 			arg.Uses, arg.refuses = append(arg.Uses, use), fallback == nil
-			if v = arg.value(t); fallback != nil {
+			if v = arg.value(t); fallback != nil && c.Whether(present) != model.Yes {
 				arg.Default = &model.Fallback{Value: c.JSON(fallback), Place: c.Here()}
 			}
 		}
