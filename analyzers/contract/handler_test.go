@@ -22,6 +22,7 @@ func TestArgsIndex(t *testing.T) {
 			for _, name := range []string{"a", "b", "c", "d", "e", "f"} { if words[0] == name && os.Getpid() > 3 { return errors.New(name) } }
 			return nil
 		}
+		func pair(words []string) error { if len(words) != 2 { return os.NewSyscallError("pair", os.ErrInvalid) }; return nil }
 		func second(words []string) string { return words[1] }
 		func need(words []string, n int) error { if len(words) < n { return errors.New("too few") }; return nil }`
 	var specs []adaptertest.Spec
@@ -33,6 +34,8 @@ func TestArgsIndex(t *testing.T) {
 		{"and no more", "cobra.MinimumNArgs(1)", `fmt.Println(args[1:])`, ""},
 		{"a helper may check", "nil", `if err := need(args, 1); err != nil { return err }; fmt.Println(args[0])`, ""},
 		{"with errors that are not known", "nil", `if err := vague(args); err != nil { return err }; fmt.Println(args[0])`, ""},
+		{"also where only one number gets none", "nil", `if err := pair(args); err != nil { return err }; if len(args) != 2 { fmt.Println(args[0]) }`, ""},
+		{"an error that does not depend on the number is no check", "nil", `if err := os.Remove("a"); err != nil { return err }; fmt.Println(args[0])`, `OP212 "app" needs 1`},
 		{"so may unknown code", "nil", `if err := check(args); err != nil { return err }; fmt.Println(args[0])`, ""},
 		{"or one of cobra's validators", "nil", `if err := cobra.ExactArgs(1)(cmd, args); err != nil { return err }; fmt.Println(args[0])`, ""},
 		{"the flag set knows the number too", "nil", `if cmd.Flags().NArg() > 0 { fmt.Println(args[0]) }`, ""},

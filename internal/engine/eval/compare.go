@@ -76,6 +76,9 @@ func (m *Machine) equal(a, b Value, n *ir.Node) logic.Guard {
 	_, toNil := b.(Nil)
 	switch a := a.(type) {
 	case *Choice:
+		if toNil && n != nil && n.Has(ir.OfError) {
+			m.checked(a)
+		}
 		return m.Holds(a, func(a Value) logic.Guard { return m.equal(a, b, n) })
 	case Comparer:
 		return a.Equal(b, n != nil && token.Token(n.N) == token.EQL)

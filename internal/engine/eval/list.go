@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/logic"
 )
@@ -28,7 +30,25 @@ func (m *Machine) NewList() *List {
 	l.Length = &Unknown{free: true, counts: true, list: l}
 	empty := m.Equal(l.Length, zeroNumber)
 	l.Value = &Unknown{free: true, list: l, askedZero: true, zero: empty, other: empty}
+	m.list = l
 	return l
+}
+
+// checked tells that the program asks whether err is nil. If the length of the list decides whether that is
+// an error that is not known, it may well be the complaint about the length, and never be nil.
+func (m *Machine) checked(err *Choice) {
+	l := m.list
+	if l == nil || l.Vague {
+		return
+	}
+	asked := m.Logic.Support(l.Length.other)
+	for _, t := range l.Length.thresholds {
+		asked = append(asked, m.Logic.Support(t.below)...)
+	}
+	l.Vague = slices.ContainsFunc(err.Alts, func(alt Alt) bool {
+		u, unknown := alt.Value.(*Unknown)
+		return unknown && !u.NonZero && m.Logic.Support(alt.When).Meets(asked)
+	})
 }
 
 // demand records that u, if it is a list, must be longer than index plus offset.

@@ -32,6 +32,22 @@ func Environment(path, name string) bool {
 var osInputs = strings.Fields(`Getenv LookupEnv Environ Getwd Hostname Getuid Geteuid Executable
 	UserHomeDir UserConfigDir UserCacheDir ReadFile ReadDir Stat Lstat Open`)
 
+// Fails reports whether a function of a dependency returns a new error, and never nil.
+func Fails(path, name string) bool {
+	switch path {
+	case "github.com/pkg/errors", "golang.org/x/xerrors", "github.com/go-errors/errors", "github.com/cockroachdb/errors", "github.com/juju/errors":
+		return name == "New" || name == "Errorf"
+	}
+	return false
+}
+
+// ServesTools reports whether a package without a model is known to serve tools, or known not to. Any other is told by
+// whether it names the method that lists them, which a server may leave to a package of its own, and telemetry names too.
+func ServesTools(path string) (serves, known bool) {
+	serves = path == "github.com/FreePeak/cortex/pkg/server"
+	return serves, serves || strings.HasPrefix(path, "go.opentelemetry.io/otel/semconv/")
+}
+
 // Exits reports whether the functions or methods of a package that have this name never return.
 func Exits(path, name string) bool {
 	switch path {

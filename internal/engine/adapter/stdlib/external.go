@@ -17,6 +17,8 @@ func external(path, name string) eval.Intrinsic {
 			c.Exit(logic.True)
 			return nil
 		}
+	case library.Fails(path, name):
+		return fail
 	case library.Environment(path, name):
 		return (*eval.Call).Free
 	case library.Standard(path) && path != "" && path != "?":
