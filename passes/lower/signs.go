@@ -4,10 +4,12 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/token"
+	"go/types"
 	"reflect"
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
 )
 
 // listTools is the MCP method that every server of tools answers.
@@ -16,12 +18,15 @@ const listTools = "tools/list"
 // findSigns records what shows that a package parses the command line, or serves tools, without a modelled library.
 // Code that is evaluated needs no sign of what it does with os.Args.
 func (p *pkg) findSigns(extent Extent) {
-	if p.unit.Pkg.ThirdParty {
-		for _, kind := range slices.Concat(p.Signs, DependencySigns(p.Files)) {
-			if kind != ir.ParsesArguments || extent == Helpers {
-				p.addSign(kind, token.NoPos)
-			}
-		}
+	if !p.unit.Pkg.ThirdParty {
+		return
+	}
+	kinds := slices.Concat(p.Signs, DependencySigns(p.Files))
+	if extent == Helpers && slices.Contains(kinds, ir.ParsesArguments) {
+		p.addSign(ir.ParsesArguments, token.NoPos)
+	}
+	if serves, known := library.ServesTools(p.Pkg.Path()); serves || !known && slices.Contains(kinds, ir.ServesTools) {
+		p.addSign(ir.ServesTools, token.NoPos)
 	}
 }
 
@@ -37,8 +42,8 @@ func (p *pkg) answersListTools(n ast.Node) bool {
 		return slices.ContainsFunc(n.List, names)
 	case *ast.BinaryExpr:
 		return n.Op == token.EQL && (names(n.X) || names(n.Y))
-	case *ast.KeyValueExpr:
-		return names(n.Key)
+	case *ast.KeyValueExpr: // a set of names, or a table of texts, picks no code
+		return names(n.Key) && p.Info.Types[n.Value].Value == nil && !types.Identical(p.Info.TypeOf(n.Value), types.NewStruct(nil, nil))
 	case *ast.IndexExpr:
 		return names(n.Index)
 	case *ast.CallExpr:
