@@ -336,6 +336,8 @@ func holds(v Value, depth int, matches func(Value) bool) bool {
 		return slices.ContainsFunc(v.Alts, func(alt Alt) bool { return holds(alt.Value, depth, matches) })
 	case *Slice:
 		return depth > 0 && len(v.items) > 0 && holds(v.items[0].cell.value, depth-1, matches)
+	case *Map:
+		return depth > 0 && len(v.entries) > 0 && holds(v.entries[0].cell.value, depth-1, matches)
 	case *Ptr:
 		return depth > 0 && holds(v.Cell.value, depth-1, matches)
 	case *Struct:

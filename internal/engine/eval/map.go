@@ -112,7 +112,7 @@ func (m *Machine) put(mp *Map, key, v Value) {
 			cell = mp.add(k)
 		}
 		m.set(cell, m.assigned(cell, cell.value, stored))
-	case m.attach(mp, key, stored):
+	case m.attach(mp, key, stored), m.putsBack(mp, key, v):
 	case v != nil:
 		m.open(mp)
 		m.expose(Exposure{How: Escaped, Cutoff: derived(key).cutoff}, key, v)
@@ -121,6 +121,18 @@ func (m *Machine) put(mp *Map, key, v Value) {
 			m.Under(m.Equal(key, e.key), func() { m.put(mp, e.key, nil) })
 		}
 	}
+}
+
+// putsBack reports whether v is what a lookup of a key that is not known has given: whichever entry the key picks, or else nil.
+func (m *Machine) putsBack(mp *Map, key, v Value) bool {
+	u, unknown := key.(*Unknown)
+	found, isChoice := v.(*Choice)
+	return unknown && isChoice && !slices.ContainsFunc(found.Alts, func(alt Alt) bool {
+		return alt.Value != (Nil{}) && !slices.ContainsFunc(u.equals, func(e equality) bool {
+			cell := mp.find(e.key)
+			return cell != nil && same(cell.value, alt.Value) && m.Logic.Implies(m.Logic.And(m.Guard, alt.When), e.when)
+		})
+	})
 }
 
 // Lookup returns the value under key in the map from, or else zero, and when there is one.
