@@ -34,7 +34,7 @@ type Fact struct{ Code *ir.Export }
 // AFact implements analysis.Fact.
 func (*Fact) AFact() {}
 
-func (f *Fact) String() string { return fmt.Sprintf("%d declarations", len(f.Code.Decls)) }
+func (f *Fact) String() string { return fmt.Sprintf("%d declarations", len(f.Code.Decls())) }
 
 // Result is what Analyzer gives. Program is nil for a package that is not wanted.
 type Result struct {

@@ -123,6 +123,9 @@ func Package(src Source, extent Extent, imports []*ir.Export) *ir.Unit {
 		p.describeFiles()
 		p.listFiles()
 	}
+	for _, d := range unit.Decls {
+		d.Seal()
+	}
 	unit.Assumes = p.scope.Answers()
 	return unit
 }

@@ -273,7 +273,7 @@ func (m *Machine) exposeVariables(d *ir.Decl, how Exposure) {
 	reach := m.variables[d]
 	if reach == nil {
 		reach = new(variables)
-		for _, needed := range m.Program.Reach([]*ir.Decl{d}) {
+		for _, needed := range m.Program.Reach(d) {
 			if needed.Kind == ir.VarDecl {
 				reach.syms = append(reach.syms, needed.Sym)
 			}

@@ -24,7 +24,21 @@ type writer struct {
 
 // newWriter returns a writer whose lines count from line.
 func newWriter(line int32) *writer {
-	return &writer{strings: map[string]int{}, types: map[*Type]int{}, line: line, first: line, last: line}
+	w := writers.Get().(*writer)
+	*w = writer{buf: w.buf[:0], strings: w.strings, types: w.types, distinct: w.distinct[:0], line: line, first: line, last: line}
+	return w
+}
+
+// A buffer and its tables serve one declaration after another.
+var writers = sync.Pool{New: func() any { return &writer{strings: map[string]int{}, types: map[*Type]int{}} }}
+
+func (w *writer) release() {
+	const small = 256 // to clear a map takes as long as it has ever been large
+	if len(w.strings)+len(w.types) <= small {
+		clear(w.strings)
+		clear(w.types)
+		writers.Put(w)
+	}
 }
 
 func (w *writer) int(n int) { w.buf = binary.AppendUvarint(w.buf, uint64(n)) }
@@ -181,16 +195,20 @@ func head(blob []byte, field int) int32 { return int32(binary.LittleEndian.Uint3
 // encodeCode gives the same bytes wherever in its file the declaration is.
 func encodeCode(n *Node, line int32) []byte {
 	w := newWriter(line)
-	w.buf = make([]byte, headSize, 256)
+	defer w.release()
+	w.buf = append(w.buf, make([]byte, headSize)...)
 	w.node(n)
 	binary.LittleEndian.PutUint32(w.buf[linesAbove:], uint32(line-w.first))
 	binary.LittleEndian.PutUint32(w.buf[linesBelow:], uint32(w.last-line))
 	binary.LittleEndian.PutUint32(w.buf[nodeCount:], uint32(w.nodes))
 	binary.LittleEndian.PutUint32(w.buf[kidCount:], uint32(w.kids))
-	return w.buf
+	return slices.Clone(w.buf)
 }
 
 func spanOf(blob []byte, line int32) (first, last int32) {
+	if len(blob) == 0 { // the declaration only stands for a file
+		return line, line
+	}
 	return line - head(blob, linesAbove), line + head(blob, linesBelow)
 }
 

@@ -67,7 +67,7 @@ const (
 	Prints                                   // a function that writes to standard output whatever its settings are; also the Func and the Calls that do
 )
 
-// Decl is one lowered declaration. It is immutable, and safe to share.
+// Decl is one lowered declaration. Once sealed it is immutable, and safe to share.
 type Decl struct {
 	Sym   string
 	Kind  DeclKind
@@ -77,10 +77,10 @@ type Decl struct {
 	Pos   Pos
 	Refs  []string // the declarations that its code needs, sorted
 
-	decode, encode sync.Once
-	code           *Node
-	blob           []byte
-	stamp          lazyStamp
+	decode sync.Once
+	code   *Node
+	blob   []byte
+	stamp  lazyStamp
 }
 
 // Has reports whether the declaration has flag f.
@@ -89,28 +89,20 @@ func (d *Decl) Has(f Flags) bool { return d.Flags&f != 0 }
 // Name is the symbol without its package.
 func (d *Decl) Name() string { return strings.TrimPrefix(d.Sym, d.Pkg.Path+".") }
 
-// SetCode completes a new declaration.
+// SetCode gives a new declaration its code.
 func (d *Decl) SetCode(code *Node) { d.code = code }
 
 // Code returns the declaration's code, decoding it on first use.
 func (d *Decl) Code() *Node {
-	d.decode.Do(func() {
-		if d.code == nil {
-			d.code = decodeCode(d.blob, d.Pos.Line)
-		}
-	})
+	if len(d.blob) > 0 {
+		d.decode.Do(func() { d.code = decodeCode(d.blob, d.Pos.Line) })
+	}
 	return d.code
 }
 
-// Blob returns the encoded code, encoding it on first use.
-func (d *Decl) Blob() []byte {
-	d.encode.Do(func() {
-		if d.blob == nil {
-			d.blob = encodeCode(d.code, d.Pos.Line)
-		}
-	})
-	return d.blob
-}
+// Seal ends the changes to a new declaration's code, and keeps it encoded from then on. That takes
+// a tenth of the memory, and most code never runs.
+func (d *Decl) Seal() { d.blob, d.code = encodeCode(d.code, d.Pos.Line), nil }
 
 // Loc is a position in a declaration. The zero Loc is nowhere.
 type Loc struct {

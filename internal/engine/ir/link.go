@@ -1,76 +1,18 @@
 package ir
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// Unit is one lowered package.
-type Unit struct {
-	Pkg     *Package
-	Main    bool
-	Version string // of a library that opvet models; such a unit has no declarations
-	Decls   []*Decl
-	Imports []Import
-	// Clause is the package clause of the first file.
-	Clause Loc
-	// Uses lists the symbols of other packages that the package refers to and that touch a library.
-	Uses []string
-	// Hidden lists the identifiers of files that build constraints left out.
-	Hidden     []string
-	Directives []Directive
-	// Assumes is all that lowering learnt from the imports' exports.
-	Assumes []Answer
-	Files   []File
-	Signs   []Sign // its own
-	Prose   *Prose // nil in a dependency
-}
-
-// A Sign shows that a package has a command line, or serves tools, without a library that opvet models.
-type Sign struct {
-	Kind SignKind
-	Path string // of the package
-	At   Loc    // in a Program, that of another package's sign is the import that brings it in
-}
-
-// SignKind says what a Sign is one of.
-type SignKind uint8
-
-// The kinds of sign.
-const (
-	ParsesArguments SignKind = iota
-	ServesTools
-)
-
-// File is one of a package's Go files, or without a name the platform that it was loaded for.
-type File struct {
-	Name       string
-	Constraint string // the expression of its //go:build line
-	Loaded     bool   // clear when build constraints left it out
-	Line       int32  // of its package clause
-}
-
-// Import is the first place where a package imports another.
-type Import struct {
-	Path string
-	At   Loc
-}
-
-// Directive is a comment that starts with "//opvet:".
-type Directive struct {
-	Text   string
-	At     Loc
-	Target int32 // the line that it applies to
-}
-
 // Export is what a package hands to its importers: its exported declarations and initialisers,
 // with all that they reach in any package. Hosts disagree about the facts of indirect imports,
 // so an Export needs no other.
 type Export struct {
 	Path     string
-	Decls    []*Decl           // sorted by symbol
 	Inits    []string          // the InitDecls of the package and all that it imports, in order
 	Versions map[string]string // of the libraries that it imports, directly or not
 	// Foreign is set when third-party code that touches a library is linked in, carried or not.
@@ -78,55 +20,20 @@ type Export struct {
 	// Signs has the first sign of each kind in the package or its imports, without its place.
 	Signs []Sign
 
+	graph  subgraph
 	shared *Export // what it is a copy of, which it keeps alive; see UnmarshalBinary
 }
 
-// Scope finds declarations in the exports of a package's direct imports.
-type Scope struct {
-	exports []*Export
-	found   map[string]found
-	asked   []Asked // not nil while recording
-	index   index
-}
+// Decls returns the declarations, sorted by symbol.
+func (e *Export) Decls() []*Decl { return e.graph.decls() }
 
-type found struct {
-	decl     *Decl
-	recorded bool
-}
-
-// NewScope returns the scope of exports. It is not safe for concurrent use.
-func NewScope(exports []*Export) *Scope {
-	exports = slices.SortedFunc(slices.Values(exports), func(a, b *Export) int { return strings.Compare(a.Path, b.Path) })
-	return &Scope{exports: exports, found: map[string]found{}}
-}
-
-// Decl returns the declaration of sym, or nil.
-func (x *Scope) Decl(sym string) *Decl {
-	f, ok := x.found[sym]
-	if ok && (f.recorded || x.asked == nil) {
-		return f.decl
+// decls returns the declarations, sorted by symbol. Of those that share one, it prefers one with a file.
+func (g subgraph) decls() (all []*Decl) {
+	for v := range g.all() {
+		all = append(all, v.decl)
 	}
-	if !ok {
-		f.decl = x.search(sym)
-	}
-	if f.recorded = x.asked != nil; f.recorded {
-		x.asked = append(x.asked, Asked{sym, f.decl})
-	}
-	x.found[sym] = f
-	return f.decl
-}
-
-func (x *Scope) search(sym string) (d *Decl) {
-	for _, export := range x.index.candidates(x.exports, sym) {
-		i, ok := slices.BinarySearchFunc(export.Decls, sym, func(d *Decl, sym string) int { return strings.Compare(d.Sym, sym) })
-		if ok {
-			// A shape from the type's own package has positions, and is worth looking further for.
-			if d = export.Decls[i]; d.File != "" {
-				break
-			}
-		}
-	}
-	return d
+	slices.SortStableFunc(all, func(a, b *Decl) int { return cmp.Or(strings.Compare(a.Sym, b.Sym), strings.Compare(b.File, a.File)) })
+	return slices.CompactFunc(all, func(a, b *Decl) bool { return a.Sym == b.Sym })
 }
 
 // Init is one step of initialisation, with the import that brings it in.
@@ -143,6 +50,8 @@ type Program struct {
 	Versions map[string]string
 	Foreign  bool
 	Signs    []Sign // the first of each kind, the unit's own before those of its imports
+
+	vertices []vertex // of the unit
 }
 
 // Link joins a unit with the exports of its direct imports.
@@ -151,9 +60,7 @@ func Link(unit *Unit, imports []*Export) *Program {
 	if unit.Version != "" {
 		p.Versions[unit.Pkg.Path] = unit.Version
 	}
-	for _, d := range unit.Decls {
-		p.found[d.Sym] = found{decl: d}
-	}
+	p.vertices, p.own = tablesOf(unit.Decls)
 	via := make(map[string]Loc, len(unit.Imports))
 	for _, imp := range unit.Imports {
 		via[imp.Path] = imp.At
@@ -167,11 +74,10 @@ func Link(unit *Unit, imports []*Export) *Program {
 				p.Signs = append(p.Signs, Sign{sign.Kind, sign.Path, via[export.Path]})
 			}
 		}
-		own := Scope{exports: []*Export{export}, found: p.found}
 		for _, sym := range export.Inits {
 			if !seen[sym] {
 				seen[sym] = true
-				p.Inits = append(p.Inits, Init{own.Decl(sym), via[export.Path]})
+				p.Inits = append(p.Inits, Init{p.Decl(sym), via[export.Path]})
 			}
 		}
 	}
@@ -184,22 +90,14 @@ func Link(unit *Unit, imports []*Export) *Program {
 	return p
 }
 
-// Reach returns the declarations that roots need, roots included, sorted by symbol.
-func (p *Program) Reach(roots []*Decl) []*Decl {
-	var all []*Decl
-	seen := map[string]bool{}
-	add := func(d *Decl) {
-		if d != nil && !seen[d.Sym] {
-			seen[d.Sym] = true
-			all = append(all, d)
-		}
-	}
-	for _, d := range roots {
-		add(d)
-	}
+// Reach returns the declarations that d needs, and d, sorted by symbol.
+func (p *Program) Reach(d *Decl) []*Decl {
+	all, seen := []*Decl{d}, map[*Decl]bool{d: true, nil: true}
 	for i := 0; i < len(all); i++ {
 		for _, sym := range all[i].Refs {
-			add(p.Decl(sym))
+			if needed := p.Decl(sym); !seen[needed] {
+				seen[needed], all = true, append(all, needed)
+			}
 		}
 	}
 	slices.SortFunc(all, func(a, b *Decl) int { return strings.Compare(a.Sym, b.Sym) })
@@ -215,18 +113,18 @@ func (p *Program) Export() *Export {
 	for _, sign := range p.Signs {
 		export.Signs = append(export.Signs, Sign{Kind: sign.Kind, Path: sign.Path})
 	}
-	var roots []*Decl
+	connect(p.vertices, p.find)
+	var roots []*vertex
 	for _, step := range p.Inits {
-		export.Inits = append(export.Inits, step.Decl.Sym)
-		roots = append(roots, step.Decl)
+		export.Inits, roots = append(export.Inits, step.Decl.Sym), append(roots, p.find(step.Decl.Sym))
 	}
-	for _, d := range p.Decls {
-		if d.Has(Exported) {
-			roots = append(roots, d)
+	for i := range p.vertices {
+		if v := &p.vertices[i]; v.decl.Has(Exported) {
+			roots = append(roots, v)
 		}
 	}
-	export.Decls = p.Reach(roots)
-	if len(export.Decls)+len(export.Versions)+len(export.Signs) == 0 && !export.Foreign {
+	export.graph = reach(roots, p.find)
+	if len(export.graph)+len(export.Versions)+len(export.Signs) == 0 && !export.Foreign {
 		return nil
 	}
 	return export

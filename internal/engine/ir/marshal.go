@@ -14,8 +14,9 @@ import (
 // MarshalBinary encodes the export. Equal exports give equal bytes.
 func (e *Export) MarshalBinary() ([]byte, error) {
 	w := newWriter(0)
+	defer w.release()
 	w.string(e.Path)
-	writeAll(w, e.Decls, w.decl)
+	writeAll(w, e.Decls(), w.decl)
 	writeAll(w, e.Inits, w.string)
 	writeAll(w, slices.Sorted(maps.Keys(e.Versions)), func(path string) {
 		w.string(path)
@@ -26,7 +27,7 @@ func (e *Export) MarshalBinary() ([]byte, error) {
 		w.int(int(s.Kind))
 		w.string(s.Path)
 	})
-	return w.buf, nil
+	return bytes.Clone(w.buf), nil
 }
 
 // UnmarshalBinary decodes an export. The code of each declaration stays encoded until it is needed.
@@ -56,7 +57,7 @@ var decoded sync.Map
 
 func (e *Export) decode(data []byte) error {
 	return decodeAll(data, func(r *declReader) {
-		*e = Export{Path: r.string(), Decls: readAll(r.reader, r.decl), Inits: readAll(r.reader, r.string), Versions: map[string]string{}}
+		*e = Export{Path: r.string(), graph: wholeGraph(readAll(r.reader, r.decl)), Inits: readAll(r.reader, r.string), Versions: map[string]string{}}
 		for range r.int() {
 			path := r.string()
 			e.Versions[path] = r.string()
@@ -69,7 +70,7 @@ func (e *Export) decode(data []byte) error {
 // MarshalUnexported gives opvet's cache the stamp and the code, which it cannot see among the fields.
 func (d *Decl) MarshalUnexported() []byte {
 	stamp := d.Stamp()
-	return slices.Concat(stamp.Sum[:], d.Blob())
+	return slices.Concat(stamp.Sum[:], d.blob)
 }
 
 // UnmarshalUnexported is the inverse of MarshalUnexported. It keeps data.
@@ -96,7 +97,7 @@ func (w *writer) decl(d *Decl) {
 	w.string(d.File)
 	w.pos(d.Pos)
 	writeAll(w, d.Refs, w.string)
-	w.bytes(d.Blob())
+	w.bytes(d.blob)
 }
 
 type declReader struct {

@@ -11,9 +11,10 @@ import (
 func encoded(t *testing.T, text string) ([]byte, *ir.Node) {
 	t.Helper()
 	code := &ir.Node{Op: ir.Return, Kids: []*ir.Node{nil, {Op: ir.String, S: text, Pos: ir.Pos{Line: 300, Col: 2}}}}
-	d := &ir.Decl{Sym: "p.F", Pkg: &ir.Package{Path: "p"}, Pos: ir.Pos{Line: 7, Col: 1}}
+	d := &ir.Decl{Sym: "p.F", Flags: ir.Exported, Pkg: &ir.Package{Path: "p"}, Pos: ir.Pos{Line: 7, Col: 1}}
 	d.SetCode(code)
-	data, err := (&ir.Export{Path: "p", Decls: []*ir.Decl{d}}).MarshalBinary()
+	d.Seal()
+	data, err := ir.Link(&ir.Unit{Pkg: d.Pkg, Decls: []*ir.Decl{d}}, nil).Export().MarshalBinary()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,14 +29,14 @@ func TestEqualFactsAreDecodedOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 		clear(data) // as gob may
-		if got := export.Decls[0].Code(); !reflect.DeepEqual(got, want) {
+		if got := export.Decls()[0].Code(); !reflect.DeepEqual(got, want) {
 			t.Errorf("the code of %q came back as %+v", text, got)
 		}
 		return export
 	}
 	first := decode("one")
 	runtime.GC()
-	if again, other := decode("one"), decode("two"); again.Decls[0] != first.Decls[0] || other.Decls[0] == first.Decls[0] {
+	if again, other := decode("one"), decode("two"); again.Decls()[0] != first.Decls()[0] || other.Decls()[0] == first.Decls()[0] {
 		t.Error("equal facts, and only those, must share their declarations")
 	}
 	runtime.KeepAlive(first)

@@ -16,11 +16,11 @@ type Asked struct {
 }
 
 // Record makes the scope note each symbol that it is asked for from now on. A scope records once.
-func (x *Scope) Record() { x.asked = []Asked{} }
+func (x *Scope) Record() { x.asked, x.answers = []Asked{}, map[string]*Decl{} }
 
 // Recorded stops the recording, and returns its symbols in the order of their first use.
 func (x *Scope) Recorded() (asked []Asked) {
-	asked, x.asked = x.asked, nil
+	asked, x.asked, x.answers = x.asked, nil, nil
 	return asked
 }
 
@@ -69,11 +69,12 @@ type lazyStamp struct {
 func (d *Decl) Stamp() Stamp {
 	d.stamp.Do(func() {
 		w := newWriter(d.Pos.Line)
+		defer w.release()
 		w.rootless = true
 		w.decl(d)
 		sum := sha256.Sum256(w.buf)
 		d.stamp.Sum = [16]byte(sum[:])
-		d.stamp.First, d.stamp.Last = spanOf(d.Blob(), d.Pos.Line)
+		d.stamp.First, d.stamp.Last = spanOf(d.blob, d.Pos.Line)
 	})
 	return d.stamp.Stamp
 }
