@@ -191,22 +191,29 @@ func (m *Module) resolve(call shell.Call, names []string, dirs ...string) (progr
 	return narrow(programs, func(p *grammar.Program) bool { return p.Name == name || p.Name == "" }), call
 }
 
-// narrow returns the programs that pass a test, or all of them if none does.
-func narrow(programs []*grammar.Program, keep func(*grammar.Program) bool) []*grammar.Program {
-	if kept := slices.DeleteFunc(slices.Clone(programs), func(p *grammar.Program) bool { return !keep(p) }); len(kept) > 0 {
+// narrow returns the items that pass a test, or all of them if none does.
+func narrow[T any](items []T, keep func(T) bool) []T {
+	if len(items) < 2 {
+		return items
+	}
+	if kept := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) }); len(kept) > 0 {
 		return kept
 	}
-	return programs
+	return items
 }
 
 // refusal returns why each of the programs refuses a command line, or nil if one may accept it or it may be none.
 // text is what the line stands in.
 func (m *Module) refusal(programs []*grammar.Program, ref prose.Reference, text string) (found *grammar.Refusal) {
+	var verdicts []grammar.Verdict
 	for _, p := range programs {
 		if p.Root == nil {
 			return nil
 		}
-		v := p.Root.Parse(ref.Call)
+		verdicts = append(verdicts, p.Root.Parse(ref.Call))
+	}
+	// Of programs with one name, as a host and its plugins are, those that have the line's first command are meant.
+	for _, v := range narrow(verdicts, func(v grammar.Verdict) bool { return len(v.Path) > 1 }) {
 		if v.Refusal == nil || !holds(v, ref) {
 			return nil
 		}

@@ -103,7 +103,8 @@ func (c *sourceChecker) begins(word string) bool {
 
 // checkLines checks the command lines that have a line of a text to themselves.
 func (c *sourceChecker) checkLines(t *ir.Text, role ir.Role, owners []grammar.Place) {
-	if role == ir.Message && !strings.Contains(strings.TrimSpace(t.Value), "\n") && !strings.ContainsAny(t.Value[:1], " \t$") {
+	// A string that is nothing but one command line is something that the program runs or writes to a file, and no advice.
+	if role == ir.Message && shell.OneLine(strings.TrimSpace(t.Value)) && !strings.ContainsAny(t.Value[:1], " \t$") {
 		return
 	}
 	setting, pick := prose.Loose, c.wanted
@@ -118,10 +119,10 @@ func (c *sourceChecker) checkLines(t *ir.Text, role ir.Role, owners []grammar.Pl
 		}
 		// A message may be one piece of a line.
 		refs[i].Partial = ref.Partial || role == ir.Message
-		if role == ir.Message {
-			c.checkReference(mentionUnknown, "the advice fails: ", t, refs[i])
-		} else {
+		if role != ir.Message {
 			c.checkReference(exampleInvalid, "the example fails: ", t, refs[i])
+		} else if !slices.Contains(c.pkg.Prose.Prefixes, ref.Words[0].Text) { // or else the package reads such lines by itself
+			c.checkReference(mentionUnknown, "the advice fails: ", t, refs[i])
 		}
 	}
 	if role == ir.Example && len(c.faults) == faults {

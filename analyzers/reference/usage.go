@@ -2,6 +2,7 @@ package reference
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,7 +20,8 @@ var usageMismatch = &check.Rule{
 		Summary: "the usage line contradicts the validator of arguments, or a back-quoted phrase becomes a flag's value name by accident",
 		Doc: "Whoever types what the usage line shows should not be refused. The rule reports a line that shows fewer arguments than the validator demands, or more than it allows.\n\n" +
 			"The flag packages and urfave/cli take the first back-quoted text in a flag's usage for the name of its value. " +
-			"If that is a command line, the help reads `--plan app plans list`. Quote the command in another way.",
+			"If that is a command line, the help reads `--plan app plans list`. Quote the command in another way.\n\n" +
+			"Only help that users read matters, so the rule spares the `helpers` of the settings, and programs in folders of tests, examples and documentation.",
 		Bad: `func main() {
 	root := &cobra.Command{Use: "attach", Args: cobra.ExactArgs(1), Run: func(*cobra.Command, []string) {}}
 	_ = root.Execute()
@@ -30,6 +32,9 @@ var usageMismatch = &check.Rule{
 }`,
 	},
 	Run: func(p *check.Pass) {
+		if unshipped(p) {
+			return
+		}
 		for _, root := range p.CommandLine().Roots {
 			tree := &model.CommandLine{Roots: []*model.Node{root}}
 			byExample := explainsByExample(tree)
@@ -46,6 +51,20 @@ var usageMismatch = &check.Rule{
 			}
 		}
 	},
+}
+
+// asides are the folders in which Go projects keep the programs that they do not ship.
+var asides = strings.Fields("test tests e2e example examples _examples doc docs hack")
+
+// unshipped reports whether the package is a program for its module's own developers, or a part of one.
+func unshipped(p *check.Pass) bool {
+	pkg := p.Program.Pkg
+	folder, err := filepath.Rel(p.Settings.Root, pkg.Dir)
+	if p.Settings.Root == "" || err != nil {
+		return false
+	}
+	first, _, _ := strings.Cut(filepath.ToSlash(folder), "/")
+	return slices.Contains(asides, first) || p.Settings.IsHelper(pkg.Path, pkg.Dir)
 }
 
 // bare reports whether a command's usage line is only its name.

@@ -217,6 +217,7 @@ func (r *proseReader) findMessages(n ast.Node) bool {
 		if r.formatIndex(n) >= 0 {
 			r.addMessage(n)
 		}
+		r.notePrefix(n)
 	case *ast.BasicLit:
 		if n.Kind == token.STRING {
 			if r.addName(n.Value[1 : len(n.Value)-1]); strings.Contains(n.Value, " ") {
@@ -244,6 +245,21 @@ func (r *proseReader) addMessage(e ast.Expr) {
 func (r *proseReader) addName(text string) {
 	if prose.IsName(text) {
 		r.names[text] = true
+	}
+}
+
+// notePrefix records the word, if a call of package strings looks for one and a space in a text.
+func (r *proseReader) notePrefix(call *ast.CallExpr) {
+	if len(call.Args) < 2 {
+		return
+	}
+	lit, ok := call.Args[1].(*ast.BasicLit)
+	if !ok || lit.Kind != token.STRING {
+		return
+	}
+	word, rest, spaced := strings.Cut(lit.Value[1:len(lit.Value)-1], " ")
+	if fn := r.Info.Uses[calleeName(call.Fun)]; spaced && word != "" && rest == "" && fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == "strings" {
+		r.prose.Prefixes = append(r.prose.Prefixes, word)
 	}
 }
 

@@ -18,7 +18,9 @@ type Prose struct {
 	// of other builds, and those that the code compares a string with.
 	Unseen []string
 	// Declared are the words that it gives a library as names, sorted. The code that does so may run on another platform only.
-	Declared   []string
+	Declared []string
+	// Prefixes are the first words that it looks for in a line, or cuts from one, as a prompt within a program does.
+	Prefixes   []string
 	Directives []Directive
 }
 

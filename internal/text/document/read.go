@@ -172,10 +172,8 @@ func (r *reader) markdown(data []byte) {
 	var historyLevel int // that of the heading of a section about other versions, while it lasts
 	var caption string   // the heading or the paragraph before a block
 	_ = ast.Walk(markdownParser().Parse(text.NewReader(data)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if item, ok := n.(*ast.ListItem); ok && entering && item.ChildCount() > 1 && item.FirstChild().Lines().Len() > 0 {
-			if title := item.FirstChild().Lines().At(0); hasVersion(r.source[title.Start:title.Stop]) { // the notes of one release
-				return ast.WalkSkipChildren, nil
-			}
+		if item, ok := n.(*ast.ListItem); ok && entering && r.otherVersion(item) {
+			return ast.WalkSkipChildren, nil
 		}
 		if !entering || n.Type() != ast.TypeBlock || n.Lines().Len() == 0 {
 			return ast.WalkContinue, nil
@@ -218,6 +216,16 @@ func (r *reader) markdown(data []byte) {
 	})
 }
 
+// otherVersion reports whether an item of a list is the notes of one release, or a task that is still to do.
+func (r *reader) otherVersion(item *ast.ListItem) bool {
+	if !item.HasChildren() || item.FirstChild().Lines().Len() == 0 {
+		return false
+	}
+	line := item.FirstChild().Lines().At(0)
+	title := r.source[line.Start:line.Stop]
+	return strings.HasPrefix(title, "[ ] ") || item.ChildCount() > 1 && hasVersion(title)
+}
+
 func (r *reader) code(n ast.Node, setting prose.Setting) {
 	lines := n.Lines()
 	start := lines.At(0).Start
@@ -242,7 +250,13 @@ func (r *reader) spans(n ast.Node, paragraph string, offset int) {
 			from = strings.LastIndexByte(paragraph[:start], '\n') + 1
 			to = end + strings.IndexByte(paragraph[end:]+"\n", '\n')
 		}
-		r.add(prose.Inline(paragraph[from:to], start-from, end-from, r.wanted), offset+from)
+		refs := prose.Inline(paragraph[from:to], start-from, end-from, r.wanted)
+		if strings.HasSuffix(paragraph[:start], "[`") && strings.HasPrefix(paragraph[end:], "`]") { // it names what a link leads to
+			for i := range refs {
+				refs[i].Setting = prose.Loose
+			}
+		}
+		r.add(refs, offset+from)
 	}
 }
 

@@ -124,9 +124,11 @@ func Flags(text string) []Mention {
 var leadIns = strings.Fields("use pass try specify provide supply with add set the")
 
 // Tools returns the names that a text tells its reader to call. In a description, as opposed to a query or
-// a log, "an ID from list_jobs" does so too.
+// a log, "an ID from list_jobs" does so too, but not "FROM list_jobs()", which is a function of another language.
 func Tools(text string, description bool) []Mention {
-	return slices.DeleteFunc(find(mentions().tool, text), func(m Mention) bool { return !description && !m.Sure && !Instructs(text[:m.Offset]) })
+	return slices.DeleteFunc(find(mentions().tool, text), func(m Mention) bool {
+		return (!description || strings.HasPrefix(text[m.Offset+len(m.Name):], "(")) && !m.Sure && !Instructs(text[:m.Offset])
+	})
 }
 
 // Arguments returns the parameters that a text tells its reader to pass.

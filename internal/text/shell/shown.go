@@ -85,6 +85,9 @@ func nextLine(text string, end int) string {
 	return line
 }
 
+// OneLine reports whether a text has one line, or several that backslashes join.
+func OneLine(text string) bool { return logicalEnd(text, 0) == len(text) }
+
 // logicalEnd returns the end of the line at start, or of the last one that backslashes join to it.
 func logicalEnd(text string, start int) int {
 	for {

@@ -28,6 +28,9 @@ func Install(env *adapter.Env) {
 	env.Libraries["reflect"] = reflectFuncs(env)
 	env.Libraries["sync"] = syncFuncs()
 	env.Libraries["encoding/json"] = jsonFuncs(env)
+	for _, path := range []string{"text/template", "html/template"} {
+		env.Libraries[path] = adapter.Funcs{"Template.Execute": render, "Template.ExecuteTemplate": render}
+	}
 	installFiles(env)
 	installHeredoc(env)
 }
@@ -56,6 +59,14 @@ func read(c *eval.Call) eval.Value {
 	c.Expose(eval.Exposure{How: eval.Used}, c.Args...)
 	forgetWriters(c)
 	return c.Derived(c.Args...)
+}
+
+// render models the execution of a template. That shows its data, which is the last argument, and declares nothing on it.
+func render(c *eval.Call) eval.Value {
+	last := len(c.Args) - 1
+	c.Escape(c.Args[:last]...)
+	c.Expose(eval.Exposure{How: eval.Lent}, c.Args[last])
+	return nil
 }
 
 func syncFuncs() adapter.Funcs {
