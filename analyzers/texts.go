@@ -59,8 +59,8 @@ func judgeProgramTexts(program *ir.Program, offer *reference.Offer, texts []*ir.
 
 // JudgeDocument returns the findings in a file that is not Go, with its directives and its module's settings applied.
 // It also returns the file's generated sections.
-func JudgeDocument(m *reference.Module, subjects []reference.Subject, d reference.Document, s *settings.Settings) (findings []finding.Finding, sections []reference.Section) {
-	faults, comments := m.CheckDocument(s.Root, d)
+func JudgeDocument(checker *reference.DocumentChecker, subjects []reference.Subject, d reference.Document, s *settings.Settings) (findings []finding.Finding, sections []reference.Section) {
+	faults, comments := checker.Check(d)
 	sections = reference.Sections(d, comments, subjects)
 	// What is wrong in generated text is reported in the source.
 	faults = append(slices.DeleteFunc(faults, func(f reference.DocumentFault) bool {

@@ -29,20 +29,39 @@ type DocumentFault struct {
 	Offset int
 }
 
-// CheckDocument returns the faults in a document of the module at root, and the comments in it that speak to opvet.
-func (m *Module) CheckDocument(root string, d Document) (faults []DocumentFault, comments []document.Comment) {
-	names := m.Names()
-	has := func(word string) bool { return bytes.Contains(d.Data, []byte(word)) }
-	if !slices.ContainsFunc(names, has) && !has("go run ") || document.Historical(strings.TrimPrefix(d.File, root+string(filepath.Separator))) {
+// DocumentChecker checks the documents of one module. It is safe for concurrent use.
+type DocumentChecker struct {
+	*Module
+	root  string
+	names []string
+	// cues are what a document must hold to run a program.
+	cues []cue
+}
+
+// DocumentChecker returns the checker for the module whose folder is root.
+func (m *Module) DocumentChecker(root string) *DocumentChecker {
+	c := &DocumentChecker{Module: m, root: root, names: m.Names()}
+	if len(c.names) > 0 {
+		for _, name := range append(slices.Clip(c.names), "go run ") {
+			c.cues = append(c.cues, newCue(name))
+		}
+	}
+	return c
+}
+
+// Check returns the faults in a document, and the comments in it that speak to opvet. It keeps no part of d.Data.
+func (c *DocumentChecker) Check(d Document) (faults []DocumentFault, comments []document.Comment) {
+	names, root := c.names, c.root
+	if !slices.ContainsFunc(c.cues, func(word cue) bool { return word.in(d.Data) }) || document.Historical(strings.TrimPrefix(d.File, root+string(filepath.Separator))) {
 		names = nil
 	}
-	if names == nil && !has("opvet") {
+	if names == nil && !directiveCue.in(d.Data) {
 		return nil, nil
 	}
-	pick, text := wanted(names), string(d.Data)
-	content := document.Read(document.KindOf(d.File), d.Data, pick)
+	kind := document.KindOf(d.File)
+	content := document.Read(kind, d.Data, wanted(names))
 	dirs := []string{filepath.Dir(d.File), root}
-	if document.KindOf(d.File) == document.Workflow {
+	if kind == document.Workflow {
 		dirs = dirs[1:]
 	}
 	for _, ref := range content.References {
@@ -51,12 +70,12 @@ func (m *Module) CheckDocument(root string, d Document) (faults []DocumentFault,
 		if byPath && ref.Inline && len(ref.Words) > 2 && !strings.Contains(ref.Words[2].Text, "/") {
 			continue // in a sentence, "go run ." is as likely to run the reader's own program
 		}
-		programs, ref.Call = m.resolve(ref.Call, names, dirs...)
+		programs, ref.Call = c.resolve(ref.Call, names, dirs...)
 		// A folder such as "web" names its program only to those who read in it, unless it is there to be installed.
 		programs = slices.DeleteFunc(programs, func(p *grammar.Program) bool {
 			return !byPath && p.Name != strings.ReplaceAll(ref.Words[0].Text, " ", "-") && p.Dir != root && filepath.Base(filepath.Dir(p.Dir)) != "cmd" && !within(p.Dir, d.File)
 		})
-		if r := m.refusal(nearest(programs, func(p *grammar.Program) string { return p.Dir }, d.File), ref, text); r != nil {
+		if r := c.refusal(nearest(programs, func(p *grammar.Program) string { return p.Dir }, d.File), ref, content.Text); r != nil {
 			faults = append(faults, DocumentFault{Offset: r.Word.Offset, Finding: finding.Finding{
 				Code: docsInvalid.Code, Rule: docsInvalid.Name, Severity: docsInvalid.Severity, Message: r.Message,
 				Subject: r.Message, Position: d.Position(r.Word.Offset), Declaration: filepath.Base(d.File),

@@ -26,7 +26,7 @@ func analyseFor[View any](cmd *cobra.Command, q golist.Query, o driver.Options, 
 		return nil, err
 	}
 	defer workspace.Close()
-	workspace.ReadDocuments(o)
+	workspace.FindDocuments(o)
 	return driver.Remember(workspace, func() (*View, error) {
 		o.Lowering = func(string) { typeChecked.Add(1) }
 		if w := cmd.ErrOrStderr(); takesEscapes(w) {

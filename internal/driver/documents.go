@@ -2,7 +2,7 @@ package driver
 
 import (
 	"crypto/sha256"
-	"os"
+	"maps"
 	"runtime"
 	"slices"
 	"sync"
@@ -17,49 +17,100 @@ import (
 	"github.com/opvet/opvet/internal/text/document"
 )
 
-// A documentFile is a document, and the hash of its content if there is a cache.
+// A documentFile is a document and, once it has been read with a cache at hand, the hash of its content.
 type documentFile struct {
-	reference.Document
-	sum snapshot.Sum
+	name string
+	sum  snapshot.Sum
 }
 
-// ReadDocuments makes the Markdown, the scripts and the workflows of the main modules a part of the workspace.
+func (f *documentFile) hashed() bool { return f.sum != snapshot.Sum{} }
+
+// FindDocuments makes the Markdown, the scripts and the workflows of the main modules a part of the workspace.
 // A host that cannot show findings in those files leaves them out. Unless o asks for their sections, so does a module
 // that turns off the rules on them.
-func (w *Workspace) ReadDocuments(o Options) {
+func (w *Workspace) FindDocuments(o Options) {
 	w.documents = map[string][]documentFile{}
-	all := sha256.New()
 	for _, module := range w.toolchain.Modules {
-		if s, err := settings.Find(module.Dir); o.Drafts || !o.Sections && err == nil && !slices.ContainsFunc(reference.DocumentRules, s.Enabled) {
-			continue
+		s, err := settings.Find(module.Dir)
+		if o.Drafts || err != nil || !o.Sections && !slices.ContainsFunc(reference.DocumentRules, s.Enabled) {
+			continue // the run reports the error
 		}
-		names := document.Find(module.Dir)
-		if len(names) == 0 {
-			continue
-		}
-		files := make([]documentFile, len(names))
-		inParallel(len(files), func(i int) {
-			data, _ := os.ReadFile(names[i]) // a file that cannot be read misleads nobody
-			if files[i].Document = (reference.Document{File: names[i], Data: data}); w.store != nil {
-				files[i].sum = sha256.Sum256(data)
+		var files []documentFile
+		for _, name := range document.Find(module.Dir) {
+			if !s.Excluded(name) {
+				files = append(files, documentFile{name: name})
 			}
-		})
-		for _, f := range files {
-			all.Write(append([]byte(f.File[len(module.Dir):]), f.sum[:]...))
 		}
-		w.documents[module.Dir] = files
+		if len(files) > 0 {
+			w.documents[module.Dir] = files
+		}
 	}
-	w.documentsSum = snapshot.Sum(all.Sum(nil))
 }
 
-// inParallel calls f with each number below n, on all cores.
-func inParallel(n int, f func(int)) {
+// load reads a document. One that cannot be read misleads nobody, and counts as empty.
+func (w *Workspace) load(l *document.Loader, f *documentFile) reference.Document {
+	data := l.Load(f.name)
+	if w.store != nil {
+		f.sum = sha256.Sum256(data)
+	}
+	return reference.Document{File: f.name, Data: data}
+}
+
+// documentsSum hashes all the documents. It reads those that have not been read.
+func (w *Workspace) documentsSum() snapshot.Sum {
+	all := sha256.New()
+	for _, dir := range slices.Sorted(maps.Keys(w.documents)) {
+		files := w.documents[dir]
+		inParallel(len(files), func(l *document.Loader, i int) {
+			if !files[i].hashed() {
+				w.load(l, &files[i])
+			}
+		})
+		var record []byte
+		for _, f := range files {
+			record = append(append(record[:0], f.name[len(dir):]...), f.sum[:]...)
+			all.Write(record)
+		}
+	}
+	return snapshot.Sum(all.Sum(nil))
+}
+
+// rememberWithDocuments is Remember in a workspace that has documents. On code that no run has seen, no memory
+// can match, so it leaves the documents to be hashed as they are judged, and each is read once.
+func rememberWithDocuments[T any](w *Workspace, compute func() (*T, error)) (*T, error) {
+	type seen[T any] struct{ State state }
+	type memory[T any] struct {
+		Code      cache.Key
+		Documents snapshot.Sum
+	}
+	code := cache.KeyOf(w.store, seen[T]{w.state})
+	key := func() cache.Key { return cache.KeyOf(w.store, memory[T]{code, w.documentsSum()}) }
+	if cache.Get[bool](w.store, code) != nil {
+		if known := cache.Get[T](w.store, key()); known != nil {
+			return known, nil
+		}
+	}
+	value, err := compute()
+	if err == nil && w.mayKeep() {
+		cache.Put(w.store, key(), value)
+		cache.Put(w.store, code, new(true))
+	}
+	return value, err
+}
+
+// inParallel calls f with each number below n, on all cores. Neighbours mostly get the same loader, as they share a folder.
+func inParallel(n int, f func(*document.Loader, int)) {
+	const batch = 16
 	var next atomic.Int64
 	var running sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
+	for range min(1+n/batch, runtime.GOMAXPROCS(0)) {
 		running.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				f(i)
+			var l document.Loader
+			defer l.Close()
+			for end := int(next.Add(batch)); end-batch < n; end = int(next.Add(batch)) {
+				for i := end - batch; i < min(end, n); i++ {
+					f(&l, i)
+				}
 			}
 		})
 	}
@@ -86,7 +137,7 @@ type verdict struct {
 
 // judgeDocuments adds to a report what there is to say of the documents of one module.
 func (w *Workspace) judgeDocuments(report *Report, a *codeReport, s *settings.Settings) {
-	files := slices.DeleteFunc(slices.Clone(w.documents[s.Root]), func(f documentFile) bool { return s.Excluded(f.File) })
+	files := w.documents[s.Root]
 	if len(files) == 0 {
 		return
 	}
@@ -102,14 +153,21 @@ func (w *Workspace) judgeDocuments(report *Report, a *codeReport, s *settings.Se
 	}
 	verdicts, generated := make([]verdict, len(files)), make([]*Generated, len(files))
 	var judged atomic.Bool
-	inParallel(len(files), func(i int) {
-		f := files[i]
-		if verdicts[i] = known[f.File]; verdicts[i].File != "" && verdicts[i].Sum == f.sum {
+	checker := a.Programs.DocumentChecker(s.Root)
+	inParallel(len(files), func(l *document.Loader, i int) {
+		f := &files[i]
+		verdicts[i] = known[f.name]
+		stands := func() bool { return f.hashed() && verdicts[i].Sum == f.sum }
+		if stands() {
 			return
 		}
-		findings, sections := analyzers.JudgeDocument(a.Programs, a.Subjects, f.Document, s)
-		if verdicts[i] = (verdict{File: f.File, Findings: findings}); len(sections) > 0 {
-			generated[i] = regenerate(f.Document, sections)
+		d := w.load(l, f)
+		if stands() {
+			return
+		}
+		findings, sections := analyzers.JudgeDocument(checker, a.Subjects, d, s)
+		if verdicts[i] = (verdict{File: f.name, Findings: findings}); len(sections) > 0 {
+			generated[i] = regenerate(d, sections)
 		} else {
 			verdicts[i].Sum = f.sum
 			judged.Store(true)

@@ -25,9 +25,8 @@ type Workspace struct {
 	toolchain *golist.Toolchain
 	// flagOverlay is the overlay that GOFLAGS names. query.Overlay includes it.
 	flagOverlay overlay.Files
-	// documents has those of each main module, by its folder, once ReadDocuments has been called.
-	documents    map[string][]documentFile
-	documentsSum snapshot.Sum
+	// documents has those of each main module, by its folder, once FindDocuments has been called.
+	documents map[string][]documentFile
 
 	// The rest is set only with a cache.
 	store *cache.Store
@@ -130,7 +129,10 @@ func (w *Workspace) salts() (sums []snapshot.Sum) {
 // Remember returns what compute, which calls Run, last gave for the same query on the same files.
 // Each type T has a memory of its own. An outcome that comes with an error is not kept.
 func Remember[T any](w *Workspace, compute func() (*T, error)) (*T, error) {
-	return remember(w, w.documentsSum, compute)
+	if w.store != nil && len(w.documents) > 0 {
+		return rememberWithDocuments(w, compute)
+	}
+	return remember(w, struct{}{}, compute)
 }
 
 // remember is Remember for what depends on the Go code, the settings and some other input.
@@ -144,11 +146,14 @@ func remember[T, Input any](w *Workspace, input Input, compute func() (*T, error
 		return known, nil
 	}
 	value, err := compute()
-	if err == nil && w.covered && slices.Equal(w.state.Settings, w.salts()) {
+	if err == nil && w.mayKeep() {
 		cache.Put(w.store, key, value)
 	}
 	return value, err
 }
+
+// mayKeep reports whether an outcome that was just computed depends on no more than the state.
+func (w *Workspace) mayKeep() bool { return w.covered && slices.Equal(w.state.Settings, w.salts()) }
 
 // graph returns the packages of the query, and whether they came from the cache.
 func (w *Workspace) graph(ctx context.Context) (graph *golist.Graph, cached bool, err error) {

@@ -102,8 +102,8 @@ func historicalHeading(title string) bool {
 }
 
 func hasVersion(title string) bool {
-	for i := 0; i+1 < len(title); i++ { // the pattern is slow, and needs a digit before one of these
-		if '0' <= title[i] && title[i] <= '9' && strings.IndexByte("._/-", title[i+1]) >= 0 && !strings.HasPrefix(title[i+1:], ".md") {
+	for i := 0; i+1 < len(title); i++ { // the pattern is slow, and needs a digit after a "v" or before one of these
+		if '0' <= title[i] && title[i] <= '9' && (i > 0 && title[i-1] == 'v' || strings.IndexByte(".-", title[i+1]) >= 0 && !strings.HasPrefix(title[i+1:], ".md")) {
 			return versionOrDate().MatchString(title)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 
 // Content is what opvet reads in a document. All offsets count the bytes of the file.
 type Content struct {
+	Text       string
 	References []prose.Reference
 	// Comments are those that speak to opvet, in order.
 	Comments []Comment
@@ -40,7 +41,7 @@ type Comment struct {
 func Read(kind Kind, data []byte, wanted func(string) bool) Content {
 	// Blanks keep the offsets, and mean nothing to a shell.
 	source := string(data)
-	r := &reader{source: strings.ReplaceAll(source, "\r\n", " \n"), wanted: wanted}
+	r := &reader{Content: Content{Text: source}, source: strings.ReplaceAll(source, "\r\n", " \n"), wanted: wanted}
 	switch kind {
 	case Markdown:
 		body := bytes.TrimPrefix(data, []byte(bom))
@@ -67,6 +68,8 @@ type reader struct {
 	// level is that of the last heading, but for those in generated sections.
 	level     int
 	generated bool
+	// skipped has the start and the end of each paragraph that was not searched for code spans, in order.
+	skipped []text.Segment
 }
 
 func (r *reader) add(refs []prose.Reference, offset int) {
@@ -159,8 +162,40 @@ func (r *reader) workflow(data []byte) {
 
 // markdownParser knows blocks and code spans, which is all that matters here.
 var markdownParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100)))
+	return parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100)),
+		parser.WithParagraphTransformers(util.Prioritized(skipper{}, 100)),
+	)
 })
+
+// A markdownSource is what the parser reads. It leads the skipper to the document's reader.
+type markdownSource struct {
+	text.Reader
+	document *reader
+}
+
+// skipper empties the paragraphs that name no program. Most do not, and the search for code spans is most of a parse.
+type skipper struct{}
+
+func (skipper) Transform(n *ast.Paragraph, source text.Reader, _ parser.Context) {
+	r, lines := source.(markdownSource).document, n.Lines()
+	if whole := r.extent(n); !r.wanted(r.source[whole.Start:whole.Stop]) {
+		r.skipped = append(r.skipped, whole)
+		lines.SetSliced(0, 1)
+		lines.Set(0, text.NewSegment(whole.Start, whole.Start))
+	}
+}
+
+// extent returns where the text of a block is, which must have lines.
+func (r *reader) extent(n ast.Node) text.Segment {
+	start, end := n.Lines().At(0).Start, n.Lines().At(n.Lines().Len()-1).Stop
+	if start == end {
+		if i, found := slices.BinarySearchFunc(r.skipped, start, func(s text.Segment, start int) int { return s.Start - start }); found {
+			return r.skipped[i]
+		}
+	}
+	return text.NewSegment(start, end)
+}
 
 // shells are the languages of a block of command lines. Those of plain blocks may hold anything.
 var (
@@ -171,15 +206,15 @@ var (
 func (r *reader) markdown(data []byte) {
 	var historyLevel int // that of the heading of a section about other versions, while it lasts
 	var caption string   // the heading or the paragraph before a block
-	_ = ast.Walk(markdownParser().Parse(text.NewReader(data)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(markdownParser().Parse(markdownSource{text.NewReader(data), r}), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if item, ok := n.(*ast.ListItem); ok && entering && r.otherVersion(item) {
 			return ast.WalkSkipChildren, nil
 		}
 		if !entering || n.Type() != ast.TypeBlock || n.Lines().Len() == 0 {
 			return ast.WalkContinue, nil
 		}
-		start, end := n.Lines().At(0).Start, n.Lines().At(n.Lines().Len()-1).Stop
-		raw := r.source[start:end]
+		whole := r.extent(n)
+		start, end, raw := whole.Start, whole.Stop, r.source[whole.Start:whole.Stop]
 		switch n := n.(type) {
 		case *ast.HTMLBlock:
 			r.htmlComments(n, start, end)
@@ -221,8 +256,7 @@ func (r *reader) otherVersion(item *ast.ListItem) bool {
 	if !item.HasChildren() || item.FirstChild().Lines().Len() == 0 {
 		return false
 	}
-	line := item.FirstChild().Lines().At(0)
-	title := r.source[line.Start:line.Stop]
+	title, _, _ := strings.Cut(r.source[item.FirstChild().Lines().At(0).Start:], "\n")
 	return strings.HasPrefix(title, "[ ] ") || item.ChildCount() > 1 && hasVersion(title)
 }
 
@@ -277,7 +311,7 @@ func (r *reader) htmlComments(n *ast.HTMLBlock, start, end int) {
 			for next != nil && next.Kind() == ast.KindHTMLBlock {
 				next = next.NextSibling()
 			}
-			c.From, c.To = c.End, max(c.End, endOf(next))
+			c.From, c.To = c.End, max(c.End, r.endOf(next))
 			c.Level, c.Nested = max(r.level, 1)+1, n.Parent().Kind() != ast.KindDocument || n.HTMLBlockType != ast.HTMLBlockType2
 			r.generated = c.Text != "/opvet" && (r.generated || !strings.HasPrefix(c.Text, "opvet:ignore"))
 			r.comment(c, 0)
@@ -286,10 +320,10 @@ func (r *reader) htmlComments(n *ast.HTMLBlock, start, end int) {
 }
 
 // endOf returns where a block's text ends.
-func endOf(n ast.Node) int {
+func (r *reader) endOf(n ast.Node) int {
 	for ; n != nil && n.Type() == ast.TypeBlock; n = n.LastChild() {
-		if lines := n.Lines(); lines.Len() > 0 {
-			return lines.At(lines.Len() - 1).Stop
+		if n.Lines().Len() > 0 {
+			return r.extent(n).Stop
 		}
 	}
 	return 0

@@ -36,6 +36,7 @@ func TestRead(t *testing.T) {
 		{Markdown, "`app no` was removed. Use `app one`, not `app no`.\n", "one"},
 		{Markdown, "| a | b |\n|---|---|\n| `app no` | deprecated |\n| `app one` | new |\n", "one"},
 		{Markdown, "## Release notes\n\n### x\n\n`app no`\n\n## Use\n\n`app one`\n\n- v1.2.0\n  - `app no`\n", "one"},
+		{Markdown, "Release notes\n---\n\n`app no`\n\nUse\n---\n\nIt is\nremoved:\n\n```sh\napp no\n```\n\n- x\n- `app one`\n", "one"},
 		{Markdown, "```sh\napp is a tool for racks.\n```\n", ""},
 		{Script, "app \\\n  one\nx=$(app two)\n", "one two"},
 		{Workflow, "steps:\n  - run: app one ${{ x }}\n  - name: app no\n    run: |\n      echo\n      app two\n  - run: app three\n", "one two three"},

@@ -107,13 +107,12 @@ func (p *parser) descend(w shell.Word) bool {
 	unsure := c.MoreCommands || c.Fallback || len(c.Commands) > 0 && (placeholder(w) || len(c.Positionals) > 0) ||
 		slices.Contains(c.Syntax.Commands, w.Text) || len(p.Path) == 1 && slices.Contains(c.Syntax.RootCommands, w.Text)
 	for _, sub := range c.Commands {
-		names := append([]string{sub.Name}, sub.Aliases...)
-		if slices.ContainsFunc(names, func(name string) bool { return name == w.Text || c.FoldsCase && strings.EqualFold(name, w.Text) }) {
+		if sub.answersTo(func(name string) bool { return name == w.Text || c.FoldsCase && strings.EqualFold(name, w.Text) }) {
 			matches = append(matches, sub)
 		}
 		// A name in angle brackets is an argument with commands of its own.
 		unsure = unsure || strings.HasPrefix(sub.Name, "<") ||
-			c.Abbreviates && slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, w.Text) })
+			c.Abbreviates && sub.answersTo(func(name string) bool { return strings.HasPrefix(name, w.Text) })
 	}
 	if len(matches) == 1 {
 		p.Path = append(p.Path, matches[0])
@@ -122,6 +121,11 @@ func (p *parser) descend(w shell.Word) bool {
 	// A program that edits its arguments may well expand an alias, or put in a default command.
 	p.over = unsure || len(matches) > 1 || len(p.Path) == 1 && len(c.Commands) > 0 && c.Rewritten
 	return false
+}
+
+// answersTo reports whether the command's name, or an alias, passes a test.
+func (c *Command) answersTo(test func(string) bool) bool {
+	return test(c.Name) || slices.ContainsFunc(c.Aliases, test)
 }
 
 // onlyCommands reports whether the first argument of c has to be one of its commands.

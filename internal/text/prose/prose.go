@@ -76,9 +76,10 @@ func disowned(text string, line shell.Line) bool {
 	if _, comment, ok := strings.Cut(text[line.Start:line.End], " #"); ok && (Denies(comment) || fails(comment) || hasWord(comment, contrasts)) {
 		return true
 	}
-	above := strings.Split(text[:line.Start], "\n")
-	for _, other := range slices.Backward(above[:len(above)-1]) {
-		other = strings.TrimSpace(other)
+	for end := strings.LastIndexByte(text[:line.Start], '\n'); end >= 0; {
+		start := strings.LastIndexByte(text[:end], '\n')
+		other := strings.TrimSpace(text[start+1 : end])
+		end = start
 		if strings.HasPrefix(other, "#") {
 			if Denies(other) || Contrasts(other) {
 				return true

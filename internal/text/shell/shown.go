@@ -51,19 +51,19 @@ func Lines(text string, wanted func(string) bool) (lines []Line) {
 		line := Line{Start: end - len(trimmed) + len(prompt), Prompted: prompt != ""}
 		line.Indented = line.Start > start
 		masked, cut := mask(text[line.Start:end])
-		file, err := parse(masked)
+		calls, err := callsIn(masked, line.Start)
 		// A quote or a here-document goes on, but not past an empty line: the quote may be an apostrophe.
 		for longer := end; syntax.IsIncomplete(err) && longer+1 < len(text) && longer-line.Start < maxLine && strings.TrimSpace(nextLine(text, longer)) != ""; {
 			longer = logicalEnd(text, longer+1)
 			masked, cut = mask(text[line.Start:longer])
-			if file, err = parse(masked); err == nil {
+			if calls, err = callsIn(masked, line.Start); err == nil {
 				end = longer
 			}
 		}
 		if err != nil {
 			continue
 		}
-		line.End, line.Calls = end, callsOf(file, line.Start)
+		line.End, line.Calls = end, calls
 		// Help often breaks a long line without a backslash.
 		next := strings.TrimSpace(nextLine(text, end))
 		continued := cut || strings.HasPrefix(next, "-") || strings.HasPrefix(next, "[-") || strings.HasPrefix(next, "<")
@@ -74,6 +74,18 @@ func Lines(text string, wanted func(string) bool) (lines []Line) {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// callsIn returns the calls of a text that begins at the offset base.
+func callsIn(text string, base int) ([]Call, error) {
+	if calls, plain := plainCall(text, base); plain {
+		return calls, nil
+	}
+	file, err := parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return callsOf(file, base), nil
 }
 
 // maxLine bounds the bytes through which an open quote is followed, since each line more is a parse of them all.
