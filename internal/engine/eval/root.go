@@ -192,6 +192,9 @@ func (m *Machine) schedule(fn Value, code *ir.Node) bool {
 	}
 	chain, late := append(slices.Clip(m.callbacks), code), m.Parsed
 	m.postpone(func() {
+		if f, declared := fn.(*Func); declared && code.Has(ir.Declares) && m.declOf(f).Has(ir.Standalone) && m.reached[m.declOf(f)] {
+			return // it does the same for every caller, and one has come meanwhile
+		}
 		outer, parsed := m.callbacks, m.Parsed
 		m.callbacks, m.Parsed = chain, parsed || late
 		m.onNewThread(func() { m.Repeatedly(func() { m.Escape(m.callBlindly(fn, Unknown{})) }) })

@@ -52,3 +52,22 @@ func TestTablesOfTools(t *testing.T) {
 		},
 	}, library.MCPGoServer)
 }
+
+func TestStandaloneRunsOnce(t *testing.T) {
+	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{{
+		Says: "a function that is called beside a callback is not run again for that callback's sake",
+		Decls: `var root = &cobra.Command{Use: "app"}
+			func get() *cobra.Command { return &cobra.Command{Use: "get"} }
+			func addAll() { root.AddCommand(get()) }
+			func init() {
+				root.SetHelpFunc(func(*cobra.Command, []string) {})
+				addAll()
+			}`,
+		Main: "_ = root.Execute()",
+		Check: func(t *testing.T, m *model.Model) {
+			if root := m.Commands[0]; len(root.Children) != 1 || len(root.ChildrenOpen) > 0 {
+				t.Errorf("the root has %d commands and %d openings, want 1 and 0", len(root.Children), len(root.ChildrenOpen))
+			}
+		},
+	}})
+}
