@@ -191,13 +191,20 @@ var toolDuplicate = &check.Rule{
 					clear(registered)
 				case change.Removes:
 					delete(registered, name)
-				case change.Name.Known:
+				case change.Name.Known && (len(registered[name]) == 0 || !removedByCall(server, change)):
 					replaces(p, change, recent(p, change.Name, registered[name]))
 					registered[name] = append(registered[name], change)
 				}
 			}
 		}
 	},
+}
+
+// removedByCall reports whether a tool's handler takes off the server what change adds. It may have run before any registration but the first.
+func removedByCall(server *model.Server, change model.Change) bool {
+	return change.Serving == nil && slices.ContainsFunc(server.Changes, func(other model.Change) bool {
+		return other.Removes && other.Serving != nil && other.Kind == change.Kind && other.Name.Is(change.Name.Text)
+	})
 }
 
 func replaces(p *check.Pass, change model.Change, earlier []model.Change) {

@@ -11,7 +11,7 @@ import (
 type Server struct {
 	adapter.Inert
 	*model.Server
-	env *adapter.Env
+	tracker *Tracker
 }
 
 // NewServer returns a new server of type t.
@@ -20,7 +20,7 @@ func (k *Tracker) NewServer(t *ir.Type) eval.Value {
 }
 
 func (k *Tracker) newServer(bool) *Server {
-	s := &Server{Server: &model.Server{Place: k.Here()}, env: k.Env}
+	s := &Server{Server: &model.Server{Place: k.Here()}, tracker: k}
 	k.Model.Servers = append(k.Model.Servers, s.Server)
 	return s
 }
@@ -45,10 +45,11 @@ func (s *Server) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
 
 // Remove takes what has the given names or URIs, a slice, off the server.
 func (s *Server) Remove(kind model.Kind, names eval.Value) {
+	k := s.tracker
 	remove := func(name eval.Value) {
-		s.Changes = append(s.Changes, model.Change{Kind: kind, Removes: true, Name: s.env.Name(name), Moment: s.env.Now(), Place: s.env.Here()})
+		s.Changes = append(s.Changes, model.Change{Kind: kind, Removes: true, Name: k.Name(name), Moment: k.Now(), Place: k.Here(), Serving: k.serving})
 	}
-	if s.env.Items(names, remove) {
+	if k.Items(names, remove) {
 		remove(eval.Lost())
 	}
 }
