@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 
 	"github.com/opvet/opvet/internal/driver"
@@ -64,7 +65,9 @@ func (a *Answer) Failed(dir string) bool {
 // Salt hashes the part of the answer that a host cannot tell from the Go files of a package and its
 // imports. It leaves out the other findings, so that mending one of those keeps the host's cache.
 func (a *Answer) Salt() [sha256.Size]byte {
-	text := fmt.Appendf(nil, "%x %v\n", a.settings, a.Err)
+	// With opvet at "latest", golangci-lint custom gives every build the same version, and so the same cache.
+	build, _ := debug.ReadBuildInfo()
+	text := fmt.Appendf(nil, "%v %x %v\n", build, a.settings, a.Err)
 	for _, f := range a.Findings {
 		if !f.Local {
 			text = fmt.Appendf(text, "%v %s %q %v %v\n", f.Position, f.Code, f.Message, f.Related, f.Fix)

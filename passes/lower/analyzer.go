@@ -5,6 +5,7 @@ import (
 	"go/build"
 	"path/filepath"
 	"reflect"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -55,17 +56,24 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	result := &Result{Settings: new(settings.Settings)}
 	files := sourceFiles(pass.Fset, pass.Files, true)
-	if len(files) == 0 || standard(pass.Pkg.Path(), pass.Module) {
+	if len(files) == 0 {
 		return result, nil
 	}
-	if !thirdParty(pass.Module) {
-		if s, err := findSettings(pass.Fset.Position(files[0].Package).Filename); err != nil {
+	file, module, embedded := pass.Fset.Position(files[0].Package).Filename, pass.Module, embeds.Load
+	if !filepath.IsAbs(file) && (module == nil || module.Path == "") {
+		module, embedded = sandboxModule(pass.Pkg.Path(), file), nil
+	}
+	if standard(pass.Pkg.Path(), module) {
+		return result, nil
+	}
+	if !thirdParty(module) {
+		if s, err := findSettings(file); err != nil {
 			result.SettingsError = err
 		} else {
 			result.Settings = s
 		}
 	}
-	extent := ExtentOf(pass.Pkg.Path(), pass.Module, paths, result.Settings.Forks)
+	extent := ExtentOf(pass.Pkg.Path(), module, paths, result.Settings.Forks)
 	if extent == Nothing {
 		return result, nil
 	}
@@ -77,15 +85,28 @@ func run(pass *analysis.Pass) (any, error) {
 		ignored = nil
 	}
 	unit := Package(Source{
-		Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: pass.Module,
+		Fset: pass.Fset, Files: pass.Files, Pkg: pass.Pkg, Info: pass.TypesInfo, Module: module,
 		IgnoredFiles: ignored, ReadFile: pass.ReadFile, Tests: Tests || result.Settings.Tests,
-		GOOS: build.Default.GOOS, GOARCH: build.Default.GOARCH, Forks: result.Settings.Forks, Embedded: embeds.Load,
+		GOOS: build.Default.GOOS, GOARCH: build.Default.GOARCH, Forks: result.Settings.Forks, Embedded: embedded,
 	}, extent, imports)
 	result.Program = ir.Link(unit, imports)
 	if code := result.Program.Export(); code != nil {
 		pass.ExportPackageFact(&Fact{code})
 	}
 	return result, nil
+}
+
+// sandboxModule stands in for the module of a package that Bazel compiles. Its path need not have a dot, and is
+// "main" for a binary, yet it is never the standard library's. Other repositories' files lie in folders of their own.
+func sandboxModule(path, file string) *analysis.Module {
+	module, folders := &analysis.Module{Path: path}, strings.Split(filepath.ToSlash(file), "/")
+	if folders[0] == "bazel-out" && len(folders) > 3 { // a generated file, in bazel-out/CONFIGURATION/bin
+		folders = folders[3:]
+	}
+	if folders[0] == "external" || folders[0] == ".." {
+		module.Version = "(devel)" // Bazel does not tell it
+	}
+	return module
 }
 
 // findSettings returns the settings for a source file. A hermetic build system such as Bazel names
