@@ -33,8 +33,10 @@ func (p *Pass) Inputs() iter.Seq[Input] {
 		}
 		for _, set := range p.FlagSets {
 			owner := set.Owner
-			if i := slices.IndexFunc(p.Commands, func(c *model.Command) bool { return set.Global && c.Adopted == set && c.Executed }); i >= 0 {
-				owner = p.Commands[i]
+			if set.Global {
+				if i := slices.IndexFunc(p.Commands, func(c *model.Command) bool { return c.Adopted == set && c.Executed }); i >= 0 {
+					owner = p.Commands[i]
+				}
 			}
 			if set.Exposed || owner == nil && (set.Intake == nil || len(set.Open) > 0) || owner != nil && slices.ContainsFunc(owner.Lineage(), exposed) {
 				continue

@@ -35,7 +35,7 @@ beside go.mod. Check that file in. Run this again to drop the entries that no lo
 				return err
 			}
 			type view struct{ Modules []driver.Module }
-			result, err := analyseFor(cmd, q, driver.Options{Rebaseline: true}, func(r *driver.Report) *view { return &view{r.Modules} })
+			result, err := analyseFor(cmd, q, driver.Options{Rebaseline: true, SummaryOnly: true}, func(r *driver.Report) *view { return &view{r.Modules} })
 			if err != nil {
 				return errors.Join(err, errors.New("no baseline was written, because it would lack the findings of that code"))
 			}

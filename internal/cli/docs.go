@@ -39,7 +39,7 @@ func writeDocs(cmd *cobra.Command) error {
 		q.Dir = s.Root
 	}
 	type view struct{ Files []driver.Generated }
-	result, err := analyseFor(cmd, inManifestBuild(q, s), driver.Options{Sections: true}, func(r *driver.Report) *view { return &view{r.Generated} })
+	result, err := analyseFor(cmd, inManifestBuild(q, s), driver.Options{Sections: true, SummaryOnly: true}, func(r *driver.Report) *view { return &view{r.Generated} })
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func applyFixes(cmd *cobra.Command, q golist.Query, result *linted) (*linted, er
 				return result, errors.Join(err, undo(changes[:i]))
 			}
 		}
-		after, err := analyseFor(cmd, q, driver.Options{}, lintView)
+		after, err := analyseFor(cmd, q, driver.Options{SummaryOnly: true}, lintView)
 		if err != nil {
 			return result, errors.Join(fmt.Errorf("the fixes were undone, because with them the code does not load:\n%w", err), undo(changes))
 		}

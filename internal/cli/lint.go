@@ -58,7 +58,7 @@ func (f *lintFlags) lint(cmd *cobra.Command, patterns []string) error {
 	if err != nil {
 		return err
 	}
-	result, incomplete := analyseFor(cmd, q, driver.Options{}, lintView)
+	result, incomplete := analyseFor(cmd, q, driver.Options{SummaryOnly: true}, lintView)
 	if result == nil {
 		return errors.Join(incomplete, suggestCommand(cmd, patterns))
 	}

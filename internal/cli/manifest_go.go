@@ -39,7 +39,7 @@ func analyseDrafts(cmd *cobra.Command, s *settings.Settings, q golist.Query) ([]
 		Dir   string
 	}
 	type view struct{ Mains []mainPackage }
-	result, err := analyseFor(cmd, inManifestBuild(q, s), driver.Options{Drafts: true}, func(r *driver.Report) *view {
+	result, err := analyseFor(cmd, inManifestBuild(q, s), driver.Options{Drafts: true, SummaryOnly: true}, func(r *driver.Report) *view {
 		dirs, v := map[string]string{}, &view{}
 		for _, p := range r.Packages {
 			dirs[p.Path] = p.Dir

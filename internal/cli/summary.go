@@ -16,7 +16,7 @@ type summary struct {
 }
 
 func summarise(r *driver.Report) summary {
-	s := summary{Counts: r.Surface.Summary(), Nested: r.Nested}
+	s := summary{Counts: r.Summary, Nested: r.Nested}
 	for _, m := range r.Modules {
 		m.Current = nil
 		s.Modules = append(s.Modules, m)

@@ -75,29 +75,6 @@ func (w *Workspace) documentsSum() snapshot.Sum {
 	return snapshot.Sum(all.Sum(nil))
 }
 
-// rememberWithDocuments is Remember in a workspace that has documents. On code that no run has seen, no memory
-// can match, so it leaves the documents to be hashed as they are judged, and each is read once.
-func rememberWithDocuments[T any](w *Workspace, compute func() (*T, error)) (*T, error) {
-	type seen[T any] struct{ State state }
-	type memory[T any] struct {
-		Code      cache.Key
-		Documents snapshot.Sum
-	}
-	code := cache.KeyOf(w.store, seen[T]{w.state})
-	key := func() cache.Key { return cache.KeyOf(w.store, memory[T]{code, w.documentsSum()}) }
-	if cache.Get[bool](w.store, code) != nil {
-		if known := cache.Get[T](w.store, key()); known != nil {
-			return known, nil
-		}
-	}
-	value, err := compute()
-	if err == nil && w.mayKeep() {
-		cache.Put(w.store, key(), value)
-		cache.Put(w.store, code, new(true))
-	}
-	return value, err
-}
-
 // inParallel calls f with each number below n, on all cores. Neighbours mostly get the same loader, as they share a folder.
 func inParallel(n int, f func(*document.Loader, int)) {
 	const batch = 16

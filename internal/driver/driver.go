@@ -33,6 +33,8 @@ type Options struct {
 	Sections bool
 	// FindingsOnly leaves the report's surface empty, which saves the time to list it.
 	FindingsOnly bool
+	// SummaryOnly leaves it empty too, once it has been counted for the summary.
+	SummaryOnly bool
 	// Lenient is for an old revision, whose settings may name what is gone. It ignores baselines too.
 	Lenient bool
 	// Rebaseline takes a baseline that cannot be read for an empty one, as it is about to be replaced.
@@ -50,13 +52,7 @@ type Options struct {
 // If only some of them could be analysed, it returns both their report and an error. A caller may
 // show that report, but must not pass it off as complete.
 func Run(ctx context.Context, w *Workspace, o Options) (*Report, error) {
-	var a *codeReport
-	var incomplete error
-	if len(w.documents) == 0 {
-		a, incomplete = runCode(ctx, w, o)
-	} else { // an edit to a document leaves this much as it was
-		a, incomplete = remember(w, [...]bool{o.Drafts, o.FindingsOnly, o.Lenient}, func() (*codeReport, error) { return runCode(ctx, w, o) })
-	}
+	a, incomplete := runCode(ctx, w, o)
 	if a == nil {
 		return nil, incomplete
 	}
@@ -75,6 +71,12 @@ func Run(ctx context.Context, w *Workspace, o Options) (*Report, error) {
 
 // runCode is Run up to where the Go code has no more to say.
 func runCode(ctx context.Context, w *Workspace, o Options) (*codeReport, error) {
+	last, edited := w.lastFullRun(o)
+	if last != nil && len(edited) == 0 { // as after an edit to a document
+		if report := cache.Decode[codeReport](w.store, last.Report, nil); report != nil {
+			return report, nil
+		}
+	}
 	graph, cached, err := w.graph(ctx)
 	if err != nil {
 		return nil, err
@@ -86,11 +88,14 @@ func runCode(ctx context.Context, w *Workspace, o Options) (*codeReport, error) 
 		return nil, err
 	}
 	r.packages = make([]packageState, len(r.nodes))
-	for _, n := range r.nodes {
-		if n.whole {
-			r.running.Go(func() { r.link(n) })
+	// What is left out of the run is searched as text for the uses of a declaration.
+	if last != nil && len(graph.Others) == 0 {
+		if report := r.carryOver(last, edited); report != nil && !r.badExportData.Load() {
+			r.finish()
+			return report, nil
 		}
 	}
+	r.startLinking(r.nodes)
 	// A program takes longest and comes last in the graph, so it does not queue behind its imports.
 	var checks sync.WaitGroup
 	checks.Go(func() { r.checkAll(true) })
@@ -110,6 +115,8 @@ func runCode(ctx context.Context, w *Workspace, o Options) (*codeReport, error) 
 	a := r.merge(graph.WholeModule && incomplete == nil, graph.Others)
 	if incomplete != nil && len(a.Report.Packages) == 0 {
 		return nil, incomplete
+	} else if incomplete == nil {
+		r.saveFullRun(a)
 	}
 	return a, incomplete
 }
@@ -135,16 +142,32 @@ type packageState struct {
 	code    *ir.Export // what its importers may run of it, or nil
 	outcome
 
-	// The rest is for the next run of a session.
-	key, api cache.Key
-	facts    []*analyzers.Fact // of its direct imports
-	old      *packageState     // its state in the last run, if its code is the same
+	// The rest is for later runs.
+	key, api, answers cache.Key
+	decls             []*ir.Decl        // of its unit
+	read              []*ir.Decl        // the declarations, of any package, that its evaluation asked for
+	facts             []*analyzers.Fact // of its direct imports
+	old               *packageState     // its state in the last run, if its code is the same
 }
 
 // lowered is what the cache keeps of a package that was type-checked whole.
 type lowered struct {
-	API  cache.Key
-	Unit *ir.Unit // nil if the package is not wanted
+	API cache.Key
+	// Answers hashes what the unit assumes. A unit that assumes something else takes its place under the same key.
+	Answers cache.Key
+	Unit    *ir.Unit // nil if the package is not wanted
+}
+
+// startLinking begins to link those of the nodes and of their imports that are whole, unless that has begun.
+func (r *run) startLinking(nodes []*node) {
+	for _, n := range nodes {
+		if !n.started {
+			n.started = true
+			if r.startLinking(n.imports); n.whole {
+				r.running.Go(func() { r.link(n) })
+			}
+		}
+	}
 }
 
 // link lowers a package and links it with its imports, once they have been through that.
@@ -188,6 +211,7 @@ func (r *run) link(n *node) {
 		return
 	}
 	if p := &r.packages[n.index]; n.wanted() {
+		p.answers = low.Answers
 		p.imports, p.unit, p.code = imports, low.Unit, ir.Link(low.Unit, imports).Export()
 	}
 	n.api, n.sound = low.API, true
@@ -203,14 +227,15 @@ func (r *run) lower(n *node, src lower.Source, imports []*ir.Export, key cache.K
 		src.Tests, src.GOOS, src.GOARCH = r.workspace.query.Tests, r.workspace.toolchain.GOOS, r.workspace.toolchain.GOARCH
 		src.Forks = r.forks
 		low.Unit = lower.Package(src, n.extent, imports)
+		low.Answers = cache.KeyOf(r.store, low.Unit.Assumes)
 	}
 	if r.store != nil {
 		if low.API = key; !n.shallow { // nobody edits a dependency, so its source may stand for its API
 			low.API = r.hashAPI(n, src.Pkg)
 		}
 		cache.Put(r.store, key, low)
-		// The only importer of a package is seldom the next one edited, and can outline it then.
-		if (n.editable > 1 || n.files == nil) && !r.store.Has(cache.KeyOf(r.store, typesKey{low.API})) {
+		// To export a package costs as much as to outline it, and most of the user's are never needed.
+		if n.files == nil && !r.store.Has(cache.KeyOf(r.store, typesKey{low.API})) {
 			r.save(n, low.API, src.Pkg)
 		}
 	}
@@ -257,9 +282,9 @@ func (r *run) check(n *node) {
 		return facts
 	})
 	if p := &r.packages[n.index]; n.wanted() {
-		p.prose = p.unit.Prose
+		p.prose, p.decls = p.unit.Prose, p.unit.Decls
 		if !r.reuseOutcome(p, facts) {
-			p.outcome = r.evaluate(ir.Link(p.unit, p.imports), facts, r.settings[n.index])
+			p.outcome, p.read = r.evaluate(ir.Link(p.unit, p.imports), facts, r.settings[n.index])
 		}
 		if p.facts = facts(); r.workspace.next == nil {
 			p.unit = nil

@@ -35,21 +35,21 @@ func (r *run) judge(m *model.Model, imported []*analyzers.Fact, s *settings.Sett
 	return out
 }
 
-// evaluate returns the outcome of a package. It calls facts, which waits for the checks of the direct
+// evaluate returns the outcome of a package, and with a cache the declarations that it read. It calls facts, which waits for the checks of the direct
 // imports, as late as it can. With a cache, it evaluates nothing if every declaration that an earlier
 // evaluation read is unchanged, or has only moved within its file.
-func (r *run) evaluate(program *ir.Program, facts func() []*analyzers.Fact, s *settings.Settings) outcome {
+func (r *run) evaluate(program *ir.Program, facts func() []*analyzers.Fact, s *settings.Settings) (_ outcome, read []*ir.Decl) {
 	touches := func(d *ir.Decl) bool { return d.Has(ir.Touches) }
 	// With nothing to evaluate, judging is quicker than reading a file.
 	if r.store == nil || !program.Main && !slices.ContainsFunc(program.Decls, touches) {
-		return r.judge(surface.Evaluate(program, s), facts(), s)
+		return r.judge(surface.Evaluate(program, s), facts(), s), nil
 	}
 	inputs := newEvaluationKey(program, s, r.Drafts)
 	inputs.FindingsOnly = r.FindingsOnly
 	key := cache.KeyOf(r.store, inputs)
 	if old := cache.Get[evaluation](r.store, key); old != nil {
-		if out := old.reuse(r.store, program, facts); out != nil {
-			return *out
+		if out, read := old.reuse(r.store, program, facts); out != nil {
+			return *out, read
 		}
 	}
 
@@ -63,13 +63,13 @@ func (r *run) evaluate(program *ir.Program, facts func() []*analyzers.Fact, s *s
 	asked := program.Recorded()
 	e.Read = make([]dependency, len(asked))
 	for i, a := range asked {
-		e.Read[i] = dependencyOn(a.Sym, a.Decl)
+		e.Read[i], read = dependencyOn(a.Sym, a.Decl), append(read, a.Decl)
 	}
 	if inputs.Manifests != manifestsOf(program.Unit, s) {
 		r.store.Freeze()
 	}
 	cache.Put(r.store, key, e)
-	return out
+	return out, read
 }
 
 // evaluationKey is all that an outcome depends on, except for declarations and the imported facts.
@@ -134,14 +134,15 @@ func dependencyOn(sym string, d *ir.Decl) dependency {
 	return dependency{sym, d.Pkg.Dir, d.File, d.Stamp()}
 }
 
-// reuse returns the outcome that evaluating the program would lead to, or nil if only evaluating can tell.
-func (e *evaluation) reuse(store *cache.Store, program *ir.Program, facts func() []*analyzers.Fact) *outcome {
+// reuse returns the outcome that evaluating the program would lead to and the declarations that it would read, or nil if only evaluating can tell.
+func (e *evaluation) reuse(store *cache.Store, program *ir.Program, facts func() []*analyzers.Fact) (_ *outcome, read []*ir.Decl) {
 	type file struct{ dir, name string }
 	spans, moved := map[file][]span{}, map[file]bool{}
 	for _, old := range e.Read {
-		now := dependencyOn(old.Sym, program.Decl(old.Sym))
+		read = append(read, program.Decl(old.Sym))
+		now := dependencyOn(old.Sym, read[len(read)-1])
 		if now.Sum != old.Sum || now.Dir != old.Dir {
-			return nil
+			return nil, nil
 		}
 		if f := (file{old.Dir, old.File}); old.File != "" {
 			spans[f] = append(spans[f], span{int(old.First), int(old.Last), int(now.First - old.First)})
@@ -151,14 +152,14 @@ func (e *evaluation) reuse(store *cache.Store, program *ir.Program, facts func()
 		}
 	}
 	if len(moved) > 0 && e.Proves {
-		return nil
+		return nil, nil
 	}
 	imported := facts()
 	if cache.KeyOf(store, imported) != e.Imported {
-		return nil
+		return nil, nil
 	}
 	if len(moved) == 0 {
-		return cache.Decode[outcome](store, e.Outcome, nil)
+		return cache.Decode[outcome](store, e.Outcome, nil), read
 	}
 
 	sh := shifter{spans: map[string][]span{}, ok: true}
@@ -176,8 +177,8 @@ func (e *evaluation) reuse(store *cache.Store, program *ir.Program, facts func()
 	}
 	if sh.ok {
 		if out := cache.Decode[outcome](store, e.Outcome, sh.visit); sh.ok {
-			return out
+			return out, read
 		}
 	}
-	return nil
+	return nil, nil
 }

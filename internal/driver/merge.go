@@ -16,8 +16,9 @@ import (
 
 // Report is what a run found.
 type Report struct {
-	Findings []finding.Finding // sorted, and without those of the baselines
-	Surface  *inventory.Surface
+	Findings []finding.Finding  // sorted, and without those of the baselines
+	Surface  *inventory.Surface `cache:"tree"`
+	Summary  string             // the line that counts the surface
 	Drafts   []*manifest.Draft
 	// Packages are the requested packages that could be analysed, imports before importers.
 	Packages []Package
@@ -39,8 +40,16 @@ type codeReport struct {
 	Settings []*settings.Settings // of the main modules
 	// Everything is set if the report covers every module of the workspace.
 	Everything bool
-	Programs   *reference.Module
-	Subjects   []reference.Subject
+	// The rest is set only if there are documents.
+	Programs *reference.Module
+	Subjects []reference.Subject `cache:"tree"`
+}
+
+// wants is what decides which parts a codeReport has.
+type wants struct{ Drafts, FindingsOnly, SummaryOnly, Lenient, Documents bool }
+
+func (w *Workspace) wants(o Options) wants {
+	return wants{o.Drafts, o.FindingsOnly, o.SummaryOnly, o.Lenient, len(w.documents) > 0}
 }
 
 // Folder is an absolute folder.
@@ -86,7 +95,13 @@ func (r *run) merge(wholeModule bool, others []golist.Folder) *codeReport {
 			report.Findings[i].Fix = nil
 		}
 	}
-	a := &codeReport{Report: report, Everything: wholeModule && len(others) == 0, Programs: programs, Subjects: r.subjects(analysed)}
+	if report.Summary = report.Surface.Summary(); r.SummaryOnly {
+		report.Surface = new(inventory.Surface)
+	}
+	a := &codeReport{Report: report, Everything: wholeModule && len(others) == 0}
+	if len(r.workspace.documents) > 0 {
+		a.Programs, a.Subjects = programs, r.subjects(analysed)
+	}
 	for _, root := range slices.Sorted(maps.Keys(r.modules)) {
 		a.Settings = append(a.Settings, r.modules[root])
 	}

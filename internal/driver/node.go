@@ -30,10 +30,11 @@ type node struct {
 	unpruned bool                    // its outline keeps the unexported declarations
 	cgo      bool                    // some of the types that it sees may come from C
 
-	linked chan struct{} // of a whole package: closed once sound and api are final
-	sound  bool          // it is free of errors, and has been lowered and linked if it is wanted
-	api    cache.Key
-	hashed sync.Once // sets the api of an outlined package
+	started bool          // see run.startLinking
+	linked  chan struct{} // of a whole package: closed once sound and api are final
+	sound   bool          // it is free of errors, and has been lowered and linked if it is wanted
+	api     cache.Key
+	hashed  sync.Once // sets the api of an outlined package
 
 	checked   chan struct{} // of a whole package: closed once analysed is final
 	analysed  bool          // it, and all the whole packages below it, have been through every stage

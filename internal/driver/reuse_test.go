@@ -34,13 +34,14 @@ func TestReuse(t *testing.T) {
 	for _, c := range []struct {
 		what, file, old, new string
 		lowered              string
-		written              int // at most, or -1: a unit and a report, and one more for each evaluation
+		written              int // at most, or -1: a unit, a report unless the last is carried over, and one more for each evaluation
 	}{
 		{what: "a fresh checkout"},
-		{"a body that no command reaches", "base/base.go", `s + "!"`, `s + "?"`, "base", 2},
-		{"lines that move, read by two packages with findings", "util/util.go", "var Defaults", "\n\nvar Defaults", "util", 2 + 2},
-		{"lines that move", "base/base.go", "const Output", "\nconst Output", "base", 2},
-		{"a body that one command reaches", "base/base.go", "return 1", "return 2", "base", 2 + 3},
+		{"a body that no command reaches", "base/base.go", `s + "!"`, `s + "?"`, "base", 1},
+		{"lines that move", "base/base.go", "const Output", "\nconst Output", "base", 1},
+		{"lines that move within a function that commands reach", "base/base.go", "func Usage(s string) string {", "func Usage(s string) string {\n// Why.", "base", 1},
+		{"lines that move, and that messages name", "util/util.go", "var Defaults", "\n\nvar Defaults", "util", 2 + 2},
+		{"a body that one command reaches", "base/base.go", "return 1", "return 2", "base", 2 + 3 + 2}, // and the two that the carried runs left out of date
 		{"a body that starts to define a flag", "util/util.go", "(v any) {", `(v any) { v.(*cobra.Command).Flags().Bool("port", false, "")`, "serve util", -1},
 		{"a type that shows through an import", "base/base.go", "Level int", "Level string", "base build plugin root serve util", -1},
 		{"a signature", "serve/level.go", "Level()", "Level(...int)", "root serve", -1},

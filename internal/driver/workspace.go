@@ -128,26 +128,25 @@ func (w *Workspace) salts() (sums []snapshot.Sum) {
 
 // Remember returns what compute, which calls Run, last gave for the same query on the same files.
 // Each type T has a memory of its own. An outcome that comes with an error is not kept.
+//
+// On code that no run has seen, no memory can match. So the documents are left to be hashed as they are judged, and each is read once.
 func Remember[T any](w *Workspace, compute func() (*T, error)) (*T, error) {
-	if w.store != nil && len(w.documents) > 0 {
-		return rememberWithDocuments(w, compute)
+	type seen[T any] struct{ State state }
+	type memory[T any] struct {
+		Code      cache.Key
+		Documents snapshot.Sum
 	}
-	return remember(w, struct{}{}, compute)
-}
-
-// remember is Remember for what depends on the Go code, the settings and some other input.
-func remember[T, Input any](w *Workspace, input Input, compute func() (*T, error)) (*T, error) {
-	type memory[T, Input any] struct {
-		State state
-		Input Input
-	}
-	key := cache.KeyOf(w.store, memory[T, Input]{w.state, input})
-	if known := cache.Get[T](w.store, key); known != nil {
-		return known, nil
+	code := cache.KeyOf(w.store, seen[T]{w.state})
+	key := func() cache.Key { return cache.KeyOf(w.store, memory[T]{code, w.documentsSum()}) }
+	if cache.Get[bool](w.store, code) != nil {
+		if known := cache.Get[T](w.store, key()); known != nil {
+			return known, nil
+		}
 	}
 	value, err := compute()
 	if err == nil && w.mayKeep() {
-		cache.Put(w.store, key, value)
+		cache.Put(w.store, key(), value)
+		cache.Put(w.store, code, new(true))
 	}
 	return value, err
 }

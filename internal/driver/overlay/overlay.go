@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 // Files maps absolute file names to the contents that stand in for them. A nil content deletes a file.
@@ -74,7 +75,7 @@ func (files Files) Open(name string) (io.ReadCloser, error) {
 	content, replaced := files[name]
 	switch {
 	case !replaced:
-		return os.Open(name)
+		return os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // which saves four system calls, and means nothing to a file
 	case content == nil:
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 	}

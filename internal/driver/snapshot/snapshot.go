@@ -31,9 +31,17 @@ type Tree struct {
 	Layout, Content Sum
 }
 
+// Folder is a folder that has files for go list, and the hash of all that the type checker reads in it.
+type Folder struct {
+	Dir     string
+	Content Sum
+}
+
 // Snapshot is the state of some modules.
 type Snapshot struct {
 	Trees []Tree
+	// Folders are those of the trees, in order.
+	Folders []Folder
 	// Nested holds the sorted folders of the modules that lie within those, and were not entered.
 	Nested []string
 
@@ -73,6 +81,7 @@ func Take(dirs []string, tests bool, files overlay.Files, earlier *Snapshot) *Sn
 				layout.Write([]byte(name[len(dir):] + "\x00"))
 				layout.Write(f.layout)
 				content.Write(f.content)
+				s.Folders = append(s.Folders, Folder{name, sha256.Sum256(f.content)})
 			}
 		}
 		s.Trees = append(s.Trees, Tree{dir, Sum(layout.Sum(nil)), Sum(content.Sum(nil))})

@@ -17,9 +17,10 @@ type writer struct {
 	types       map[*Type]int
 	distinct    []*Type
 	line        int32
-	first, last int32 // the range of the lines written
-	nodes, kids int   // how many have been written
-	rootless    bool  // leave out the folders of packages
+	first, last int32    // the range of the lines written
+	nodes, kids int      // how many have been written
+	lines       *[]int32 // if set, it gets the lines, which are then not written
+	rootless    bool     // leave out the folders of packages
 }
 
 // newWriter returns a writer whose lines count from line.
@@ -71,7 +72,10 @@ func (w *writer) pos(p Pos) {
 		w.int(0)
 		return
 	}
-	w.int(int(p.Col) + 1)
+	if w.int(int(p.Col) + 1); w.lines != nil {
+		*w.lines = append(*w.lines, p.Line)
+		return
+	}
 	w.buf = binary.AppendVarint(w.buf, int64(p.Line-w.line))
 	w.line, w.first, w.last = p.Line, min(w.first, p.Line), max(w.last, p.Line)
 }
