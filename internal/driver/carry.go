@@ -73,9 +73,11 @@ func (r *run) saveFullRun(report *codeReport) {
 	full := &fullRun{Report: cache.Encode(w.store, report), Folders: w.files.Folders}
 	for _, n := range r.nodes {
 		if p := &r.packages[n.index]; n.whole && !n.shallow && n.files != nil {
-			c := checked{Index: n.index, Key: p.key, API: n.api, Answers: p.answers, Read: make([]bool, len(p.decls))}
-			for i, d := range p.decls {
-				c.Read[i] = read[d]
+			c := checked{Index: n.index, Key: p.key, API: n.api, Answers: p.answers}
+			if n.wanted() {
+				for _, d := range p.unit.Decls {
+					c.Read = append(c.Read, read[d])
+				}
 			}
 			full.Packages = append(full.Packages, c)
 		}

@@ -96,6 +96,7 @@ func runCode(ctx context.Context, w *Workspace, o Options) (*codeReport, error) 
 		}
 	}
 	r.startLinking(r.nodes)
+	r.inProgram = sync.OnceValue(r.findPrograms)
 	// A program takes longest and comes last in the graph, so it does not queue behind its imports.
 	var checks sync.WaitGroup
 	checks.Go(func() { r.checkAll(true) })
@@ -130,6 +131,7 @@ type run struct {
 	settings  []*settings.Settings
 	modules   map[string]*settings.Settings // those of the main modules, by folder
 	packages  []packageState
+	inProgram func() func(*ir.Decl) bool // see findPrograms
 	done      atomic.Int64
 	total     int
 }
@@ -138,13 +140,12 @@ type run struct {
 type packageState struct {
 	imports []*ir.Export // the code of its direct imports
 	unit    *ir.Unit
-	prose   *ir.Prose
 	code    *ir.Export // what its importers may run of it, or nil
 	outcome
 
 	// The rest is for later runs.
 	key, api, answers cache.Key
-	decls             []*ir.Decl        // of its unit
+	delegates         bool
 	read              []*ir.Decl        // the declarations, of any package, that its evaluation asked for
 	facts             []*analyzers.Fact // of its direct imports
 	old               *packageState     // its state in the last run, if its code is the same
@@ -282,13 +283,13 @@ func (r *run) check(n *node) {
 		return facts
 	})
 	if p := &r.packages[n.index]; n.wanted() {
-		p.prose, p.decls = p.unit.Prose, p.unit.Decls
+		p.delegates = r.delegates(p.unit)
 		if !r.reuseOutcome(p, facts) {
-			p.outcome, p.read = r.evaluate(ir.Link(p.unit, p.imports), facts, r.settings[n.index])
+			program := ir.Link(p.unit, p.imports)
+			program.Delegates = p.delegates
+			p.outcome, p.read = r.evaluate(program, facts, r.settings[n.index])
 		}
-		if p.facts = facts(); r.workspace.next == nil {
-			p.unit = nil
-		}
+		p.facts = facts()
 	}
 	facts()
 	n.analysed = ready

@@ -79,6 +79,7 @@ type evaluationKey struct {
 	Via       []ir.Loc
 	Versions  map[string]string
 	Foreign   bool
+	Delegates bool
 	Signs     []ir.Sign
 	Settings  *settings.Settings
 	Manifests [sha256.Size]byte
@@ -89,7 +90,7 @@ type evaluationKey struct {
 
 func newEvaluationKey(program *ir.Program, s *settings.Settings, drafts bool) evaluationKey {
 	k := evaluationKey{
-		Unit: *program.Unit, Versions: program.Versions, Foreign: program.Foreign, Signs: program.Signs,
+		Unit: *program.Unit, Versions: program.Versions, Foreign: program.Foreign, Delegates: program.Delegates, Signs: program.Signs,
 		Settings: s, Manifests: manifestsOf(program.Unit, s), Draft: drafts && program.Main,
 	}
 	k.Unit.Decls, k.Unit.Assumes, k.Unit.Prose = nil, nil, nil

@@ -104,7 +104,7 @@ func (r *run) reuseLinked(n *node, key cache.Key, imports []*ir.Export) bool {
 
 // reuseOutcome takes over a package's outcome too, if the settings and the imported facts are the same.
 func (r *run) reuseOutcome(p *packageState, facts func() []*analyzers.Fact) bool {
-	if p.old == nil || !slices.Equal(r.workspace.last.state.Settings, r.workspace.state.Settings) || !reflect.DeepEqual(p.old.facts, facts()) {
+	if p.old == nil || p.old.delegates != p.delegates || !slices.Equal(r.workspace.last.state.Settings, r.workspace.state.Settings) || !reflect.DeepEqual(p.old.facts, facts()) {
 		return false
 	}
 	p.outcome = p.old.outcome

@@ -16,7 +16,7 @@ func (r *run) textFindings(whole bool) ([]finding.Finding, []analyzers.Ignore, *
 	programs := make([][]string, len(r.nodes)) // that each package is a part of
 	for _, n := range slices.Backward(r.nodes) {
 		p := &r.packages[n.index]
-		if !n.analysed || p.prose == nil || p.Result == nil || !n.Requested && len(programs[n.index]) == 0 {
+		if !n.analysed || p.Result == nil || p.unit.Prose == nil || !n.Requested && len(programs[n.index]) == 0 {
 			continue
 		}
 		if n.Name == "main" {
@@ -25,11 +25,11 @@ func (r *run) textFindings(whole bool) ([]finding.Finding, []analyzers.Ignore, *
 		slices.Sort(programs[n.index])
 		own := slices.Compact(programs[n.index])
 		for _, imp := range n.imports {
-			if r.packages[imp.index].prose != nil {
+			if unit := r.packages[imp.index].unit; unit != nil && unit.Prose != nil {
 				programs[imp.index] = append(programs[imp.index], own...)
 			}
 		}
-		packages = append(packages, reference.Package{Offer: p.Result.Offer, Prose: p.prose, Programs: own})
+		packages = append(packages, reference.Package{Offer: p.Result.Offer, Prose: p.unit.Prose, Programs: own})
 	}
 	module := reference.NewModule(packages)
 	findings, silenced := analyzers.JudgeTexts(module, packages, whole, func(file string) *settings.Settings {

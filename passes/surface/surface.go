@@ -98,7 +98,12 @@ func Evaluate(program *ir.Program, s *settings.Settings) *model.Model {
 	return env.Model
 }
 
-// rootsOf lists the package's functions that can prove something without a caller's values, callers before those that they refer to.
+// IsRoot reports whether d is a function that can prove something without a caller's values.
+func IsRoot(d *ir.Decl) bool {
+	return d.Kind == ir.FuncDecl && !d.Has(ir.Inspects) && (d.Has(ir.Own|ir.Public) && d.Has(ir.Uses) && d.Has(ir.Declares|ir.Ambient) || d.Name() == "main")
+}
+
+// rootsOf lists the package's roots, callers before those that they refer to.
 func rootsOf(program *ir.Program) []*ir.Decl {
 	var order []*ir.Decl
 	seen := map[*ir.Decl]bool{}
@@ -111,7 +116,7 @@ func rootsOf(program *ir.Program) []*ir.Decl {
 		for _, sym := range d.Refs {
 			visit(program.Decl(sym))
 		}
-		if d.Kind == ir.FuncDecl && !d.Has(ir.Inspects) && (d.Has(ir.Own|ir.Public) && d.Has(ir.Uses) && d.Has(ir.Declares|ir.Ambient) || d.Name() == "main") {
+		if IsRoot(d) {
 			order = append(order, d)
 		}
 	}

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
 )
@@ -42,4 +44,49 @@ func (m *Machine) Strings(fn Value) (texts []string, all bool) {
 		})
 	}
 	return texts, all
+}
+
+// HoldsOwnCode reports whether a function or a type of the package under analysis can be reached from a
+// struct's fields. It does not look into other values of a library.
+func (m *Machine) HoldsOwnCode(s *Struct) bool {
+	seen := map[*Cell]bool{}
+	var visit func(v Value) bool
+	inCell := func(c *Cell) bool {
+		if seen[c] {
+			return false
+		}
+		seen[c] = true
+		return visit(c.value)
+	}
+	inField := func(f Field) bool { return visit(f.Value) }
+	visit = func(v Value) bool {
+		m.steps++
+		switch v := v.(type) {
+		case *Closure:
+			return v.decl.Pkg == m.Program.Pkg || slices.ContainsFunc(v.captured, inCell)
+		case *Func:
+			path, _ := ir.SplitSymbol(v.Sym)
+			return path == m.Program.Pkg.Path || visit(v.Recv)
+		case *Native:
+			return slices.ContainsFunc(v.Holds, visit)
+		case *Box:
+			return v.Type.Base().PkgPath() == m.Program.Pkg.Path || visit(v.Value)
+		case *Ptr:
+			return inCell(v.Cell)
+		case *Struct:
+			return v.Tag == nil && slices.ContainsFunc(v.Fields, inField)
+		case *Choice:
+			return slices.ContainsFunc(v.Alts, func(alt Alt) bool { return visit(alt.Value) })
+		case *Slice:
+			return slices.ContainsFunc(v.items, func(it item) bool { return inCell(it.cell) })
+		case *Map:
+			for _, e := range v.entries {
+				if inCell(e.cell) {
+					return true
+				}
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(s.Fields, inField)
 }

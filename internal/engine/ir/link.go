@@ -50,6 +50,9 @@ type Program struct {
 	Versions map[string]string
 	Foreign  bool
 	Signs    []Sign // the first of each kind, the unit's own before those of its imports
+	// Delegates is set on a package other than main if the same run evaluates a program that leads to all of its roots.
+	// What the package only passes on from its imports can then be left to that program, which knows more.
+	Delegates bool
 
 	vertices []vertex // of the unit
 }
@@ -128,6 +131,28 @@ func (p *Program) Export() *Export {
 		return nil
 	}
 	return export
+}
+
+// ReachedFrom returns the test of whether the main function or the initialisation of one of some programs may lead to a declaration.
+func ReachedFrom(programs []*Program) func(*Decl) bool {
+	reached := map[*Decl]bool{}
+	var visit func(v *vertex)
+	visit = func(v *vertex) {
+		if v != nil && v.decl.Has(Touches) && !reached[v.decl] {
+			reached[v.decl] = true
+			for _, needed := range v.needs {
+				visit(needed)
+			}
+		}
+	}
+	for _, p := range programs {
+		connect(p.vertices, p.find)
+		visit(p.find(p.Pkg.Path + ".main"))
+		for _, step := range p.Inits {
+			visit(p.find(step.Decl.Sym))
+		}
+	}
+	return func(d *Decl) bool { return reached[d] }
 }
 
 func itoa(n int32) string { return strconv.Itoa(int(n)) }

@@ -30,13 +30,13 @@ func (c *Command) execute() {
 	})
 	c.lib.pflag.Global().Describe(true)
 	root.walkPaying(func(c *Command) {
-		if !c.ran {
+		if !c.ran && !c.delegated() {
 			c.describeContract()
 		}
 	})
 	c.lib.BeforeParsing()
 	root.walkPaying(func(c *Command) {
-		if !c.ran {
+		if !c.ran && !c.delegated() {
 			c.run()
 		} else if c.action != c.hook("Run") {
 			c.Intake = nil
@@ -47,6 +47,16 @@ func (c *Command) execute() {
 			holder.findHiddenHook(c)
 		}
 	})
+}
+
+// delegated reports whether the command and its hooks come from other packages. It has had its turn there, and gets another in a program.
+func (c *Command) delegated() bool {
+	l := c.lib
+	if !l.Program.Delegates || c.At.Decl == nil || c.At.Decl.Pkg == l.Program.Pkg {
+		return false
+	}
+	s, known := l.Load(c.Pointer()).(*eval.Struct)
+	return known && !l.HoldsOwnCode(s)
 }
 
 // walkPaying is walk for work that looks at each command's ancestors. It stops when the steps run out.
@@ -110,7 +120,7 @@ func (c *Command) finish() {
 	if c.ran || c.StandIn {
 		return
 	}
-	if c.describe(); !c.hasSteps() {
+	if c.describe(); c.delegated() || !c.hasSteps() {
 		return
 	}
 	c.describeContract()
