@@ -171,6 +171,30 @@ func (s *FlagSet) Named(key string) []Entry {
 		}
 		return entries
 	}
+	for _, i := range s.indexes(key) {
+		entries = append(entries, s.Entries[i])
+	}
+	return entries
+}
+
+// NamedBefore is Named for the last n entries that were added before the moment seq.
+func (s *FlagSet) NamedBefore(key string, seq int32, n int) (entries []Entry) {
+	if len(s.Entries) <= smallSet {
+		entries = slices.DeleteFunc(s.Named(key), func(e Entry) bool { return e.Seq >= seq })
+		return entries[max(0, len(entries)-n):]
+	}
+	for _, i := range slices.Backward(s.indexes(key)) {
+		if s.Entries[i].Seq < seq {
+			if entries = append(entries, s.Entries[i]); len(entries) == n {
+				break
+			}
+		}
+	}
+	slices.Reverse(entries)
+	return entries
+}
+
+func (s *FlagSet) indexes(key string) []int {
 	if s.byKey == nil {
 		s.byKey = map[string][]int{}
 	}
@@ -179,10 +203,7 @@ func (s *FlagSet) Named(key string) []Entry {
 			s.byKey[spelling.Text] = append(s.byKey[spelling.Text], s.indexed)
 		}
 	}
-	for _, i := range s.byKey[key] {
-		entries = append(entries, s.Entries[i])
-	}
-	return entries
+	return s.byKey[key]
 }
 
 // Rekey changes the key of every entry.

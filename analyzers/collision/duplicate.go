@@ -80,8 +80,7 @@ func duplicatesIn(p *check.Pass, set *model.FlagSet) {
 		}
 		repeats(p, set, entry)
 		for _, name := range entry.Spellings() {
-			rivals := slices.DeleteFunc(set.Named(name.Text), func(rival model.Entry) bool { return rival.Seq >= entry.Seq })
-			rivals = recent(p, name, rivals)
+			rivals := recent(p, name, set.NamedBefore(name.Text, entry.Seq, limit.Rivals.Value+1))
 			i := slices.IndexFunc(rivals, func(rival model.Entry) bool {
 				return (entry.Merged == nil || !harmsNothing(rival, entry)) && p.Logic.Together(rival.When, entry.When)
 			})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/engine/ir"
@@ -24,7 +25,7 @@ type Fault struct {
 
 // CheckSource returns the faults in the help and the messages of some packages. With whole, they are all that their module has.
 func (m *Module) CheckSource(packages []Package, whole bool) []Fault {
-	c := &sourceChecker{Module: m, packages: packages, names: m.Names(), whole: whole, owners: map[finding.Position][]grammar.Place{}, reported: map[finding.Position]bool{}}
+	c := &sourceChecker{Module: m, packages: packages, names: m.Names(), whole: whole, owners: map[finding.Position][]grammar.Place{}}
 	c.wanted = wanted(c.names)
 	for _, p := range packages {
 		if p.Offer != nil {
@@ -35,14 +36,24 @@ func (m *Module) CheckSource(packages []Package, whole bool) []Fault {
 	}
 	delete(c.owners, finding.Position{})
 	c.tools = newToolbox(packages)
-	for _, c.pkg = range packages {
-		if c.pkg.Prose != nil {
-			for i := range c.pkg.Prose.Texts {
-				c.check(&c.pkg.Prose.Texts[i])
-			}
+	faults := make([][]Fault, len(packages))
+	var running sync.WaitGroup
+	for i, p := range packages {
+		if p.Prose != nil && len(p.Prose.Texts) > 0 {
+			running.Go(func() { faults[i] = c.checkPackage(p) })
 		}
 	}
-	return c.faults
+	running.Wait()
+	return slices.Concat(faults...)
+}
+
+func (c *sourceChecker) checkPackage(p Package) []Fault {
+	own := *c
+	own.pkg, own.reported = p, map[finding.Position]bool{}
+	for i := range p.Prose.Texts {
+		own.check(&p.Prose.Texts[i])
+	}
+	return own.faults
 }
 
 type sourceChecker struct {

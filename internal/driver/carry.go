@@ -75,7 +75,7 @@ func (r *run) saveFullRun(report *codeReport) {
 		if p := &r.packages[n.index]; n.whole && !n.shallow && n.files != nil {
 			c := checked{Index: n.index, Key: p.key, API: n.api, Answers: p.answers}
 			if n.wanted() {
-				for _, d := range p.unit.Decls {
+				for _, d := range p.program.Decls {
 					c.Read = append(c.Read, read[d])
 				}
 			}
@@ -112,7 +112,7 @@ func (r *run) carryOver(last *fullRun, edited map[string]bool) *codeReport {
 	spans := map[string][]span{}
 	for i, n := range nodes {
 		<-n.linked
-		if !n.sound || n.api != before[i].API || n.wanted() && !r.onlyMoved(units[i].Unit, r.packages[n.index].unit, before[i].Read, spans) {
+		if !n.sound || n.api != before[i].API || n.wanted() && !r.onlyMoved(units[i].Unit, r.packages[n.index].program.Unit, before[i].Read, spans) {
 			return nil
 		}
 	}

@@ -13,8 +13,7 @@ func (r *run) findPrograms() func(*ir.Decl) bool {
 	for _, n := range r.nodes {
 		if n.Requested && n.Name == "main" {
 			if <-n.linked; n.sound && n.wanted() {
-				p := &r.packages[n.index]
-				programs = append(programs, ir.Link(p.unit, p.imports))
+				programs = append(programs, r.packages[n.index].program)
 			}
 		}
 	}

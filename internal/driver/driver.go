@@ -139,7 +139,7 @@ type run struct {
 // A packageState is what the run has made of a wanted package so far.
 type packageState struct {
 	imports []*ir.Export // the code of its direct imports
-	unit    *ir.Unit
+	program *ir.Program
 	code    *ir.Export // what its importers may run of it, or nil
 	outcome
 
@@ -194,13 +194,14 @@ func (r *run) link(n *node) {
 	}
 	var key cache.Key
 	var low *lowered
+	scope := ir.NewScope(imports)
 	if r.store != nil && ready {
 		if key = r.sourceKey(n); r.reuseLinked(n, key, imports) {
 			return
 		}
 		r.work(func() {
 			// A unit holds only while the imports give the answers that lowering got from them.
-			if low = cache.Get[lowered](r.store, key); low != nil && n.wanted() && !ir.NewScope(imports).Agrees(low.Unit.Assumes) {
+			if low = cache.Get[lowered](r.store, key); low != nil && n.wanted() && !scope.Agrees(low.Unit.Assumes) {
 				low = nil
 			}
 		})
@@ -212,8 +213,8 @@ func (r *run) link(n *node) {
 		return
 	}
 	if p := &r.packages[n.index]; n.wanted() {
-		p.answers = low.Answers
-		p.imports, p.unit, p.code = imports, low.Unit, ir.Link(low.Unit, imports).Export()
+		p.imports, p.program, p.answers = imports, scope.Link(low.Unit), low.Answers
+		p.code = p.program.Export()
 	}
 	n.api, n.sound = low.API, true
 }
@@ -283,11 +284,10 @@ func (r *run) check(n *node) {
 		return facts
 	})
 	if p := &r.packages[n.index]; n.wanted() {
-		p.delegates = r.delegates(p.unit)
+		p.delegates = r.delegates(p.program.Unit)
 		if !r.reuseOutcome(p, facts) {
-			program := ir.Link(p.unit, p.imports)
-			program.Delegates = p.delegates
-			p.outcome, p.read = r.evaluate(program, facts, r.settings[n.index])
+			p.program.Delegates = p.delegates
+			p.outcome, p.read = r.evaluate(p.program, facts, r.settings[n.index])
 		}
 		p.facts = facts()
 	}

@@ -97,7 +97,7 @@ func (r *run) reuseLinked(n *node, key cache.Key, imports []*ir.Export) bool {
 	if old == nil || old.key != key || !slices.Equal(old.imports, imports) {
 		return false
 	}
-	p.imports, p.unit, p.code, p.old = old.imports, old.unit, old.code, old
+	p.imports, p.program, p.code, p.old = old.imports, old.program, old.code, old
 	n.api, n.sound = old.api, true
 	return true
 }

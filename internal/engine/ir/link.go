@@ -54,16 +54,21 @@ type Program struct {
 	// What the package only passes on from its imports can then be left to that program, which knows more.
 	Delegates bool
 
-	vertices []vertex // of the unit
+	vertices []vertex  // of the unit
+	starts   []*vertex // its steps of initialisation, and main
 }
 
 // Link joins a unit with the exports of its direct imports.
-func Link(unit *Unit, imports []*Export) *Program {
-	p := &Program{Unit: unit, Scope: NewScope(imports), Versions: map[string]string{}, Signs: slices.Clip(unit.Signs)}
+func Link(unit *Unit, imports []*Export) *Program { return NewScope(imports).Link(unit) }
+
+// Link joins a unit with the scope of its imports, which then holds the unit's declarations too.
+func (x *Scope) Link(unit *Unit) *Program {
+	p := &Program{Unit: unit, Scope: x, Versions: map[string]string{}, Signs: slices.Clip(unit.Signs)}
 	if unit.Version != "" {
 		p.Versions[unit.Pkg.Path] = unit.Version
 	}
 	p.vertices, p.own = tablesOf(unit.Decls)
+	connect(p.vertices, p.find)
 	via := make(map[string]Loc, len(unit.Imports))
 	for _, imp := range unit.Imports {
 		via[imp.Path] = imp.At
@@ -80,17 +85,24 @@ func Link(unit *Unit, imports []*Export) *Program {
 		for _, sym := range export.Inits {
 			if !seen[sym] {
 				seen[sym] = true
-				p.Inits = append(p.Inits, Init{p.Decl(sym), via[export.Path]})
+				p.initialise(p.find(sym), via[export.Path])
 			}
 		}
 	}
-	for _, d := range unit.Decls {
+	for i, d := range unit.Decls {
 		if d.Kind == InitDecl {
-			p.Inits = append(p.Inits, Init{Decl: d})
+			p.initialise(&p.vertices[i], Loc{})
 		}
 		p.Foreign = p.Foreign || unit.Pkg.ThirdParty && d.Has(Touches)
 	}
+	if main := p.find(unit.Pkg.Path + ".main"); unit.Main && main != nil {
+		p.starts = append(p.starts, main)
+	}
 	return p
+}
+
+func (p *Program) initialise(step *vertex, via Loc) {
+	p.Inits, p.starts = append(p.Inits, Init{step.decl, via}), append(p.starts, step)
 }
 
 // Reach returns the declarations that d needs, and d, sorted by symbol.
@@ -116,11 +128,10 @@ func (p *Program) Export() *Export {
 	for _, sign := range p.Signs {
 		export.Signs = append(export.Signs, Sign{Kind: sign.Kind, Path: sign.Path})
 	}
-	connect(p.vertices, p.find)
-	var roots []*vertex
 	for _, step := range p.Inits {
-		export.Inits, roots = append(export.Inits, step.Decl.Sym), append(roots, p.find(step.Decl.Sym))
+		export.Inits = append(export.Inits, step.Decl.Sym)
 	}
+	roots := slices.Clone(p.starts)
 	for i := range p.vertices {
 		if v := &p.vertices[i]; v.decl.Has(Exported) {
 			roots = append(roots, v)
@@ -138,7 +149,7 @@ func ReachedFrom(programs []*Program) func(*Decl) bool {
 	reached := map[*Decl]bool{}
 	var visit func(v *vertex)
 	visit = func(v *vertex) {
-		if v != nil && v.decl.Has(Touches) && !reached[v.decl] {
+		if v.decl.Has(Touches) && !reached[v.decl] {
 			reached[v.decl] = true
 			for _, needed := range v.needs {
 				visit(needed)
@@ -146,10 +157,8 @@ func ReachedFrom(programs []*Program) func(*Decl) bool {
 		}
 	}
 	for _, p := range programs {
-		connect(p.vertices, p.find)
-		visit(p.find(p.Pkg.Path + ".main"))
-		for _, step := range p.Inits {
-			visit(p.find(step.Decl.Sym))
+		for _, start := range p.starts {
+			visit(start)
 		}
 	}
 	return func(d *Decl) bool { return reached[d] }
