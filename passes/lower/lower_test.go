@@ -6,9 +6,11 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -22,6 +24,16 @@ var (
 
 // lowered returns the declarations of package p by their names. A version makes it a dependency.
 func lowered(t *testing.T, text, version string) map[string]*ir.Decl {
+	t.Helper()
+	decls := map[string]*ir.Decl{}
+	unit, _ := lowerText(t, text, version)
+	for _, d := range unit.Decls {
+		decls[d.Name()] = d
+	}
+	return decls
+}
+
+func lowerText(t *testing.T, text, version string) (*ir.Unit, *ast.File) {
 	t.Helper()
 	file, err := parser.ParseFile(testFiles, "/p/p.go", "package p\n"+text, parser.ParseComments)
 	if err != nil {
@@ -41,11 +53,17 @@ func lowered(t *testing.T, text, version string) map[string]*ir.Decl {
 	}
 	module := &analysis.Module{Path: pkg.Path(), Version: version}
 	source := Source{Fset: testFiles, Files: []*ast.File{file}, Pkg: pkg, Info: info, Module: module}
-	decls := map[string]*ir.Decl{}
-	for _, d := range Package(source, ExtentOf(pkg.Path(), module, imports, nil), nil).Decls {
-		decls[d.Name()] = d
+	return Package(source, ExtentOf(pkg.Path(), module, imports, nil), nil), file
+}
+
+// A driver keeps the units of a whole module, which must not cost the memory of its syntax.
+func TestUnitLetsGoOfTheSyntax(t *testing.T) {
+	unit, file := lowerText(t, `import "flag"; func Define() { flag.Bool("x", false, "use --x to do so") }`, "")
+	syntax := weak.Make(file)
+	if runtime.GC(); syntax.Value() != nil {
+		t.Error("the syntax is still in memory")
 	}
-	return decls
+	runtime.KeepAlive(unit)
 }
 
 var flagNames = []struct {

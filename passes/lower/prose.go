@@ -43,7 +43,7 @@ func (p *pkg) readProse() *ir.Prose {
 	r.prose.Pkg, r.prose.Directives = p.unit.Pkg, p.unit.Directives
 	r.prose.Names, r.prose.Unseen = slices.Sorted(maps.Keys(r.names)), slices.Sorted(maps.Keys(r.unseen))
 	r.prose.Declared = slices.Sorted(maps.Keys(r.declared))
-	return &r.prose
+	return new(r.prose) // a pointer into r would keep all the syntax alive
 }
 
 func (r *proseReader) inspect(visit func(ast.Node) bool) {
