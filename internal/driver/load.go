@@ -36,12 +36,14 @@ type loader struct {
 
 	store    *cache.Store
 	platform cache.Key
-	// rewordErrors asks for type errors in the words of a run without a cache.
+	// exact is set in a loader without a cache whose outlines keep all that a type error may mention.
+	exact bool
+	// rewordErrors asks for type errors in the words of such a loader.
 	rewordErrors bool
-	// plain returns a loader of the same packages that has no cache.
+	// plain returns an exact loader of the same packages.
 	plain func() *loader
-	// badExportData is set if cached types were unreadable, or gave errors that the source does not.
-	// The run is then repeated without the cache.
+	// badExportData is set if cached types were unreadable, or if outlines gave errors that the source does not.
+	// The run is then repeated with an exact loader.
 	badExportData atomic.Bool
 }
 
@@ -50,6 +52,7 @@ func newLoader(w *Workspace, graph *golist.Graph) *loader {
 	forks := w.forks()
 	l := &loader{
 		forks:    forks,
+		exact:    w.exact,
 		nodes:    nodes,
 		universe: &universe{fset: token.NewFileSet(), byID: byID, packages: map[string]*types.Package{}},
 		sizes:    types.SizesFor("gc", w.toolchain.GOARCH),
@@ -207,13 +210,13 @@ func (l *loader) loadWhole(n *node, use func(lower.Source)) {
 			})
 		}
 	})
-	if illTyped && l.rewordErrors && l.universe.hasImported() {
+	if illTyped && l.rewordErrors && !l.exact {
 		l.diagnose(n)
 	}
 }
 
-// diagnose words n's type errors as a run without a cache does. They may mention positions and
-// unexported names of other packages, which export data lacks.
+// diagnose words n's type errors as an exact loader does. They may mention positions and
+// private names of other packages, which export data and other outlines lack.
 func (l *loader) diagnose(n *node) {
 	plain := l.plain()
 	again := &node{Package: n.Package, byID: plain.nodes[n.index].byID, cgo: n.cgo}
@@ -238,57 +241,6 @@ func newInfo(size int) *types.Info {
 		Selections: make(map[*ast.SelectorExpr]*types.Selection, size/160),
 		Instances:  map[*ast.Ident]types.Instance{},
 		Implicits:  map[ast.Node]types.Object{},
-	}
-}
-
-func (l *loader) loadOutline(n *node, use func(lower.Source)) {
-	var files []*ast.File
-	needed, unskimmed, src := n.imports, false, lower.Source{Module: n.Module}
-	l.work(func() {
-		skim := outline.Skim
-		if n.extent == lower.Helpers {
-			skim = func(src []byte) []byte {
-				if lower.MayMatter(src) {
-					unskimmed = true
-					return dropData(src)
-				}
-				return outline.Skim(src)
-			}
-		}
-		if files, _ = l.parse(n, 0, skim); len(n.errs) > 0 || n.unpruned {
-			return
-		}
-		if unskimmed {
-			src.Signs = lower.DependencySigns(files)
-			if outline.DropBodies(files, lower.IsHelper) {
-				src.Fset, src.Files, src.Info = l.universe.fset, files, newInfo(0)
-			}
-		}
-		packageName := func(path string) string {
-			if imp := n.imported(path); imp != nil {
-				return imp.Name
-			}
-			return ""
-		}
-		needed = nil
-		for _, path := range outline.Prune(files, packageName) {
-			if imp := n.imported(path); imp != nil {
-				needed = append(needed, imp)
-			}
-		}
-	})
-	if len(n.errs) == 0 && l.await(needed) {
-		l.work(func() {
-			src.Pkg, n.errs = l.check(n, files, src.Info)
-			// An import or a variable may have lost its uses with the bodies.
-			n.errs = slices.DeleteFunc(n.errs, func(err error) bool {
-				typeErr, ok := errors.AsType[types.Error](err)
-				return ok && typeErr.Soft && src.Info != nil
-			})
-			if len(n.errs) == 0 && l.adopt(n, src.Pkg) {
-				use(src)
-			}
-		})
 	}
 }
 

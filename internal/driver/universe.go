@@ -19,7 +19,6 @@ type universe struct {
 
 	mu       sync.Mutex
 	packages map[string]*types.Package // by ID
-	imported bool                      // some came from export data
 }
 
 // seenBy returns the node that a package path means to n, which need not import it directly.
@@ -52,7 +51,6 @@ func (u *universe) adopt(n *node, pkg *types.Package) (*types.Package, error) {
 func (u *universe) read(n *node, data []byte) (*types.Package, error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.imported = true
 	if n.ForTest == "" {
 		return gcexportdata.Read(bytes.NewReader(data), u.fset, u.packages, n.ID)
 	}
@@ -70,12 +68,6 @@ func (u *universe) read(n *node, data []byte) (*types.Package, error) {
 		}
 	}
 	return pkg, err
-}
-
-func (u *universe) hasImported() bool {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	return u.imported
 }
 
 // export returns a package's export data, without positions.

@@ -28,6 +28,8 @@ type Workspace struct {
 	// documents has those of each main module, by its folder, once FindDocuments has been called.
 	documents map[string][]documentFile
 
+	exact bool // see loader
+
 	// The rest is set only with a cache.
 	store *cache.Store
 	files *snapshot.Snapshot
@@ -83,7 +85,7 @@ func newWorkspace(q golist.Query, toolchain *golist.Toolchain, store *cache.Stor
 }
 
 func (w *Workspace) withoutCache() *Workspace {
-	return &Workspace{query: w.query, toolchain: w.toolchain, flagOverlay: w.flagOverlay}
+	return &Workspace{query: w.query, toolchain: w.toolchain, flagOverlay: w.flagOverlay, exact: true}
 }
 
 // Close ends the use of the cache.

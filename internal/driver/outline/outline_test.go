@@ -32,6 +32,8 @@ var declarations = []string{
 	"type M int; type alias = M; func (alias) ViaAlias() {}",
 	"var n, N = pair(); func pair() (int, string) { return 0, \"\" }; var O, o error = nil, nil",
 	"func P[T interface{ ~[]E }, E any](T, ...E) map[string]func() { return nil }",
+	"type S struct{ a, b *leaf; c map[int]leaf; d []S; e chan<- leaf; f func(x leaf); g [2]*int }; type leaf struct{ N int }; var T = S{}.b.N",
+	"type U struct{ p *U; c chan int }; func (u U) V(a, b int, c ...string) (d error) { return nil }; var W map[U]int",
 	"const Q = `a\r\n{` + \"/*\" // \"\n/* ' */ var R = 'x' / 2",
 }
 
@@ -60,6 +62,42 @@ func api(t *testing.T, fset *token.FileSet, files []*ast.File, importer types.Im
 	return pkg, b.String()
 }
 
+// essentials describes what decides whether an importer type-checks, from all of the source or from its least outline.
+func essentials(t *testing.T, src string, least bool) string {
+	t.Helper()
+	fset, text := token.NewFileSet(), []byte(src)
+	if least {
+		text = outline.Compact(text)
+	}
+	files := []*ast.File{parse(t, fset, "p.go", text)}
+	if least {
+		outline.DropParameterNames(files, func(*ast.FuncDecl) bool { return false })
+		outline.Prune(files, path.Base, true)
+	}
+	pkg, _ := api(t, fset, files, nil)
+	var b strings.Builder
+	arity := func(t types.Type) string {
+		sig, _ := t.(*types.Signature)
+		if sig == nil {
+			return t.String()
+		}
+		return fmt.Sprint(sig.Params().Len(), sig.Results().Len(), sig.Variadic())
+	}
+	for _, name := range pkg.Scope().Names() {
+		object := pkg.Scope().Lookup(name)
+		if named, ok := object.Type().(*types.Named); !object.Exported() || ok && named.TypeParams() != nil {
+			continue
+		}
+		fmt.Fprintln(&b, name, arity(object.Type()), types.Comparable(object.Type()), types.SizesFor("gc", "amd64").Sizeof(types.Default(object.Type())))
+		for method := range types.NewMethodSet(types.NewPointer(object.Type())).Methods() {
+			if method.Obj().Exported() {
+				fmt.Fprintln(&b, method.Obj().Name(), arity(method.Type()))
+			}
+		}
+	}
+	return b.String()
+}
+
 func parse(t *testing.T, fset *token.FileSet, name string, src []byte) *ast.File {
 	t.Helper()
 	file, err := parser.ParseFile(fset, name, src, parser.SkipObjectResolution)
@@ -79,8 +117,11 @@ func TestOutlineKeepsTheAPI(t *testing.T) {
 		fset := token.NewFileSet()
 		_, want := api(t, fset, []*ast.File{parse(t, fset, "p.go", []byte(src))}, nil)
 		files := []*ast.File{parse(t, fset, "p.go", outline.Skim([]byte(src)))}
-		outline.Prune(files, path.Base)
+		outline.Prune(files, path.Base, false)
 		if _, got := api(t, fset, files, nil); got != want {
+			t.Fatalf("source:\n%s\ngot:\n%s\nwant:\n%s", src, got, want)
+		}
+		if got, want := essentials(t, src, true), essentials(t, src, false); got != want {
 			t.Fatalf("source:\n%s\ngot:\n%s\nwant:\n%s", src, got, want)
 		}
 		outline.Skim([]byte(src[:random.IntN(len(src))])) // a cut-off file must not panic
@@ -89,15 +130,16 @@ func TestOutlineKeepsTheAPI(t *testing.T) {
 
 func TestOutlineDropsTheRest(t *testing.T) {
 	files := []*ast.File{parse(t, token.NewFileSet(), "p.go", outline.Skim([]byte(`package p
-import ("body"; "private"; "public"; "field"; "value"; "element"; "method"; _ "effect"; . "dot"; r "renamed")
+import ("body"; "private"; "public"; "field"; "value"; "element"; "method"; "pointer"; "reached"; _ "effect"; . "dot"; r "renamed")
 func A(public.T, r.T) { body.F() }
 func b(private.T) {}
-type C struct { b field.T }
+type C struct { b field.T; p *pointer.T; q, s []reached.T }
+var G = C{}.s
 func (C) d(method.T) {}
 var E int = value.V
 var F = []int{element.V}
 var _ = private.V`)))}
-	if got, want := outline.Prune(files, path.Base), []string{"dot", "field", "public", "renamed"}; !slices.Equal(got, want) {
+	if got, want := outline.Prune(files, path.Base, true), []string{"dot", "field", "public", "reached", "renamed"}; !slices.Equal(got, want) {
 		t.Errorf("imports %v, want %v", got, want)
 	}
 }
@@ -137,7 +179,7 @@ func (s *std) Import(importPath string) (*types.Package, error) {
 		files = append(files, parse(s.t, s.fset, name, src))
 	}
 	if s.outlined {
-		outline.Prune(files, func(p string) string { return path.Base(strings.TrimSuffix(p, "/v2")) })
+		outline.Prune(files, func(p string) string { return path.Base(strings.TrimSuffix(p, "/v2")) }, false)
 	}
 	s.packages[importPath], s.apis[importPath] = api(s.t, s.fset, files, s)
 	return s.packages[importPath], nil

@@ -9,11 +9,12 @@ import (
 
 // Prune removes from a package's skimmed files the declarations that its exported ones do not
 // lead to, and then the imports that are no longer used. It returns the import paths that remain.
-// packageName gives the declared name of the package behind an import path.
+// packageName gives the declared name of the package behind an import path. With fields, it also removes
+// the types of the private fields that nothing mentions.
 //
 // It goes by spelling alone, so it may keep too much but never too little.
-func Prune(files []*ast.File, packageName func(importPath string) string) []string {
-	p := pruner{waiting: map[string][]*declaration{}, mentioned: map[string]bool{}, kept: map[ast.Node]bool{}}
+func Prune(files []*ast.File, packageName func(importPath string) string, fields bool) []string {
+	p := pruner{fields: fields, waiting: map[string][]*declaration{}, mentioned: map[string]bool{}, kept: map[ast.Node]bool{}, standIns: map[*ast.Field]ast.Expr{}}
 	qualifiers := make([]map[string]bool, len(files))
 	for i, file := range files {
 		qualifiers[i] = map[string]bool{}
@@ -25,6 +26,12 @@ func Prune(files []*ast.File, packageName func(importPath string) string) []stri
 		d := p.queue[len(p.queue)-1]
 		p.queue = p.queue[:len(p.queue)-1]
 		p.follow(d)
+	}
+
+	for field, standIn := range p.standIns {
+		if !p.kept[field] {
+			field.Type = standIn
+		}
 	}
 
 	var imports []string
@@ -46,7 +53,7 @@ func Prune(files []*ast.File, packageName func(importPath string) string) []stri
 	return slices.Compact(imports)
 }
 
-// A declaration is a function, a type, a variable specification or a whole group of constants.
+// A declaration is a function, a type, a variable specification, a whole group of constants or a private field.
 type declaration struct {
 	node       ast.Node
 	qualifiers map[string]bool // the x of each x.y that its file still has
@@ -54,6 +61,8 @@ type declaration struct {
 }
 
 type pruner struct {
+	fields    bool
+	standIns  map[*ast.Field]ast.Expr
 	waiting   map[string][]*declaration // by unexported name
 	mentioned map[string]bool
 	kept      map[ast.Node]bool
@@ -136,6 +145,13 @@ func (p *pruner) follow(d *declaration) {
 					p.mention(name.Name)
 				}
 			}
+		case *ast.StructType:
+			for _, field := range node.Fields.List {
+				if !p.putOff(field, d.qualifiers) {
+					visit(field)
+				}
+			}
+			return false
 		case *ast.Field: // the names of fields and parameters refer to nothing
 			ast.Inspect(node.Type, visit)
 			return false
@@ -143,6 +159,19 @@ func (p *pruner) follow(d *declaration) {
 		return true
 	}
 	ast.Inspect(d.node, visit)
+}
+
+// putOff makes a private field wait for the mention of one of its names, and reports whether it does.
+func (p *pruner) putOff(field *ast.Field, qualifiers map[string]bool) bool {
+	standIn := standInFor(field)
+	if !p.fields || standIn == nil || slices.ContainsFunc(field.Names, func(name *ast.Ident) bool { return p.mentioned[name.Name] }) {
+		return false
+	}
+	p.standIns[field] = standIn
+	for _, name := range field.Names {
+		p.waiting[name.Name] = append(p.waiting[name.Name], &declaration{node: field, qualifiers: qualifiers, missing: 1})
+	}
+	return true
 }
 
 func (p *pruner) mention(name string) {

@@ -6,7 +6,12 @@ import "bytes"
 
 // Skim empties the function bodies and composite literals of a Go file and removes its comments.
 // No declaration changes its type, value, line or column. It overwrites src.
-func Skim(src []byte) []byte {
+func Skim(src []byte) []byte { return skim(src, true) }
+
+// Compact is Skim without the blank lines that keep the declarations in their places.
+func Compact(src []byte) []byte { return skim(src, false) }
+
+func skim(src []byte, keepPlaces bool) []byte {
 	out := src[:0] // never overtakes the reader
 	depth := 0     // of the brackets and braces that were kept
 	// A literal of type [...]T takes its length from its elements. These are the depths at which
@@ -27,6 +32,8 @@ func Skim(src []byte) []byte {
 			if end > i+1 {
 				if src[i+1] == '*' {
 					out = appendBlank(out, src[i:end])
+				} else if kept := bytes.TrimRight(out, " \t"); !keepPlaces && bytes.HasSuffix(kept, []byte("\n")) {
+					out = kept[:len(kept)-1]
 				}
 				i = end
 				continue
@@ -47,7 +54,9 @@ func Skim(src []byte) []byte {
 				counted = counted[:n-1]
 			default:
 				end = closingBrace(src, end)
-				out = appendBlank(append(out, '{'), src[i+1:end])
+				if out = append(out, '{'); keepPlaces {
+					out = appendBlank(out, src[i+1:end])
+				}
 				depth++
 				i = end
 				continue
