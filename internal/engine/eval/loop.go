@@ -101,6 +101,9 @@ func (m *Machine) rangeOver(n *ir.Node, operand Value) {
 			m.rangeOverSlice(v, turn, unknownTurns)
 		}
 	case *Map:
+		if m.rangeOverAttachments(v, turn) {
+			break
+		}
 		var cutoff *limit.Cutoff
 		watch := m.watchIdling(len(v.entries))
 		open := m.Entries(v, func(key *Const, value Value) {

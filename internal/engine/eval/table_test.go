@@ -42,6 +42,12 @@ func TestTablesOfTools(t *testing.T) {
 			Main: "b, name := newBelt(), time.Now().String()\nb.groups[name] = find(name)" + mount,
 		},
 		{
+			Says: "a map may have the declarations as its keys",
+			Main: `s, a, b := server.NewMCPServer("demo", "1"), mcp.NewTool("a"), mcp.NewTool("a")
+				for tool, handler := range map[*mcp.Tool]server.ToolHandlerFunc{&a: nil, &b: nil} { s.AddTool(*tool, handler) }`,
+			Finds: []string{"OP310"}, Check: gaps(0),
+		},
+		{
 			Says:  "a callback that holds the table is followed, and so does not open it",
 			Decls: decls, Check: gaps(0),
 			Main: `b := newBelt()
