@@ -80,12 +80,12 @@ func TestExamples(t *testing.T) {
 	want := map[string][]string{}
 	for _, r := range analyzers.Rules() {
 		if r.Bad != "" {
-			cfg.Overlay[filepath.Join(dir, "examples", r.Code+"bad", "main.go")] = program(r.Bad)
-			cfg.Overlay[filepath.Join(dir, "examples", r.Code+"good", "main.go")] = program(r.Good)
+			cfg.Overlay[filepath.Join(dir, "rules", r.Code+"bad", "main.go")] = program(r.Bad)
+			cfg.Overlay[filepath.Join(dir, "rules", r.Code+"good", "main.go")] = program(r.Good)
 			want[r.Code+"bad"], want[r.Code+"good"] = []string{r.Code}, nil
 		}
 	}
-	loaded, err := packages.Load(cfg, "./examples/...")
+	loaded, err := packages.Load(cfg, "./rules/...")
 	if err != nil || packages.PrintErrors(loaded) > 0 || len(loaded) != len(want) {
 		t.Fatalf("loaded %d of %d examples: %v", len(loaded), len(want), err)
 	}
