@@ -146,6 +146,8 @@ type FlagSet struct {
 	Reached bool
 	// Intake is what the program reads after it has parsed with the set by itself, or nil if that is not known.
 	Intake *Intake
+	// Overrun is about the words that it leaves, if the program parses with the set by itself.
+	Overrun *Overrun
 	// Exposed is set when code that may run at any time can read all of its flags, and those of the commands below its owner.
 	Exposed bool
 	// FlagsFirst and UnknownFlags are as in Contract, for whichever command parses with the set.

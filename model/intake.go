@@ -30,8 +30,12 @@ type Requirement struct {
 type Intake struct {
 	// All is set when it may read any flag that it can reach.
 	All bool
+	// Counts is set when it asks how many flags were given. That reads the switches, which may be there for nothing else.
+	Counts bool
 	// Idle is set for a command that has no code, or only shows a notice.
 	Idle bool
+	// Sealed is set when commands below that are not known can read no more than it does.
+	Sealed bool
 	// Skipped is code that cannot run, and may in another build.
 	Skipped []*ir.Node
 	// Names and Values hold the flags that it reads by name, and through a lookup.
@@ -60,7 +64,7 @@ func (in *Intake) Asks(entry Entry) bool {
 }
 
 func (in *Intake) asks(entry Entry) bool {
-	if in.All || in.Values[entry.Value] || in.Names[entry.Key] || in.Names[entry.Name.Text] {
+	if in.All || in.Counts && entry.Type == "bool" || in.Values[entry.Value] || in.Names[entry.Key] || in.Names[entry.Name.Text] {
 		return true
 	}
 	for _, name := range entry.Aliases {

@@ -24,6 +24,8 @@ type Model struct {
 	Projections []*Projection
 	// AnyTime is what code reads of flags whichever command runs.
 	AnyTime *Intake
+	// ReadsFlags is set when the program is seen to read the value of some flag.
+	ReadsFlags bool
 	// Bindings tie the keys of viper to flags, and KeyReads are keys that the program asks viper for.
 	Bindings []Binding
 	KeyReads []Name
@@ -87,6 +89,14 @@ func (n Name) Is(text string) bool { return n.Known && n.Text == text }
 
 // Given reports whether the name is known and not empty.
 func (n Name) Given() bool { return n.Known && n.Text != "" }
+
+// After returns the name with a prefix before it.
+func (n Name) After(prefix Name) Name {
+	if !prefix.Is("") {
+		n.Text, n.Known, n.Literal = prefix.Text+n.Text, prefix.Known && n.Known, false
+	}
+	return n
+}
 
 // Claim tells whether a command or tool is put to any use.
 type Claim struct {

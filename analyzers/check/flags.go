@@ -67,7 +67,8 @@ func (in Input) Intakes() []*model.Intake {
 func IntakesBelow(c *model.Command) (all []*model.Intake) {
 	seen := map[*model.Command]bool{c: true}
 	for next := []*model.Command{c}; len(next) > 0; next = next[1:] {
-		if all = append(all, next[0].Intake); len(next[0].ChildrenOpen) > 0 || exposed(next[0]) || next[0].Mount != nil {
+		in := next[0].Intake
+		if all = append(all, in); in == nil || len(next[0].ChildrenOpen) > 0 && !in.Sealed || exposed(next[0]) || next[0].Mount != nil {
 			return append(all, nil)
 		}
 		for _, link := range next[0].Children {

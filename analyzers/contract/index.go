@@ -2,10 +2,12 @@ package contract
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/finding"
 	"github.com/opvet/opvet/internal/rule"
+	"github.com/opvet/opvet/model"
 )
 
 func linkCommand(validator string) string {
@@ -22,22 +24,28 @@ var argsIndex = &check.Rule{
 		Code: "OP212", Name: "args-index", Severity: finding.Error,
 		Summary: "a command indexes or slices its arguments beyond what its validator and its own checks guarantee",
 		Doc: "A user who gives too few arguments gets a panic in place of the usage. Set `Args`, or check the length first. A cobra command without `Args` accepts any number.\n\n" +
-			"Nothing is reported once the arguments have reached code that is not followed, which may have checked them.",
+			"It also covers `Args()` of `flag`, pflag and urfave/cli, and the words that ff, go-flags and hashicorp/cli hand to a command. " +
+			"Nothing is reported once the arguments have reached code that is not followed, which may have checked them, nor after a test of their number that calls such code.",
 		Bad: linkCommand("RangeArgs(1, 2)"), Good: linkCommand("ExactArgs(2)"),
 	},
 	Run: func(p *check.Pass) {
-		for _, c := range p.Commands {
-			// Until the tree runs, other code may give the command a validator.
-			lineage := c.Lineage()
-			if c.Overrun == nil || !lineage[len(lineage)-1].Executed || len(c.Local.Open) > 0 {
-				continue
-			}
+		report := func(who, subject string, overrun *model.Overrun, context ...check.Party) {
 			p.Report(check.Report{
-				Message: fmt.Sprintf("%q needs %s here, but accepts %s; running it so panics", c.Path(), arguments(c.Overrun.Needs), arguments(c.Overrun.Given)),
-				Subject: c.Name.Text,
-				Parties: []check.Party{{Role: "indexed here", Place: c.Overrun.Place}},
-				Context: []check.Party{{Role: "the validator", Place: c.Args.Place}, {Role: "the command", Place: c.Name.Place}},
+				Message: fmt.Sprintf("%s needs %s here, but accepts %s; running it so panics", who, arguments(overrun.Needs), arguments(overrun.Given)),
+				Subject: subject, Parties: []check.Party{{Role: "indexed here", Place: overrun.Place}}, Context: context,
 			})
+		}
+		for _, c := range p.Commands {
+			// Until the tree runs, other code may give the command a validator. A program that edits the words may see to their number.
+			lineage := c.Lineage()
+			if root := lineage[len(lineage)-1]; c.Overrun != nil && root.Executed && len(c.Local.Open) == 0 && (!root.Rewritten || len(lineage) > 1) {
+				report(strconv.Quote(c.Path()), c.Name.Text, c.Overrun, check.Party{Role: "the validator", Place: c.Args.Place}, check.Party{Role: "the command", Place: c.Name.Place})
+			}
+		}
+		for _, set := range p.FlagSets {
+			if set.Overrun != nil && len(set.Open) == 0 {
+				report("the program", set.Name, set.Overrun)
+			}
 		}
 	},
 }

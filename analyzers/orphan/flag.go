@@ -34,7 +34,7 @@ var flagUnread = &check.Rule{
 		Summary: "a command accepts a flag whose value nothing can read while that command runs",
 		Doc: "The flag is in the help and is accepted, and passing it changes nothing. Read it or delete it. To keep it for old scripts, mark it as deprecated or hidden.\n\n" +
 			"A flag is read by its name, through its variable, or through a key of viper that it is bound to. A value that is encoded, reflected on or handed to code that is not followed counts as read, " +
-			"and so does a flag that any command below its own reads. It applies to the programs of `flag`, pflag, cobra and urfave/cli, if they read any flag at all.\n\n" +
+			"and so does a flag that any command below its own reads. It applies to programs that read any flag at all.\n\n" +
 			"Where commands share a definition, one that ignores it is reported unless most of them do, a command above it has the flag too, or it ignores several such flags, as one does that takes a whole group for the sake of a few. " +
 			"[Unread inputs](docs/unread.md) has the details.",
 		Bad: waitCommand("60"), Good: waitCommand("seconds"),
@@ -53,7 +53,7 @@ var flagUnread = &check.Rule{
 			}
 		}
 		// A program that reads none of its flags is a sketch, or reads them in a way that opvet does not know.
-		if len(readAt)+len(p.KeyReads) == 0 || len(unread) == 0 {
+		if !p.ReadsFlags && len(p.KeyReads) == 0 || len(unread) == 0 {
 			return
 		}
 		words := wordsLookedFor(p.Program)
@@ -80,7 +80,7 @@ func meantToBeIdle(in check.Input) bool {
 	// The flags of a command without code, or of a group of such commands, wait for that code.
 	intakes := in.Intakes()
 	sketch := intakes[0].Idle || len(intakes) > 1 && in.Command.Runnable == model.No && !slices.ContainsFunc(intakes[1:], func(below *model.Intake) bool { return !below.Idle })
-	return sketch || in.Hidden != model.No || !in.Deprecated.Is("") || confirms || !in.Usage.Known || saysIdle().MatchString(in.Usage.Text) ||
+	return sketch || len(in.Choices) == 1 || in.Hidden != model.No || !in.Deprecated.Is("") || confirms || !in.Usage.Known || saysIdle().MatchString(in.Usage.Text) ||
 		in.Name.Text == "help" || slices.Contains(in.Set.Dialect.Automatic, in.Name.Text) || in.Command != nil && in.Command.RawArgs != model.No
 }
 

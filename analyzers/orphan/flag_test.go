@@ -40,6 +40,16 @@ func TestUnreadVariables(t *testing.T) {
 			Main: withOptions(`o.show(); slices.SortFunc(os.Environ(), func(_, _ string) int { n, _ := cmd.Flags().GetString("b"); return len(n) })`)},
 		{Says: "or on another platform", Decls: options + `func b(cmd *cobra.Command) { fmt.Println(cmd.Flags().GetString("b")) }`, Main: withOptions(`o.show(); if os.PathSeparator == 0 { b(cmd) }`)},
 		{Says: "code that cannot run hides no other flag", Decls: options, Main: withOptions(`o.show(); if os.PathSeparator == 0 { _ = cmd.Help() }`), Finds: unreadB},
+		{Says: "a visit that asks only for types reads no flag", Decls: options, Finds: unreadB,
+			Main: withOptions(`o.show(); n := 0; cmd.Flags().Visit(func(f *pflag.Flag) { if f.Value.Type() != "bool" { n++ } }); fmt.Println(n)`)},
+		{Says: "counting them reads none that has a value", Decls: options, Main: withOptions(`o.show(); fmt.Println(cmd.Flags().NFlag())`), Finds: unreadB},
+		{Says: "a visit that takes names may", Decls: options, Main: withOptions(`o.show(); cmd.Flags().Visit(func(f *pflag.Flag) { fmt.Println(f.Name) })`)},
+		{Says: "a manual that is written before parsing reads none", Decls: options + `func manual(c *cobra.Command) { fmt.Println(c.Flags().FlagUsages()) }`, Finds: unreadB,
+			Main: strings.Replace(withOptions(`o.show()`), "_ = cmd.Execute()", "manual(cmd); _ = cmd.Execute()", 1)},
+		{Says: "one that is written afterwards may", Decls: options + `func manual(c *cobra.Command) { c.Flags().VisitAll(func(f *pflag.Flag) { fmt.Println(f.Value.String()) }) }`,
+			Main: withOptions(`o.show()`) + "; manual(cmd)"},
+		{Says: "a capacity is a read", Decls: options, Main: withOptions(`o.show(); fmt.Println(make(chan int, len(o.B)+1))`)},
+		{Says: "so is the choice of a channel", Decls: options + "var queues map[string]chan int", Main: withOptions(`o.show(); queues[o.B] <- 1`)},
 		{Says: "main may read it afterwards", Decls: options, Main: withOptions(`o.show()`) + "\nfmt.Println(o.B)"},
 		{Says: "or in a deferred call", Decls: options, Main: `o := &options{}
 			defer func() { fmt.Println(o.B) }()` + withOptions(`o.show()`)[len("o := &options{}"):]},
@@ -57,7 +67,7 @@ func TestUnreadVariables(t *testing.T) {
 		{Says: "one that picks it by a flag does work", Decls: options, Main: withOptions(`if o.A == "" { fmt.Println("none") }`), Finds: unreadB},
 		{Says: "help that is not known may say that the flag is idle", Decls: options, Main: strings.Replace(withOptions(`o.show()`), `"b", "", ""`, `"b", "", os.Getenv("HELP")`, 1)},
 		{Says: "a program that reads no flag is a sketch", Decls: options, Main: withOptions(`fmt.Println()`)},
-	})
+	}, library.Pflag)
 }
 
 func TestUnreadSwitches(t *testing.T) {
@@ -72,6 +82,12 @@ func TestUnreadSwitches(t *testing.T) {
 		_ = cmd.MarkFlagRequired("yes")
 		_ = cmd.Execute()`,
 		Finds: []string{`OP104 --quiet of "app"`},
+	}, {
+		Says: "nor does one that may be there to be counted",
+		Main: `cmd := &cobra.Command{Use: "app", Run: func(cmd *cobra.Command, _ []string) { fmt.Println(cmd.Flags().NFlag(), cmd.Flags().Changed("name")) }}
+		cmd.Flags().String("name", "", "")
+		cmd.Flags().Bool("auto", false, "")
+		_ = cmd.Execute()`,
 	}})
 }
 

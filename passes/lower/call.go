@@ -177,12 +177,12 @@ func (f *function) builtin(name string, e *ast.CallExpr) *ir.Node {
 	case "make":
 		switch t := core(f.Info.TypeOf(e.Args[0])).(type) {
 		case *types.Map:
-			return &ir.Node{Op: ir.MapLit, Pos: n.Pos}
+			return f.sized(&ir.Node{Op: ir.MapLit, Pos: n.Pos}, e.Args[1:]...)
 		case *types.Slice:
 			n.Kids = append(n.Kids, f.zero(t.Elem(), e.Pos()), f.expr(e.Args[1]))
-			return n
+			return f.sized(n, e.Args[2:]...)
 		}
-		return unknown()
+		return f.sized(unknown(), e.Args[1:]...)
 	case "append":
 		slice, ok := core(f.Info.TypeOf(e)).(*types.Slice)
 		if !ok || e.Ellipsis.IsValid() {
@@ -202,6 +202,18 @@ func (f *function) builtin(name string, e *ast.CallExpr) *ir.Node {
 	}
 	n.Kids = append(n.Kids, f.exprs(e.Args)...)
 	return n
+}
+
+// sized puts the capacity of what n makes before n. Its value is of no interest, but it may read a flag,
+// unless it is a constant or a length. It may be nil.
+func (f *function) sized(n *ir.Node, capacity ...ast.Expr) *ir.Node {
+	if len(capacity) == 0 || capacity[0] == nil || f.Info.Types[capacity[0]].Value != nil {
+		return n
+	}
+	if call, ok := capacity[0].(*ast.CallExpr); ok && f.isLen(call) {
+		return n
+	}
+	return node(ir.Seq, block(f.expr(capacity[0])), n)
 }
 
 func (p *pkg) hasCall(e ast.Expr) bool {

@@ -158,6 +158,7 @@ func (f *function) methodSet(named *types.Named) *ir.Node {
 			f.touchingMethods(field.Type())
 		}
 	}
+	f.grammarMethods(named)
 	return code
 }
 

@@ -22,6 +22,7 @@ func (f *function) value(e ast.Expr, to types.Type) *ir.Node {
 	out := f.convert(n, from, to)
 	if out.Op == ir.Box && (specimen(n) || grammar(from) || kindOf(from) == reflect.Func && f.fromLibrary(from)) {
 		f.inspected(from)
+		f.grammarMethods(from)
 	}
 	return out
 }
@@ -82,7 +83,7 @@ func (f *function) expr(e ast.Expr) *ir.Node {
 	case *ast.IndexExpr:
 		return f.index(e)
 	case *ast.SliceExpr:
-		return node(ir.Reslice, f.expr(e.X), f.optional(e.Low), f.optional(e.High))
+		return f.sized(node(ir.Reslice, f.expr(e.X), f.optional(e.Low), f.optional(e.High)), e.Max)
 	case *ast.TypeAssertExpr:
 		return f.assert(f.expr(e.X), f.Info.TypeOf(e.Type), e.Lparen)
 	case *ast.UnaryExpr:

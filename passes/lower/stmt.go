@@ -51,7 +51,7 @@ func (f *function) stmt(s ast.Stmt, name string) *ir.Node {
 		}
 		return node(ir.Defer, call)
 	case *ast.SendStmt:
-		return unknown(f.value(s.Value, types.Universe.Lookup("any").Type()))
+		return unknown(f.expr(s.Chan), f.value(s.Value, types.Universe.Lookup("any").Type()))
 	case *ast.DeclStmt:
 		return f.variables(s.Decl.(*ast.GenDecl))
 	case *ast.AssignStmt:

@@ -316,6 +316,25 @@ func (f *function) methods(t types.Type) {
 	}
 }
 
+// grammarMethods is methods for a grammar and its fields, since its library calls theirs.
+func (f *function) grammarMethods(t types.Type) {
+	if ptr, ok := t.(*types.Pointer); ok {
+		t = ptr.Elem()
+	}
+	s, ok := t.Underlying().(*types.Struct)
+	if !ok || !grammar(t) {
+		return
+	}
+	f.methods(t)
+	for field := range s.Fields() {
+		if namedBase(field.Type()) == nil {
+			f.grammarMethods(field.Type())
+		} else if field.Exported() {
+			f.methods(field.Type())
+		}
+	}
+}
+
 // touchingMethods is methods for the types that have a method that touches a library.
 func (f *function) touchingMethods(t types.Type) {
 	if named := namedBase(t); named != nil && f.usageOf(ir.MethodsOf(f.symbol(named.Obj())))&ir.Touches != 0 {

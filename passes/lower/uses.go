@@ -107,8 +107,11 @@ func (u *useFinder) walk(n *ir.Node, within string) {
 	}
 }
 
-// isVariable reports whether n is a variable whose uses are wanted, a field of one, or the address of either.
+// isVariable reports whether n is a variable whose uses are wanted, a field of one, or the address of either, perhaps in an interface.
 func (u *useFinder) isVariable(n *ir.Node) bool {
+	if n.Op == ir.Box {
+		n = n.Kids[0]
+	}
 	if n.Op == ir.Addr {
 		n = n.Kids[0]
 	}

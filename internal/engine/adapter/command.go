@@ -7,6 +7,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/model"
@@ -40,6 +41,32 @@ func (e *Env) NewCommand(d *model.Dialect, place model.Place, parent *model.Comm
 	return c
 }
 
+// Execute tells that the program has root parse words, which are nil if the library takes the user's by itself.
+func (e *Env) Execute(root *model.Command, words eval.Value) {
+	if !root.Executed {
+		root.Executed, root.Claimed, root.Mounted, root.Nested, root.Runs = true, true, true, e.Parsed, logic.False
+	}
+	if name := e.RootName(root.Name); !root.Name.Is(name.Text) {
+		root.Name = name
+	}
+	root.Runs = e.Logic.Or(root.Runs, e.Guard)
+	root.Rewritten = root.Rewritten || words != nil && e.Rewrites(words)
+}
+
+// CountPositionals makes c accept the arguments that its Positionals take, and no others.
+func (e *Env) CountPositionals(c *model.Command) {
+	c.Args = model.Arity{Max: len(c.Positionals)}
+	for i, p := range c.Positionals {
+		c.Args.Partial = c.Args.Partial || !e.Logic.Assures(c.When, p.When)
+		if p.Required && len(p.Env) == 0 && !c.Args.Partial {
+			c.Args.Min = i + 1
+		}
+		if p.Repeated {
+			c.Args.Max = model.Unlimited
+		}
+	}
+}
+
 // AddFlag makes flag a member of set on the current paths.
 func (e *Env) AddFlag(set *model.FlagSet, flag *model.Flag) {
 	set.Entries = append(set.Entries, model.Entry{Flag: flag, Moment: e.Now(), Given: e.Given, Key: flag.Name.Text})
@@ -69,4 +96,12 @@ func (e *Env) Handle(f func()) {
 	e.Parsed = true
 	e.Under(e.Logic.Atom(logic.Free), func() { e.Isolated(f) })
 	e.Parsed = parsed
+}
+
+// Method returns the model of a method, which calls f with the tag of each struct that the receiver may point to.
+// One of type t that has no tag gets that which adopt makes; see eval.Object.
+func Method[T eval.Tag](t *ir.Type, adopt func(known bool) T, f func(T, *eval.Call) eval.Value) eval.Intrinsic {
+	return func(c *eval.Call) eval.Value {
+		return eval.Object(c.Machine, c.Args[0], t, adopt, func(tag T, _ *eval.Ptr) eval.Value { return c.OrUnknown(f(tag, c)) })
+	}
 }

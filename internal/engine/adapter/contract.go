@@ -29,6 +29,15 @@ func (e *Env) On(v eval.Value) model.Truth {
 	}))
 }
 
+// IsSet tells if v, which may be nil, is not.
+func (e *Env) IsSet(v eval.Value) model.Truth { return e.Whether(e.Equal(v, eval.Nil{}).Not()) }
+
+// FieldOf returns a field of the struct that ptr points to. One that was never set is Nil.
+func (e *Env) FieldOf(ptr eval.Value, name string) eval.Value { return e.Field(e.Load(ptr), name, nil) }
+
+// TextOf is FieldOf for a string.
+func (e *Env) TextOf(ptr eval.Value, field string) model.Name { return e.Name(e.FieldOf(ptr, field)) }
+
 // NonEmpty tells if the string v has any text. A variable that the linker may set is taken to keep some, if it has some.
 func (e *Env) NonEmpty(v eval.Value) model.Truth {
 	return e.Whether(e.Holds(v, func(v eval.Value) logic.Guard {

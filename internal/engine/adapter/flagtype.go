@@ -3,6 +3,7 @@ package adapter
 import (
 	"reflect"
 	"regexp"
+	"strings"
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
@@ -67,11 +68,13 @@ func (e *Env) Letter(v eval.Value) model.Name {
 }
 
 // FlagWith returns a flag of a library in which either spelling may be missing. Without a long one, it goes by its letter.
+// Its variable is not told from others.
 func FlagWith(long, short model.Name, flagType string) *model.Flag {
 	flag := model.NewFlag(long, flagType)
 	if flag.Short = short; long.Is("") {
 		flag.Name, flag.Short, flag.Letters = short, model.NoText, []model.Name{short}
 	}
+	flag.Target = model.UnknownTarget
 	return flag
 }
 
@@ -85,9 +88,37 @@ func (e *Env) SetChoices(flag *model.Flag, list eval.Value) {
 	}
 }
 
-// Input returns a pointer to what the user passes.
-func Input() eval.Value {
-	variable := eval.Free()
-	variable.NonZero = true
-	return variable
+// EnvName returns the environment variable that a library makes of a name: in upper case, with an underscore for each match of separators.
+func EnvName(name model.Name, separators *regexp.Regexp) model.Name {
+	return model.Name{Text: strings.ToUpper(separators.ReplaceAllString(name.Text, "_")), Known: name.Known, Place: name.Place}
+}
+
+// Setting is whether what a call sets applies wherever the thing that it is set on is there.
+type Setting bool
+
+// Sets returns the Setting of the current call, for a thing that is there when born holds.
+func (e *Env) Sets(born model.Guard) Setting { return Setting(e.Logic.Assures(born, e.Guard)) }
+
+// On returns whether a switch is on that the call turns on.
+func (s Setting) On() model.Truth {
+	if s {
+		return model.Yes
+	}
+	return model.Unsure
+}
+
+// To returns what is known of a text that the call sets to name.
+func (s Setting) To(name model.Name) model.Name {
+	if !s {
+		return model.Name{Place: name.Place}
+	}
+	return name
+}
+
+// AllNames returns the strings of a slice, or one unknown name if they are not all known.
+func (e *Env) AllNames(list eval.Value) []model.Name {
+	if names, all := e.Names(list); all {
+		return names
+	}
+	return []model.Name{{}}
 }

@@ -65,6 +65,9 @@ func (d dispatch) Compared(other eval.Value, at ir.Loc) {
 		chooses = d.whole
 	}
 	if _, constant := other.(*eval.Const); chooses {
+		if d.whole {
+			d.env.peek()
+		}
 		d.env.consulted = d.env.consulted || !constant && !d.env.Parsed
 		d.found(model.Place{At: at}, "the program chooses what to do from its arguments by itself, without a library that opvet models")
 	}
@@ -73,6 +76,7 @@ func (d dispatch) Compared(other eval.Value, at ir.Loc) {
 // Passed implements eval.Watcher.
 func (d dispatch) Passed(sym string) {
 	if path, _ := ir.SplitSymbol(sym); d.whole && path != "" {
+		d.env.peek()
 		d.env.consulted = d.env.consulted || !d.env.Parsed
 		d.found(d.env.Here(), "the program's arguments go to "+path+", which opvet does not model")
 	}

@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/eval"
@@ -17,6 +18,9 @@ type intakes struct {
 	variables map[*model.FlagValue]func() *eval.Unknown
 	anyTime   *eval.Reading
 	skipped   map[*ir.Node]*model.Intake // the last that each was added to
+
+	peeked   bool       // see peek
+	leftOver *eval.List // the last that LeftOver has returned
 }
 
 // Running returns the intake of the command whose hooks are running, or nil if the current code may run at any time.
@@ -34,6 +38,9 @@ func (e *Env) Intake() *model.Intake {
 	}
 	return e.Model.AnyTime
 }
+
+// TakeName tells that the current code reads the flag that has a name.
+func (e *Env) TakeName(name string) { e.Intake().Names[name], e.Model.ReadsFlags = true, true }
 
 // TakeAll tells that the command that is running may read any of its flags. It reports false if none is running.
 func (e *Env) TakeAll() bool {
@@ -67,6 +74,34 @@ func (e *Env) Watch(flag *model.Flag, variable func() *eval.Unknown) {
 	}
 }
 
+// BindFlag tells that a flag sets what variable points to, and that the program has no other way to its value.
+func (e *Env) BindFlag(flag *model.Flag, variable eval.Value) {
+	e.Bind(variable)
+	e.Watch(flag, func() *eval.Unknown { return e.Bound(variable) })
+}
+
+// NewVariable returns the result of the current call: a pointer to what the user passes for a flag, which may be nil.
+// The flag is watched if the program drops the pointer, or keeps it in a package-level variable.
+func (e *Env) NewVariable(flag *model.Flag) eval.Value {
+	result := eval.Free()
+	switch holder := e.Trace.At.Decl; {
+	case flag == nil:
+	case e.Trace.Discarded:
+		e.Watch(flag, nil)
+	case holder != nil && holder.Kind == ir.VarDecl && !e.Parsed:
+		e.Watch(flag, func() *eval.Unknown {
+			if e.Variable(holder.Sym) == result {
+				return result
+			}
+			return nil
+		})
+	default: // Go demands a use of it
+		e.Model.ReadsFlags = true
+	}
+	result.NonZero = true
+	return result
+}
+
 // Judges reports whether all the code that may read flags is in sight: that of a program, before it has parsed a command line.
 func (e *Env) Judges() bool { return e.InProgram && !e.Parsed }
 
@@ -82,8 +117,22 @@ func (e *Env) BeforeParsing() {
 	r.Variables()
 	e.intakes.anyTime = r
 	for value, variable := range e.intakes.variables {
+		// A later flag may have given the variable another value, of which an earlier parse's readers are not told.
 		u := variable()
-		e.Model.AnyTime.Variables[value] = model.VariableUse{Ignored: u != nil && !r.Reads(u), Kept: u != nil && !r.Stores(u)}
+		e.Model.ReadsFlags = e.Model.ReadsFlags || r.Names(u)
+		earlier, again := e.Model.AnyTime.Variables[value]
+		e.Model.AnyTime.Variables[value] = model.VariableUse{
+			Ignored: u != nil && !r.Reads(u) && (earlier.Ignored || !again), Kept: u != nil && !r.Stores(u) && (earlier.Kept || !again),
+		}
+	}
+}
+
+// ParseAlone works out which flags are read of a set that the program is about to parse with, and that is no command's.
+func (e *Env) ParseAlone(set *model.FlagSet) {
+	e.BeforeParsing()
+	// The hooks of commands are out of the sight of the code that parses a set by itself.
+	if e.Judges() && set.Owner == nil && !slices.ContainsFunc(e.Model.Commands, func(c *model.Command) bool { return c.Reached }) {
+		set.Intake = e.Model.AnyTime
 	}
 }
 
@@ -102,8 +151,23 @@ func (e *Env) During(in *model.Intake, f func()) (taken []eval.Value) {
 	return taken
 }
 
+// ReadingAfter returns a reading that includes another or, if that is nil, the code that may run at any time.
+func (e *Env) ReadingAfter(other *eval.Reading) *eval.Reading {
+	return e.NewReading(cmp.Or(other, e.intakes.anyTime))
+}
+
 // ReadVariables records in an intake what hooks do with the variables of the flags in sets.
 func (e *Env) ReadVariables(in *model.Intake, hooks []eval.Value, sets ...*model.FlagSet) {
+	e.TakeVariables(in, func() *eval.Reading {
+		r := e.ReadingAfter(nil)
+		r.Use(hooks...)
+		r.Variables()
+		return r
+	}, sets...)
+}
+
+// TakeVariables is ReadVariables for the code that read goes through, which is called only if there is a need.
+func (e *Env) TakeVariables(in *model.Intake, read func() *eval.Reading, sets ...*model.FlagSet) {
 	var r *eval.Reading
 	for _, set := range sets {
 		for _, entry := range set.Entries {
@@ -112,11 +176,10 @@ func (e *Env) ReadVariables(in *model.Intake, hooks []eval.Value, sets ...*model
 				continue
 			}
 			if r == nil {
-				r = e.NewReading(e.intakes.anyTime)
-				r.Use(hooks...)
-				r.Variables()
+				r = read()
 			}
 			if u := e.intakes.variables[entry.Value](); u != nil {
+				e.Model.ReadsFlags = e.Model.ReadsFlags || r.Names(u)
 				in.Variables[entry.Value] = model.VariableUse{Ignored: !r.Reads(u), Kept: !r.Stores(u)}
 			}
 		}

@@ -13,6 +13,7 @@ type rootState struct {
 	began, end int           // steps
 	cutoff     *limit.Cutoff // set once the steps have run out
 	repeats    map[*ir.Node]repeats
+	list       *List // the user's arguments, if it has been given them
 }
 
 // allowance is the step and the atom at which the helper that is running must wind up.

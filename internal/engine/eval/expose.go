@@ -29,6 +29,8 @@ type Exposure struct {
 	Holder  *ir.Decl      // the declaration that publishes it
 	Cutoff  *limit.Cutoff // why the other code is not followed, if a limit is the reason
 	Skipped bool          // the other code cannot run here, and OnSkip has been told of it
+	Shown   bool          // the other code only shows what is declared, at once
+	Watched bool          // the other code is a library's, whose adapter tells what it reads of data
 
 	// overlooked is set when the code would have been followed, had it been seen to get an adapter's value.
 	overlooked bool
@@ -77,7 +79,7 @@ func (m *Machine) Expose(how Exposure, values ...Value) {
 		m.exposure.last++
 		m.exposure.stamps[Published] = m.exposure.last
 	}
-	if !m.Parsed && (how.How != Modified || m.inspecting) {
+	if !m.Parsed && !how.Watched && (how.How != Modified || m.inspecting) {
 		m.Share(values...)
 	}
 	w := exposer{Machine: m, Exposure: how, stamp: m.exposure.stamps[how.How]}
@@ -225,6 +227,9 @@ func (w *exposer) function(fn Value, change bool) {
 			w.visit(v, change)
 		}
 	case *Func:
+		if w.Watched && !w.Parsed {
+			w.Share(fn) // what holds it is about to forget it
+		}
 		if d := w.declOf(fn); d == nil || !d.Has(ir.Touches) || !w.calls() || !w.schedule(fn, d.Code()) {
 			w.visit(fn.Recv, change)
 		}

@@ -28,7 +28,7 @@ func (m *Machine) enter(c callee, args []Value, results int) Value {
 		return m.pass(c, args, results, Exposure{How: Escaped, overlooked: true})
 	}
 	if _, declared := c.fn.(*Func); declared && !relevant && !m.Parsed && onlyInspects(c.decl) && !slices.ContainsFunc(c.code.T.Results, plain) {
-		m.Expose(Exposure{How: Used}, args...) // it shows them, as the writer of a manual does, and tells its caller nothing
+		m.Expose(Exposure{How: Used, Shown: true}, args...) // it shows them, as the writer of a manual does, and tells its caller nothing
 		return m.pass(c, args, results, Exposure{How: Modified})
 	}
 	if m.onlyDescribes(c, args) {

@@ -84,7 +84,6 @@ type Machine struct {
 	exposure      exposureState
 	shared        []Value     // see Share
 	closures      *[]*Closure // see Wholly
-	list          *List       // the newest
 
 	later     []func()
 	finished  logic.Guard // the paths on which the code that left them came to its end

@@ -17,6 +17,7 @@ type Reading struct {
 	base           *Reading // what it has read is not looked at again
 	used           map[Value]bool
 	stored, parted map[*Unknown]bool
+	named          map[*Unknown]bool // see Names
 	walked         map[walk]bool
 	pointers       map[Value]*Ptr
 	ran            map[string]bool // by ir.HookName
@@ -34,7 +35,7 @@ type walk struct {
 func (m *Machine) NewReading(base *Reading) *Reading {
 	return &Reading{
 		m: m, base: base, used: map[Value]bool{}, stored: map[*Unknown]bool{}, parted: map[*Unknown]bool{},
-		walked: map[walk]bool{}, pointers: map[Value]*Ptr{}, ran: map[string]bool{},
+		named: map[*Unknown]bool{}, walked: map[walk]bool{}, pointers: map[Value]*Ptr{}, ran: map[string]bool{},
 	}
 }
 
@@ -79,6 +80,17 @@ func (r *Reading) Reads(u *Unknown, path ...string) bool {
 		}
 	}
 	return r.has(u) || len(path) > 0 && r.parted[u]
+}
+
+// Names reports whether the code surely has an expression that reads u, as opposed to something that leads to it.
+func (r *Reading) Names(u *Unknown) bool { return r.named[u] }
+
+// useNamed is Use for the value of an expression.
+func (r *Reading) useNamed(v Value) {
+	if u, ok := v.(*Unknown); ok {
+		r.named[u] = true
+	}
+	r.Use(v)
 }
 
 // Stores reports whether the code may assign to the variable that holds u.
@@ -156,7 +168,7 @@ func (r *Reading) Pass(fn Value, param int, arg Value) {
 		}
 	}
 	if w.code == nil || w.param >= len(w.code.Params()) || !r.watches(arg) {
-		r.Use(arg)
+		r.useNamed(arg)
 	} else {
 		r.walk(w)
 	}
@@ -219,7 +231,7 @@ func (r *Reading) useVariable(v Value, use *ir.Node) {
 	if use.Has(ir.Define) {
 		r.store(v)
 	} else {
-		r.Use(v)
+		r.useNamed(v)
 	}
 }
 

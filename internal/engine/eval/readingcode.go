@@ -41,7 +41,7 @@ func (s *scope) node(n *ir.Node) {
 	}
 	switch n.Op {
 	case ir.Local, ir.Field, ir.Deref, ir.Addr:
-		s.Use(s.value(n))
+		s.useNamed(s.value(n))
 	case ir.Func:
 		inner := s.newScope(n)
 		for _, capture := range n.Captures() {
@@ -67,7 +67,7 @@ func (s *scope) node(n *ir.Node) {
 		for i, operand := range n.Kids {
 			v := s.value(operand)
 			if _, isPointer := v.(*Ptr); !isPointer || n.Kids[1-i].Op != ir.Zero { // a test for nil reads nothing
-				s.Use(v)
+				s.useNamed(v)
 			}
 		}
 	default:
@@ -100,7 +100,7 @@ func (s *scope) assign(target *ir.Node, v Value) {
 		s.slots[target.N] = v
 		return
 	}
-	s.Use(v)
+	s.useNamed(v)
 	if target == nil || target.Has(ir.Define) {
 		return
 	}
@@ -119,7 +119,7 @@ func (s *scope) leave(results []*ir.Node) {
 		if v := s.value(result); s.returned != nil {
 			s.returned[i] = anyOf(s.returned[i], v)
 		} else {
-			s.Use(v)
+			s.useNamed(v)
 		}
 	}
 }

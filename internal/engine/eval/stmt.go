@@ -66,6 +66,7 @@ func (m *Machine) exec(n *ir.Node) {
 			cond = m.Logic.Simplify(cond, m.Guard)
 		}
 		m.branch(cond, n.Kids[1], n.Kids[2])
+		m.branched(n, cond)
 	case ir.Loop:
 		m.loop(n)
 	case ir.Range:

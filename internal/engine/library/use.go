@@ -7,14 +7,23 @@ import (
 	"github.com/opvet/opvet/internal/engine/ir"
 )
 
-// BindsVariable reports whether a function defines a flag of one of its library's own types, which sets the variable that it is given.
+// BindsVariable reports whether a function makes flags set the variable that it is given, or its fields, and reads neither.
 func BindsVariable(path, name string) bool {
-	word, ok := strings.CutSuffix(strings.TrimSuffix(strings.TrimPrefix(name, "FlagSet."), "P"), "Var")
-	return (path == Flag || path == Pflag) && ok && word != ""
+	name = name[strings.LastIndexByte(name, '.')+1:]
+	switch path {
+	case Flag, Pflag, Kingpin, FFV4:
+		word, ok := strings.CutSuffix(strings.TrimSuffix(strings.TrimSuffix(name, "P"), "Default"), "Var")
+		return ok && word != "" || path == FFV4 && (name == "AddStruct" || name == "NewFlagSetFrom")
+	case GoFlags:
+		return slices.Contains([]string{"Parse", "ParseArgs", "NewParser", "AddCommand", "AddGroup"}, name)
+	case Kong:
+		return name == "Parse" || name == "New" || name == "Must"
+	}
+	return false
 }
 
 var hooks = strings.Fields(`Run RunE PreRun PreRunE PostRun PostRunE
-	PersistentPreRun PersistentPreRunE PersistentPostRun PersistentPostRunE Action Before After`)
+	PersistentPreRun PersistentPreRunE PersistentPostRun PersistentPostRunE Action Before After Exec`)
 
 // Hook reports whether a field of a library's type holds a function that the library calls only when its command, or one below it, runs.
 func Hook(typeName, field string) bool {

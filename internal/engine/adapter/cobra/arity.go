@@ -50,11 +50,8 @@ func (c *Command) arity() model.Arity {
 	return arity
 }
 
-// Each number of arguments below fewArgs is tried. manyArgs stands for no limit.
-const (
-	fewArgs  = 8
-	manyArgs = 1 << 10
-)
+// manyArgs stands for no limit.
+const manyArgs = 1 << 10
 
 // span is the numbers from first to last.
 type span struct{ first, last int }
@@ -75,7 +72,7 @@ func acceptedCounts(accepts func(n int) bool, bounds *[]int) (accepted []span) {
 		}
 		previous, wasAccepted = n, isAccepted
 	}
-	for n := range fewArgs {
+	for n := range adapter.FewArgs {
 		try(n)
 	}
 	for _, n := range slices.Sorted(slices.Values(append(*bounds, manyArgs))) {

@@ -45,14 +45,12 @@ type Library struct {
 	pflag    *flags.Library
 	commands map[*model.Command]*Command
 	runs     map[variety]bool
-	executed bool       // some tree has been
-	args     *eval.List // of the command that is running
+	executed bool // some tree has been
 }
 
 // Install adds the model to an evaluation.
 func Install(env *adapter.Env, pflag *flags.Library) *Library {
 	l := &Library{Env: env, pflag: pflag, commands: map[*model.Command]*Command{}, runs: map[variety]bool{}}
-	pflag.Counted = l.counted
 	env.Libraries[library.Cobra], env.Libraries[library.CobraDoc] = l, doc{}
 	return l
 }
@@ -219,9 +217,9 @@ func (c *Command) Expose(_ *eval.Struct, ref *eval.Ptr, how eval.Exposure) {
 		c = c.at(ref)
 	}
 	c.lib.Made(&c.Claim, c.Moment, how)
-	if !how.Skipped {
+	if !how.Skipped && (!how.Shown || c.lib.executed) { // until then, no flag has a value to show
 		c.takeAll()
-		c.lib.counted()
+		c.lib.Counted()
 	}
 	if how.How != eval.Used {
 		opening := c.lib.Opening(how.How)

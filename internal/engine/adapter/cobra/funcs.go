@@ -88,7 +88,7 @@ func methodNamed(name string) method {
 		}
 	case "ArgsLenAtDash", "ValidateArgs":
 		return func(c *Command, call *eval.Call) eval.Value {
-			c.lib.counted()
+			c.lib.Counted()
 			return call.Free()
 		}
 	case "SetArgs":

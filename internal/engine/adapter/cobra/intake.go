@@ -61,7 +61,7 @@ func (c *Command) findHiddenHook(runner *Command) {
 		return
 	}
 	hidden, reads := above.hook(field), len(l.Model.FlagReads)
-	in := runner.intakeOf([]eval.Value{hidden}, func() { runner.call(nil, hidden) })
+	in := runner.intakeOf([]eval.Value{hidden}, func() { runner.call(false, hidden) })
 	l.Model.FlagReads = l.Model.FlagReads[:reads]
 	s, ok := l.Load(c.Pointer()).(*eval.Struct)
 	for _, name := range [...]string{field + "E", field} {
@@ -77,34 +77,4 @@ func (c *Command) nearestWith(field string) *Command {
 		c = c.lastParent()
 	}
 	return c
-}
-
-// findOverrun records the first index that is out of range for some number of arguments which the command accepts.
-// The way to it must be no narrower for that number than for one that suffices, or the program has looked at it.
-func (c *Command) findOverrun(args *eval.List) {
-	l := c.lib
-	if c.Args.Partial || c.Overrun != nil {
-		return
-	}
-	count := func(n int) model.Guard { return l.Equal(args.Length, eval.Int(n)) }
-	for _, demand := range args.Demands {
-		for n := c.Args.Min; n < min(demand.Length, fewArgs) && (n <= c.Args.Max || c.Args.Max == model.Unlimited); n++ {
-			short := l.Logic.And(demand.When, count(n))
-			if short == model.Never || slices.Contains(c.Args.Except, n) {
-				continue
-			}
-			unchecked := l.Logic.Implies(l.Logic.Restrict(demand.When, count(demand.Length)), l.Logic.Restrict(demand.When, count(n)))
-			if proven, _ := l.Logic.Attempt(short, l.Given); proven && unchecked && !l.Logic.Hides(count(n)) && !l.Logic.Hides(count(demand.Length)) {
-				c.Overrun = &model.Overrun{Place: model.Place{At: demand.At, Trace: demand.Trace}, Needs: demand.Length, Given: n}
-				return
-			}
-		}
-	}
-}
-
-// counted tells that the code that is running has learnt the number of arguments in a way that guards do not show.
-func (l *Library) counted() {
-	if l.args != nil {
-		l.args.Vague = true
-	}
 }

@@ -184,8 +184,8 @@ func (c *Command) run() {
 	defer func() { c.Claimed = claimed }()
 	c.action, c.LendsFlags = c.hook("Run"), l.On(c.root().field("TraverseChildren")) != model.No
 	c.Intake = c.intakeOf(append(hooks, c.field("ValidArgsFunction")), func() {
-		c.call(c.findOverrun, hooks...)
-		c.call(nil, c.field("ValidArgsFunction"))
+		c.call(true, hooks...)
+		c.call(false, c.field("ValidArgsFunction"))
 	})
 	if hooks != nil && !l.KnownHooks(hooks[1:]...) {
 		c.Intake = nil
@@ -197,21 +197,21 @@ func (c *Command) run() {
 	}
 }
 
-// call runs hooks in order, until one fails. If judge is not nil, the first is the validator,
-// and judge gets to see what the others have done with the arguments.
-func (c *Command) call(judge func(*eval.List), hooks ...eval.Value) {
+// call runs hooks in order, until one fails. If validated is set, the first is the validator,
+// and what the others do with the arguments is judged by what that accepts.
+func (c *Command) call(validated bool, hooks ...eval.Value) {
 	l := c.lib
 	if !slices.ContainsFunc(hooks, func(hook eval.Value) bool { return hook != eval.Nil{} }) {
 		return
 	}
 	l.Handle(func() {
-		outer, list := l.args, l.NewList()
-		l.args = list
+		accepted := model.Arity{Partial: true}
+		list := l.Arguments(&accepted, &c.Overrun)
 		l.pflag.MarkStrict(func() logic.Guard {
 			args := list.Value
 			for i, hook := range hooks {
-				if i == 1 { // what the validator accepts is known apart from this
-					list.Vague, list.Demands = false, nil
+				if validated && i == 1 { // what the validator accepts is known apart from this
+					list.Vague, accepted = false, c.Args
 				}
 				l.Do(hook, func(hook eval.Value) {
 					if hook == (eval.Nil{}) {
@@ -225,8 +225,5 @@ func (c *Command) call(judge func(*eval.List), hooks ...eval.Value) {
 			}
 			return l.Guard
 		})
-		if l.args = outer; judge != nil {
-			judge(list)
-		}
 	})
 }

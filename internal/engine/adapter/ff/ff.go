@@ -2,7 +2,7 @@
 package ff
 
 import (
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/adapter"
@@ -133,7 +133,7 @@ func (l *Library) parseSet(c *eval.Call) eval.Value {
 	return c.Free()
 }
 
-var inVariable = strings.NewReplacer("-", "_", ".", "_", "/", "_")
+var notInVariable = regexp.MustCompile(`[-./]`)
 
 // environment gives the flags of a set the variables that some options make Parse read.
 func (l *Library) environment(set *model.FlagSet, options eval.Value) {
@@ -147,17 +147,20 @@ func (l *Library) environment(set *model.FlagSet, options eval.Value) {
 			prefix = new(l.Name(o.prefix))
 		}
 	})
-	if open {
+	switch {
+	case open:
 		prefix = new(model.Name)
+	case prefix == nil:
+		return
+	case prefix.Given():
+		prefix.Text = strings.ToUpper(prefix.Text) + "_"
 	}
 	for _, entry := range set.Entries {
-		if prefix == nil {
-			break
-		}
 		entry.Env = nil
-		for _, name := range slices.DeleteFunc([]model.Name{entry.Name, entry.Short}, func(name model.Name) bool { return name.Is("") }) {
-			text := strings.ToUpper(strings.TrimPrefix(prefix.Text+"_", "_") + inVariable.Replace(name.Text))
-			entry.Env = append(entry.Env, model.Name{Text: text, Known: prefix.Known && name.Known, Place: name.Place})
+		for _, name := range [...]model.Name{entry.Name, entry.Short} {
+			if !name.Is("") {
+				entry.Env = append(entry.Env, adapter.EnvName(name, notInVariable).After(*prefix))
+			}
 		}
 	}
 }
@@ -173,7 +176,7 @@ func (l *Library) grow(t *literal.Tree, root *literal.Command) {
 		n := t.Add(dialect, c, parent)
 		l.parsed = append(l.parsed, n)
 		n.Usage, n.Summary, n.Help = n.Text(c.Field(usage)), n.Text(c.Field("ShortHelp")), n.Text(c.Field("LongHelp"))
-		n.Runnable = l.Whether(l.Equal(c.Field("Exec"), eval.Nil{}).Not())
+		n.Runnable = l.IsSet(c.Field("Exec"))
 		if l.v4 {
 			l.addFlags(n)
 		} else {
@@ -185,6 +188,7 @@ func (l *Library) grow(t *literal.Tree, root *literal.Command) {
 		return n
 	}
 	if place(root, nil).Executed {
+		l.BeforeParsing()
 		l.Later(l.run) // in case the program leaves that to code that is not followed
 	} else {
 		l.run()
@@ -196,6 +200,7 @@ func (l *Library) addStandardFlags(n *literal.Node) {
 	empty, known := n.Local, true
 	flags.Standard(l.Env).Each(n.Source.Field("FlagSet"), func(s *flags.Set) eval.Value {
 		if known = known && !s.StandIn && n.Local == empty; known {
+			s.Exposed = s.Exposed || s.Owner != nil // which of its commands reads a flag is not told apart
 			s.ParseFor(n.Command)
 			n.Local = s.FlagSet
 			l.environment(s.FlagSet, n.Source.Field("Options"))
@@ -213,7 +218,19 @@ func (l *Library) run() {
 	l.parsed = nil
 	for _, n := range nodes {
 		l.Under(n.When, func() {
-			n.RunHook(n.Source.Field("Exec"), func(exec eval.Value, _ *ir.Type) { l.Call(exec, 1, &eval.Unknown{NonZero: true}, eval.Free()) })
+			n.RunHook(n.Source.Field("Exec"), func(exec eval.Value, _ *ir.Type) {
+				l.Call(exec, 1, &eval.Unknown{NonZero: true}, l.AnyArguments(&n.Overrun).Value)
+			})
 		})
+	}
+	revealed := l.v4 && len(nodes) > 0 && l.Mentions(reveal)
+	for _, n := range nodes {
+		var sets []*model.FlagSet
+		for above := n; above != nil; above = above.Above() {
+			sets = append(sets, above.Local)
+		}
+		if n.Judge([]eval.Value{n.Source.Field("UsageFunc")}, sets...); revealed {
+			n.Intake = nil
+		}
 	}
 }

@@ -10,13 +10,15 @@ import (
 	"github.com/opvet/opvet/internal/engine/adapter/flags"
 	"github.com/opvet/opvet/internal/engine/adapter/literal"
 	"github.com/opvet/opvet/internal/engine/eval"
-	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/json/jsonv"
 	"github.com/opvet/opvet/model"
 )
 
 var setType = adapter.StructType(library.FFV4, "FlagSet")
+
+// reveal names what gives a program the values of flags other than through their variables.
+var reveal = []string{"GetValue", "IsSet"}
 
 // flagSet is the tag of a FlagSet of v4.
 type flagSet struct {
@@ -61,7 +63,7 @@ func (l *Library) sets(v eval.Value, f func(*flagSet) eval.Value) eval.Value {
 // addFlags gives a command of v4 all the flags that its set parses.
 func (l *Library) addFlags(n *literal.Node) {
 	l.sets(n.Source.Field("Flags"), func(s *flagSet) eval.Value {
-		s.Owner = cmp.Or(s.Owner, n.Command)
+		s.Owner, s.Exposed = cmp.Or(s.Owner, n.Command), true // its flags are judged where they are listed
 		s.listIn(n.Local)
 		return nil
 	})
@@ -72,7 +74,9 @@ func (l *Library) addFlags(n *literal.Node) {
 func (s *flagSet) parse() *model.FlagSet {
 	all := s.lib.newSet(s.Name).FlagSet
 	all.Place, all.Parsed = s.Place, !s.lib.Parsed
-	s.listIn(all)
+	if s.listIn(all); !s.lib.Mentions(reveal) {
+		s.lib.ParseAlone(all)
+	}
 	return all
 }
 
@@ -132,6 +136,7 @@ func (s *flagSet) call(c *eval.Call, method string) eval.Value {
 		s.parse()
 		return c.Free()
 	case "GetArgs":
+		l.Counted()
 		return c.Free()
 	case "AddStruct":
 		s.addFrom(c.Args[1])
@@ -143,8 +148,7 @@ func (s *flagSet) call(c *eval.Call, method string) eval.Value {
 	for _, form := range [...]string{"", "Var", "VarDefault", "Default", "Short", "ShortDefault", "Long", "LongDefault", "Config"} {
 		word, ok := strings.CutSuffix(method, form)
 		if _, defines := types[word]; ok && defines {
-			s.define(word, form, c.Args[1:])
-			return adapter.Input()
+			return s.define(word, form, c.Args[1:])
 		}
 	}
 	return adapter.Harmless(c)
@@ -157,7 +161,7 @@ var types = map[string]string{
 }
 
 // define models a method such as StringVar or BoolLongDefault, whose form says which arguments it has.
-func (s *flagSet) define(word, form string, args []eval.Value) {
+func (s *flagSet) define(word, form string, args []eval.Value) eval.Value {
 	l := s.lib
 	take := func(has bool) (v eval.Value) {
 		if v = (eval.Nil{}); has && len(args) > 0 {
@@ -168,18 +172,27 @@ func (s *flagSet) define(word, form string, args []eval.Value) {
 	if form == "Config" {
 		config := take(true)
 		s.addConfig(config, word, take(true))
-		return
+		return l.NewVariable(nil)
 	}
-	l.Bind(take(strings.HasPrefix(form, "Var")))
+	variable := take(strings.HasPrefix(form, "Var"))
 	short, long := take(!strings.HasPrefix(form, "Long")), take(!strings.HasPrefix(form, "Short"))
 	value := take(strings.HasSuffix(form, "Default") || !slices.Contains([]string{"Bool", "StringEnum", "StringList", "StringSet"}, word))
 	usage := take(true)
-	l.Do(long, func(long eval.Value) {
-		if flag := s.add(long, short, usage, word, value); word == "StringEnum" {
+	return l.Each(long, func(long eval.Value) eval.Value {
+		flag := s.add(long, short, usage, word, value)
+		if word == "StringEnum" {
 			if l.SetChoices(flag, args[0]); len(flag.Choices) > 0 {
 				flag.Default = jsonv.NewString(flag.Choices[0])
 			}
 		}
+		switch {
+		case word == "Value" || word == "Func":
+			return nil
+		case variable == eval.Nil{}:
+			return l.NewVariable(flag)
+		}
+		l.BindFlag(flag, variable)
+		return &eval.Unknown{NonZero: true}
 	})
 }
 
@@ -194,7 +207,7 @@ func (s *flagSet) add(long, short, usage eval.Value, word string, value eval.Val
 	name := l.Name(long)
 	name.Text = strings.TrimSpace(name.Text)
 	flag := adapter.FlagWith(name, l.Letter(short), types[word])
-	flag.Usage, flag.Target = l.Name(usage), model.UnknownTarget
+	flag.Usage = l.Name(usage)
 	switch word {
 	case "Value":
 		flags.DescribeValue(l.Env, flag, value)
@@ -220,52 +233,38 @@ func (s *flagSet) addFrom(v eval.Value) {
 			})
 			return
 		}
-		if !ok || !s.addStruct(box) {
+		known := true
+		if !l.Reflection().Structs(v, func(m adapter.Member) { known = s.addStruct(m) && known }) || !known {
 			l.Escape(v)
 			s.Open.Add(l.OpenedBy("its struct is not known"))
 		}
 	})
 }
 
-func (s *flagSet) addStruct(box *eval.Box) (known bool) {
-	l := s.lib
-	shape, decl := l.Shape(box.Type.Base())
-	ptr, isPointer := box.Value.(*eval.Ptr)
-	if shape == nil || !isPointer {
-		return false
-	}
-	if value, ok := l.Load(ptr).(*eval.Struct); ok && decl == nil && value.Type.Identical(shape) {
-		shape, decl = value.Type, value.At.Decl
-	}
-	for _, f := range shape.Fields {
-		items := parseTag(f.Tag.Get("ff"))
-		text := func(keys ...string) model.Name {
-			name := model.Name{Known: true, Place: model.Place{At: ir.Loc{Decl: decl, Pos: f.Pos}, Trace: l.Trace}}
-			for _, key := range keys {
-				name.Text = cmp.Or(name.Text, items[key])
-			}
-			return name
-		}
-		if len(items) == 0 {
+func (s *flagSet) addStruct(m adapter.Member) (known bool) {
+	fields, known := m.Fields()
+	for _, f := range fields {
+		tag := parseTag(f.Tag.Get("ff"))
+		if len(tag) == 0 {
 			continue
 		}
-		flag := adapter.FlagWith(text("l", "long", "longname"), text("s", "short", "shortname"), adapter.FlagType(f.Type))
-		flag.Usage, flag.Target = text("u", "usage"), model.UnknownTarget
-		if value := text("d", "def", "default"); !value.Is("-") {
-			flag.Default = adapter.TextDefault(flag.Type, value)
+		flag := adapter.FlagWith(f.Text(tag.First("l", "long", "longname")), f.Text(tag.First("s", "short", "shortname")), adapter.FlagType(f.Type))
+		flag.Usage = f.Text(tag.First("u", "usage"))
+		if value := tag.First("d", "def", "default"); value != "-" {
+			flag.Default = adapter.TextDefault(flag.Type, f.Text(value))
 		}
 		if flag.Type == "" {
 			flag.Implied = model.Name{}
 		}
-		l.Bind(ptr.Field(f.Name))
-		l.AddFlag(s.FlagSet, flag)
+		f.Bind(flag)
+		s.lib.AddFlag(s.FlagSet, flag)
 	}
-	return true
+	return known
 }
 
 // parseTag reads a tag such as "short: v | long=verbose, usage='say more, and why'".
-func parseTag(tag string) map[string]string {
-	items, quoted := map[string]string{}, false
+func parseTag(tag string) adapter.Tags {
+	items, quoted := adapter.Tags{}, false
 	for _, item := range strings.FieldsFunc(tag, func(r rune) bool {
 		quoted = quoted != (r == '\'')
 		return !quoted && (r == ',' || r == '|')
@@ -277,7 +276,7 @@ func parseTag(tag string) map[string]string {
 		} else if unquoted, err := strconv.Unquote(value); err == nil {
 			value = unquoted
 		}
-		items[strings.ToLower(strings.TrimSpace(item[:end]))] = value
+		items[strings.ToLower(strings.TrimSpace(item[:end]))] = []string{value}
 	}
 	return items
 }

@@ -91,22 +91,23 @@ func (s *Set) define(f form, args []eval.Value, first int) eval.Value {
 	case f.word != "Count":
 		flag.Default = l.FlagDefault(rest[0], flag.Type)
 	}
+	watched := flag
+	if f.word == "" || f.word == "Text" || strings.HasSuffix(f.word, "Func") {
+		watched = nil
+	}
+	var variable eval.Value
+	switch {
+	case !f.variable:
+		if variable = l.NewVariable(watched); !l.Trace.Discarded {
+			flag.Target = l.targetOf(l.NewPtr(eval.Nil{}))
+		}
+	case watched != nil:
+		l.BindFlag(flag, args[0])
+	case f.word != "":
+		l.Bind(args[0])
+	}
 	if f.variable {
 		flag.Target = l.targetOf(args[0])
-		if f.word != "" {
-			l.Bind(args[0])
-		}
-	} else if !l.Trace.Discarded {
-		flag.Target = l.targetOf(l.NewPtr(eval.Nil{}))
-	}
-	variable := eval.Free() // it points to what the user passes
-	variable.NonZero = true
-	switch {
-	case f.word == "" || f.word == "Text" || strings.HasSuffix(f.word, "Func"):
-	case f.variable:
-		s.watch(flag, args[0], nil)
-	default:
-		s.watch(flag, nil, variable)
 	}
 	if s.add(flag, nil); f.variable && f.word != "" {
 		s.overwrite()

@@ -108,26 +108,22 @@ func (l *Library) method(name string) method {
 		}
 	case "VisitAll", "Visit":
 		return func(s *Set, c *eval.Call) eval.Value { return s.visitWith(c.Args[0], name == "Visit") }
-	case "Arg", "Args":
-		return func(s *Set, _ *eval.Call) eval.Value {
-			if l.Counted(); s.Owner != nil { // they are the arguments of a command
-				return eval.Free()
-			}
-			return l.Words(false)
-		}
-	case "NArg", "NFlag", "ArgsLenAtDash":
-		return func(s *Set, c *eval.Call) eval.Value {
-			if l.Counted(); name == "NFlag" {
-				s.TakeAll()
-			}
+	case "Arg", "Args", "NArg", "ArgsLenAtDash":
+		return func(s *Set, _ *eval.Call) eval.Value { return s.arguments(name) }
+	case "NFlag":
+		return func(_ *Set, c *eval.Call) eval.Value {
+			l.Intake().Counts = true
 			return c.Free()
 		}
 	case "Parse", "ParseAll":
 		return func(s *Set, c *eval.Call) eval.Value {
 			s.Parsed = s.Parsed || !l.Parsed // a set that a command makes for itself is no command line
 			s.describeParser()
-			if s.judge(); name == "ParseAll" {
+			if l.ParseAlone(s.FlagSet); name == "ParseAll" {
 				s.TakeAll()
+			}
+			if s.args = nil; s.Intake != nil {
+				s.Leaves(l.LeftOver(append(c.Args, l.Variable("os.Args"))[0], s.FlagSet, &s.Overrun))
 			}
 			if s.use(); l.watcher != nil && len(c.Args) > 0 {
 				l.watcher(s, c.Args[0])
@@ -182,8 +178,8 @@ func fromStandard(flag *model.Flag) *model.Flag {
 func (s *Set) visitWith(fn eval.Value, onlyChanged bool) eval.Value {
 	l := s.lib
 	visited := map[string]logic.Guard{} // a set holds one flag of a name, however often it was offered one
-	outer := l.picking
-	l.picking = s.takeCases(fn)
+	outer, blind := l.picking, s.blind(fn)
+	l.picking = blind || s.takeCases(fn)
 	open := s.visit(func(entry model.Entry) {
 		when := visited[entry.Key].Not()
 		if entry.Name.Known {
@@ -192,9 +188,15 @@ func (s *Set) visitWith(fn eval.Value, onlyChanged bool) eval.Value {
 		if onlyChanged {
 			when = l.Logic.And(when, l.Logic.Atom(logic.Free))
 		}
-		l.Under(when, func() { l.Call(fn, 0, l.object(entry.Flag, nil)) })
+		object, in := l.object(entry.Flag, nil), (*model.Intake)(nil)
+		if blind && l.FieldOf(object, "Annotations") == (eval.Nil{}) {
+			in = model.NewIntake() // which nothing keeps
+		} else if blind {
+			l.Intake().Values[entry.Value] = true
+		}
+		l.Under(when, func() { l.During(in, func() { l.Call(fn, 0, object) }) })
 	})
-	if open || onlyChanged && !l.picking {
+	if open && !blind || onlyChanged && !l.picking {
 		s.TakeAll()
 	}
 	if l.picking = outer; open {

@@ -7,29 +7,11 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/model"
 )
 
 // This file tells which flags the program reads.
-
-// watch gives a flag of one of the library's own types its value. variable is the pointer that the
-// flag sets, if the program gives one, and result the pointer that it gets otherwise.
-func (s *Set) watch(flag *model.Flag, variable eval.Value, result *eval.Unknown) {
-	l := s.lib
-	switch holder := l.Trace.At.Decl; {
-	case variable != nil:
-		l.Watch(flag, func() *eval.Unknown { return l.Bound(variable) })
-	case l.Trace.Discarded:
-		l.Watch(flag, nil)
-	case holder != nil && holder.Kind == ir.VarDecl && !l.Parsed:
-		l.Watch(flag, func() *eval.Unknown {
-			if l.Variable(holder.Sym) == result {
-				return result
-			}
-			return nil
-		})
-	}
-}
 
 // overwrite records that the newest flag of the set has written its default over those of the earlier flags with its variable.
 func (s *Set) overwrite() {
@@ -60,7 +42,7 @@ func (s *Set) takeName(name eval.Value, probes bool) {
 			s.TakeAll()
 			return
 		}
-		if l.Intake().Names[key.Text] = true; probes {
+		if l.TakeName(key.Text); probes {
 			l.Intake().Probes[key.Text] = true
 		}
 	})
@@ -82,6 +64,11 @@ func (s *Set) TakeAll() {
 
 // Read implements eval.Tag.
 func (f flagTag) Read(field string) {
+	f.lib.Model.ReadsFlags = f.lib.Model.ReadsFlags || field == "Value" || field == "Changed"
+	f.take(field)
+}
+
+func (f flagTag) take(field string) {
 	if field == "Value" || field == "Changed" {
 		f.lib.Intake().Values[f.Value] = true
 	}
@@ -90,19 +77,38 @@ func (f flagTag) Read(field string) {
 	}
 }
 
-// judge works out which flags are read of a set that is about to be parsed.
-func (s *Set) judge() {
-	l := s.lib
-	l.BeforeParsing()
-	// The hooks of commands are out of the sight of the code that parses a set by itself.
-	if l.Judges() && s.Owner == nil && !slices.ContainsFunc(l.Model.Commands, func(c *model.Command) bool { return c.Reached }) {
-		s.Intake = l.Model.AnyTime
-	}
-}
-
 // Requirement describes the current call, which marks a flag as required.
 func (s *Set) Requirement() model.Requirement {
 	return model.Requirement{Place: s.lib.Here(), When: s.lib.Guard}
+}
+
+// blind reports whether a function for Visit learns no more of a flag than its type and its annotations, and calls nothing that might.
+func (s *Set) blind(fn eval.Value) bool {
+	code := s.lib.CodeOf(fn)
+	if code == nil || len(code.Params()) != 1 {
+		return false
+	}
+	isFlag := func(n *ir.Node) bool { return n.Op == ir.Local && n.N == code.Params()[0].N }
+	isField := func(n *ir.Node, name string) bool {
+		return n.Op == ir.Field && n.S == name && n.Kids[0].Op == ir.Deref && isFlag(n.Kids[0].Kids[0])
+	}
+	sorts := false // one that does not even ask for those counts the flags
+	var sees func(n *ir.Node) bool
+	sees = func(n *ir.Node) bool {
+		switch {
+		case n == nil:
+			return false
+		case isField(n, "Annotations"), n.Op == ir.Call && n.Kids[0].Op == ir.Invoke && n.Kids[0].S == "Type" && isField(n.Kids[0].Kids[0], "Value"):
+			sorts = true
+			return false
+		case n.Op == ir.Call:
+			if path, _ := ir.SplitSymbol(n.Kids[0].S); n.Kids[0].Op != ir.FuncRef || s.lib.Modelled(path) || !library.Standard(path) || s.lib.Program.Decl(n.Kids[0].S) != nil {
+				return true
+			}
+		}
+		return isFlag(n) || n.Op == ir.Field || n.Op == ir.Func || slices.ContainsFunc(n.Kids, sees)
+	}
+	return !sees(code.Body()) && sorts
 }
 
 // takeCases handles a function for Visit that only picks what to do by the name of the flag, as a switch does. It takes the
@@ -152,4 +158,27 @@ func (s *Set) takeCases(fn eval.Value) bool {
 		s.takeName(eval.String(cases[i]), true)
 	}
 	return picks && len(cases) > 0
+}
+
+// Leaves tells the set which words it leaves when it parses. They may be nil if nothing is to be claimed of them.
+func (s *Set) Leaves(args *eval.List) { s.args, s.thread = args, s.lib.Thread() }
+
+// arguments models a method that tells something of the words that the set has left.
+func (s *Set) arguments(method string) eval.Value {
+	l := s.lib
+	if s.args != nil && s.thread != l.Thread() { // code whose turn is not known may be a check
+		s.args.Vague, s.Overrun = true, nil
+	}
+	switch {
+	case s.args != nil && method == "Args":
+		return s.args.Value
+	case s.args != nil && method == "NArg":
+		return s.args.Length
+	case s.args != nil:
+		s.args.Vague = true
+	}
+	if l.Counted(); s.Owner != nil || method != "Arg" && method != "Args" { // those of a command have a meaning
+		return eval.Free()
+	}
+	return l.Words(false)
 }

@@ -31,7 +31,7 @@ type flagTag struct {
 // Expose implements eval.Tag. Code that is handed a bool of the program's own type may be there to give it its implied value.
 func (f flagTag) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
 	if !how.Skipped || f.lib.Parsed && !f.lib.picking {
-		f.Read("Changed")
+		f.take("Changed")
 	}
 	if how.How == eval.Escaped && f.OwnValue && f.Type == "bool" {
 		f.lib.escaped[f.Flag] = true

@@ -46,9 +46,7 @@ type Library struct {
 	picking           bool                 // a function is visiting flags that only picks its code by their names
 	targets           map[target]int
 	sharing           map[int]*[]model.Entry // by target
-	// Counted is told when the program asks a set about the arguments that it has left.
-	Counted func()
-	watcher func(*Set, eval.Value) // see Watch
+	watcher           func(*Set, eval.Value) // see Watch
 	// fallible holds the errors of the reads that MarkStrict has not looked at yet.
 	fallible []*getError
 	// errors holds those of all reads, by the flag's name and the atom that says whether the read failed.
@@ -60,7 +58,7 @@ func Install(env *adapter.Env) *Library {
 	add := func(path string, dialect *model.Dialect) *Library {
 		lib := &Library{Env: env, path: path, dialect: dialect, objects: map[*model.Flag]*eval.Ptr{}, targets: map[target]int{}, escaped: map[*model.Flag]bool{}, errors: map[string]map[int32]*getError{}}
 		lib.setType, lib.flagType = adapter.StructType(path, "FlagSet"), adapter.StructType(path, "Flag")
-		lib.sharing, lib.Counted = map[int]*[]model.Entry{}, func() {}
+		lib.sharing = map[int]*[]model.Entry{}
 		env.Libraries[path] = lib
 		return lib
 	}
@@ -78,6 +76,9 @@ type Set struct {
 	born       logic.Guard
 	ptr        *eval.Ptr
 	normaliser eval.Value
+	// args are the words that it has left, if they are judged, and thread is the one that has parsed them.
+	args   *eval.List
+	thread int32
 	// StandIn is set for a set that came from unknown code.
 	StandIn bool
 

@@ -100,7 +100,7 @@ func (l *Library) run(cli eval.Value) {
 		l.Under(e.when, func() { l.runCommand(c, e.factory) })
 	}
 	// The library has no flags for all commands, so programs take theirs out of the arguments first.
-	if root.Rewritten = l.Rewrites(field("Args")); root.Rewritten {
+	if root.Rewritten {
 		for _, c := range commands {
 			c.UnknownFlags = model.Unsure
 		}
@@ -113,8 +113,8 @@ func (l *Library) newRoot(cli eval.Value) *model.Command {
 		place.At = s.At
 	}
 	root := l.NewCommand(&dialect, place, nil)
-	root.Name, root.Summary = l.RootName(l.Name(l.Field(cli, "Name", nil))), model.NoText
-	root.Executed, root.Claimed, root.Mounted, root.Nested, root.Runs = true, true, true, l.Parsed, l.Guard
+	root.Name, root.Summary = l.Name(l.Field(cli, "Name", nil)), model.NoText
+	l.Execute(root, l.Field(cli, "Args", nil))
 	if root.Versioned = l.NonEmpty(l.Field(cli, "Version", nil)); root.Versioned != model.No {
 		root.VersionFlag = model.NewFlag(model.Name{Text: "version", Known: true, Place: place}, "bool")
 		root.VersionFlag.Short.Text, root.VersionFlag.Builtin = "v", true
@@ -149,7 +149,7 @@ func (l *Library) runCommand(c *model.Command, factory eval.Value) {
 		l.Isolated(func() {
 			c.Summary, c.Help = l.Name(l.Call(l.Method(command, "Synopsis"), 1)), l.Name(l.Call(l.Method(command, "Help"), 1))
 		})
-		args := eval.Free()
+		args := l.AnyArguments(&c.Overrun).Value
 		args.Watcher = in
 		flags.Watch(l.Env, in.parses, func() {
 			l.Do(l.Method(command, "Run"), func(run eval.Value) {
@@ -190,6 +190,12 @@ func (in *invocation) parses(s *flags.Set, words eval.Value) {
 	}
 	if u, ok := words.(*eval.Unknown); !ok || u.Watcher != in { // it may have taken flags out first
 		c.UnknownFlags = model.Unsure
+	} else if in.Counted(); len(s.Entries) > 0 {
+		s.Leaves(in.AnyArguments(&c.Overrun))
 	}
+	if in.Judges() && first { // all that Run has yet to do has been read, as for a set that main parses
+		c.Intake = in.Model.AnyTime
+	}
+	s.Exposed = true // its flags are judged as the command's
 	c.RawArgs, in.parsed, in.Parsed = model.No, in.Logic.Or(in.parsed, in.Guard), true
 }

@@ -26,6 +26,7 @@ type clause struct {
 	isArg, typed       bool
 	repeats, negatable bool
 	ownEnv             bool // DefaultEnvars leaves it alone
+	acts               bool // passing it may do more than set its variable
 }
 
 func (c *command) addClause(name, help model.Name, isArg bool) *clause {
@@ -45,7 +46,7 @@ func (c *command) addClause(name, help model.Name, isArg bool) *clause {
 
 // Expose implements eval.Tag. A clause that has no type yet is handed to other code for that to complete it.
 func (f *clause) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
-	if how.How == eval.Escaped && !f.typed && !f.Builtin {
+	if f.acts = f.acts || how.How != eval.Used; how.How == eval.Escaped && !f.typed && !f.Builtin {
 		f.defaults, f.Default, f.Implied, f.Hidden, f.repeats = []model.Name{{}}, new(jsonv.Node), model.Name{}, model.Unsure, true
 		if f.owner.describe(); !f.isArg {
 			f.Short = model.Name{}
@@ -56,32 +57,34 @@ func (f *clause) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
 // call models a method. self is the receiver, which most of them return.
 func (f *clause) call(call *eval.Call, method string, self *eval.Ptr, args []eval.Value) (result eval.Value) {
 	l := f.owner.lib
-	surely := l.Logic.Assures(f.born, l.Guard)
+	surely := l.Sets(f.born)
 	switch result = self; method {
 	case "Short":
-		f.Short = knownIf(surely, l.Letter(args[0]))
+		f.Short = surely.To(l.Letter(args[0]))
 	case "Help":
-		f.Usage = knownIf(surely, l.Name(args[0]))
+		f.Usage = surely.To(l.Name(args[0]))
 	case "Hidden":
-		f.Hidden = truth(surely)
+		f.Hidden = surely.On()
 	case "Required":
-		f.Required = f.Required || surely
+		f.Required = f.Required || bool(surely)
 	case "Envar", "OverrideDefaultFromEnvar":
-		if name := knownIf(surely, l.Name(args[0])); !name.Is("") {
+		if name := surely.To(l.Name(args[0])); !name.Is("") {
 			f.Env, f.ownEnv = []model.Name{name}, true
 		}
 	case "NoEnvar":
 		f.Env, f.ownEnv = nil, true
 	case "Default":
-		var all bool
-		if f.defaults, all = l.Names(args[0]); !all || !surely {
+		if f.defaults = l.AllNames(args[0]); !surely {
 			f.defaults = []model.Name{{}}
 		}
 	case "Action", "PreAction":
-		f.owner.actions = append(f.owner.actions, eval.Alt{When: l.Guard, Value: args[0]})
+		f.acts = true
+		f.owner.addAction(args[0])
 	case "IsSetByUser":
+		f.acts = true
 		l.Bind(args[0])
 	case "PlaceHolder", "HintAction", "HintOptions", "Validator":
+		f.acts = f.acts || method == "Validator"
 		l.Callback(args...)
 	case "Model", "HasEnvarValue", "GetEnvarValue", "GetSplitEnvarValue":
 		return nil
@@ -114,8 +117,8 @@ func (f *clause) setType(call *eval.Call, method string, args []eval.Value) eval
 		l.Escape(args...)
 		f.Implied, f.repeats = model.Name{}, true
 	default:
-		if binds {
-			l.Bind(args[0])
+		if f.acts = f.acts || f.typed || flagType == "file"; binds {
+			l.BindFlag(f.Flag, args[0])
 		}
 		if strings.HasPrefix(word, "Enum") {
 			l.SetChoices(f.Flag, args[len(args)-1])
@@ -127,7 +130,7 @@ func (f *clause) setType(call *eval.Call, method string, args []eval.Value) eval
 		flagType, f.Choices = "", nil
 	}
 	if f.Type, f.typed = flagType, true; call.Results == 1 && flagType != "" {
-		return adapter.Input()
+		return l.NewVariable(f.Flag)
 	}
 	return nil
 }

@@ -40,7 +40,7 @@ func (l *Library) commandLine() *command {
 		l.global = l.newApplication(l.ProgramName(), model.NoText)
 		l.global.StandIn, l.global.Persistent.Global, l.Guard = true, true, guard
 		if l.Program.Foreign || !l.Program.Main { // code that is not seen may add to it
-			l.global.opens(model.Opening{})
+			l.global.Opens(model.Opening{})
 		}
 	}
 	return l.global
@@ -50,9 +50,9 @@ func (l *Library) commandLine() *command {
 func (l *Library) Var(name string) eval.Value {
 	switch name {
 	case "CommandLine":
-		return l.commandLine().ptr
+		return l.commandLine().Ptr
 	case "HelpFlag":
-		return l.Field(l.Load(l.commandLine().ptr), name, nil)
+		return l.FieldOf(l.commandLine().Ptr, name)
 	}
 	return nil
 }
@@ -62,14 +62,14 @@ func (l *Library) Func(name string) eval.Intrinsic {
 	receiver, method, isMethod := strings.Cut(name, ".")
 	switch {
 	case name == "New" || name == "Newf":
-		return func(c *eval.Call) eval.Value { return l.newApplication(l.Name(c.Args[0]), l.help(c.Args[1:])).ptr }
+		return func(c *eval.Call) eval.Value { return l.newApplication(l.Name(c.Args[0]), l.help(c.Args[1:])).Ptr }
 	case name == "MustParse":
 		return func(c *eval.Call) eval.Value { return c.Args[0] }
 	case !isMethod:
 		return l.function(name)
 	case receiver == "FlagClause" || receiver == "ArgClause" || receiver == "parserMixin":
 		return func(c *eval.Call) eval.Value {
-			standIn := func(bool) *clause { return &clause{Flag: model.NewFlag(model.Name{}, ""), owner: l.standIn()} }
+			standIn := func(bool) *clause { return &clause{Flag: model.NewFlag(model.Name{}, ""), owner: l.standIn(false)} }
 			return eval.Object(l.Machine, whole(c.Args[0]), clauseType, standIn, func(f *clause, ptr *eval.Ptr) eval.Value {
 				return c.OrUnknown(f.call(c, method, ptr, c.Args[1:]))
 			})
@@ -105,7 +105,11 @@ func terminates(c *eval.Call, name string) eval.Value {
 
 // commands calls f with each application or command that v may point to.
 func (l *Library) commands(v eval.Value, f func(*command, *eval.Ptr) eval.Value) eval.Value {
-	return eval.Object(l.Machine, whole(v), commandType, func(bool) *command { return l.standIn() }, f)
+	return eval.Object(l.Machine, whole(v), commandType, l.standIn, f)
+}
+
+func (l *Library) standIn(bool) *command {
+	return l.newCommand(model.Name{}, model.NoText, nil).Unknown()
 }
 
 // whole returns the pointer to a value of the library's, given one to a struct that it embeds.

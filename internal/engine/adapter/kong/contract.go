@@ -5,28 +5,29 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/model"
 )
 
 // words returns the values of a key that lists several, parted by commas or spaces.
-func (t tag) words(key string) []string {
+func words(t adapter.Tags, key string) []string {
 	return strings.FieldsFunc(strings.Join(t[key], ","), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 // environment returns the environment variables that set a field.
 func (g *grammar) environment(name model.Name, f part) (variables []model.Name) {
-	words := f.tag.words("env")
+	listed := words(f.tag, "env")
 	switch {
-	case g.envPrefix == nil || f.tag.has("arg"):
-	case slices.Equal(words, []string{"-"}):
+	case g.envPrefix == nil || f.tag.Has("arg"):
+	case slices.Equal(listed, []string{"-"}):
 		return nil
-	case len(words) == 0: // DefaultEnvars makes one of the flag's name
+	case len(listed) == 0: // DefaultEnvars makes one of the flag's name
 		parts := strings.FieldsFunc(dashed(name.Text), func(r rune) bool { return strings.ContainsRune("-._", r) })
 		variable := beside(name, strings.ToUpper(strings.TrimPrefix(g.envPrefix.Text+"_"+strings.Join(parts, "_"), "_")))
 		variable.Known = name.Known && g.envPrefix.Known
 		return []model.Name{variable}
 	}
-	for _, word := range words {
+	for _, word := range listed {
 		variable := beside(name, f.envPrefix+word)
 		variable.Known = !strings.Contains(word, "${")
 		variables = append(variables, variable)
@@ -39,7 +40,7 @@ type groups struct{ xor, and map[string][]*model.Flag }
 
 func (gs *groups) add(flag *model.Flag, f part) {
 	for key, into := range map[string]*map[string][]*model.Flag{"xor": &gs.xor, "and": &gs.and} {
-		for _, word := range f.tag.words(key) {
+		for _, word := range words(f.tag, key) {
 			if *into == nil {
 				*into = map[string][]*model.Flag{}
 			}
@@ -77,18 +78,9 @@ func (gs *groups) describe(c *model.Command) {
 }
 
 // describeContract completes what a command promises, once the whole grammar is read.
-func (c *command) describeContract() {
+func (g *grammar) describeContract(c *command) {
 	c.groups.describe(c.Command)
-	c.Args.Max = len(c.Positionals)
-	for i, p := range c.Positionals {
-		if p.Required {
-			c.Args.Min = i + 1
-		}
-		if p.Repeated {
-			c.Args.Max = model.Unlimited
-		}
-		c.Args.Partial = c.Args.Partial || p.When != c.When
-	}
+	g.CountPositionals(c.Command)
 	if c.passesOn { // its default command takes them
 		c.Args, c.Fallback = model.AnyArgs, true
 	}

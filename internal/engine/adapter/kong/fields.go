@@ -1,11 +1,10 @@
 package kong
 
 import (
-	"cmp"
-	"go/token"
 	"reflect"
 	"slices"
 
+	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
@@ -14,102 +13,70 @@ import (
 
 // part is a piece of the grammar: a struct, or a field of one.
 type part struct {
-	name  string // of the field
-	typ   *ir.Type
-	value eval.Value
-	tag   tag
+	adapter.Member
+	tag adapter.Tags
 	// The prefixes of the names of flags, of environment variables and of groups.
 	prefix, envPrefix, xorPrefix string
 	vars                         vars // those that its tag and the tags above it set
-	at                           ir.Loc
-	// within is the declaration that spells typ out, if it has no name.
-	within *ir.Decl
-	when   logic.Guard
+	when                         logic.Guard
 }
 
 // parts calls f with each struct that the interface value v may point to, and reports whether all of them are known.
-func (g *grammar) parts(v eval.Value, outer part, f func(part)) (known bool) {
-	known = true
-	g.Do(v, func(v eval.Value) {
-		box, ok := v.(*eval.Box)
-		if !ok {
-			known = known && v == eval.Nil{}
-			return
-		}
-		p := outer
-		p.typ, p.value, p.within = box.Type.Base(), box.Value, nil
-		if box.Type.Kind == reflect.Pointer {
-			p.value = g.Load(box.Value)
-		}
-		// Positions in a type without a name are relative to the file that made the value.
-		if s, ok := p.value.(*eval.Struct); ok && p.typ.Name == "" && s.Type.Identical(p.typ) {
-			p.typ, p.within = s.Type, s.At.Decl
-		}
+func (p part) parts(v eval.Value, f func(part)) (known bool) {
+	return p.Structs(v, func(m adapter.Member) {
+		p.Member = m
 		f(p)
 	})
-	return known
 }
 
 // fields lists those of the struct p, with embedded structs and plugins flattened, and reports whether that is all of them.
-func (g *grammar) fields(p part) (fields []part, complete bool) {
-	if p.typ.Kind != reflect.Struct {
-		return nil, p.typ.Kind != reflect.Invalid
+// The structs go to c, unless that is nil.
+func (g *grammar) fields(c *command, p part) (fields []part, complete bool) {
+	if p.Type.Kind != reflect.Struct {
+		return nil, p.Type.Kind != reflect.Invalid
 	}
-	shape, decl := g.Shape(p.typ)
-	if shape == nil {
-		return nil, false
-	}
-	decl, complete = cmp.Or(decl, p.within), true
+	members, complete := p.Fields()
 	flatten := func(inner part) {
-		g.receives(inner.typ)
-		read := g.within(inner.typ, func() {
-			more, all := g.fields(inner)
-			fields, complete = append(fields, more...), complete && all
-		})
-		complete = complete && read
+		g.receives(c, inner)
+		more, all := g.fields(c, inner)
+		fields, complete = append(fields, more...), complete && all
 	}
 	dynamic := func(v eval.Value, outer part) {
-		if !g.parts(v, outer, flatten) {
+		if !outer.parts(v, flatten) {
 			complete = false
 		}
 	}
 	var skipped []string
-	for _, sf := range shape.Fields {
-		if !sf.Embedded && !token.IsExported(sf.Name) {
+	for _, m := range members {
+		if m.Tag.Get("kong") == "-" {
+			skipped = append(skipped, m.Name)
 			continue
 		}
-		if sf.Tag.Get("kong") == "-" {
-			skipped = append(skipped, sf.Name)
-			continue
-		}
-		f := part{name: sf.Name, typ: sf.Type, value: g.Field(p.value, sf.Name, nil), at: p.at, within: decl, when: g.Guard}
-		if at := (ir.Loc{Decl: decl, Pos: sf.Pos}); at.Valid() && decl.File != "" {
-			f.at = at
-		}
-		signature, known := g.signature(sf.Type.Base())
+		f := part{Member: m, when: g.Guard}
+		signature, known := g.signature(f.Type.Base())
 		if !known {
 			complete = false
 			continue
 		}
-		f.tag = g.parseTag(sf.Tag).over(signature)
-		f.prefix, f.vars = p.prefix+f.tag.get("prefix"), p.vars.with(f.tag)
-		f.envPrefix, f.xorPrefix = p.envPrefix+f.tag.get("envprefix"), p.xorPrefix+f.tag.get("xorprefix")
-		if f.typ.Kind == reflect.Pointer && f.typ.Elem != nil && (f.tag.has("cmd") || f.tag.has("embed")) {
-			f.typ, f.value = f.typ.Elem, eval.Nil{} // kong makes a new one
+		f.tag = over(g.parseTag(f.Tag), signature)
+		f.prefix, f.vars = p.prefix+f.tag.First("prefix"), p.vars.with(f.tag)
+		f.envPrefix, f.xorPrefix = p.envPrefix+f.tag.First("envprefix"), p.xorPrefix+f.tag.First("xorprefix")
+		if f.tag.Has("cmd") || f.tag.Has("embed") {
+			f.Member = f.Target(true)
 		}
 		switch {
-		case !sf.Embedded && !f.tag.has("embed"):
+		case !f.Embedded && !f.tag.Has("embed"):
 			fields = append(fields, f)
-		case f.typ.Name == library.Kong+".Plugins":
-			if g.Items(f.value, func(plugin eval.Value) { dynamic(plugin, f) }) {
+		case f.Type.Name == library.Kong+".Plugins":
+			if g.Items(f.Value(), func(plugin eval.Value) { dynamic(plugin, f) }) {
 				complete = false
 			}
-		case f.typ.Kind == reflect.Interface:
-			dynamic(f.value, f)
-		case f.typ.Kind == reflect.Pointer: // it counts only if the program has set it
-			g.Do(f.value, func(ptr eval.Value) {
+		case f.Type.Kind == reflect.Interface:
+			dynamic(f.Value(), f)
+		case f.Type.Kind == reflect.Pointer: // it counts only if the program has set it
+			g.Do(f.Value(), func(ptr eval.Value) {
 				if _, set := ptr.(*eval.Ptr); set {
-					dynamic(&eval.Box{Type: f.typ, Value: ptr}, f)
+					dynamic(&eval.Box{Type: f.Type, Value: ptr}, f)
 				} else if ptr != (eval.Nil{}) {
 					complete = false
 				}
@@ -119,13 +86,13 @@ func (g *grammar) fields(p part) (fields []part, complete bool) {
 		}
 	}
 	if !g.before("v1.11.0") { // a skipped field also removes the embedded ones of its name
-		fields = slices.DeleteFunc(fields, func(f part) bool { return slices.Contains(skipped, f.name) })
+		fields = slices.DeleteFunc(fields, func(f part) bool { return slices.Contains(skipped, f.Name) })
 	}
 	return fields, complete
 }
 
 // signature returns the tag that a type gives itself.
-func (g *grammar) signature(t *ir.Type) (_ tag, known bool) {
+func (g *grammar) signature(t *ir.Type) (_ adapter.Tags, known bool) {
 	if g.before("v1.14.0") || !g.HasMethod(t, "Signature", false) {
 		return nil, true
 	}

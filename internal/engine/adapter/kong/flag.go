@@ -15,17 +15,17 @@ import (
 
 // value describes what flags and positional arguments have in common.
 func (g *grammar) value(name model.Name, f part) *model.Flag {
-	v := model.NewFlag(name, flagType(f.typ.Base(), f.tag.get("type")))
+	v := model.NewFlag(name, flagType(f.Type.Base(), f.tag.First("type")))
 	v.Short, v.Usage, v.Target = beside(name, ""), g.expand(name, f, "help"), model.UnknownTarget
-	v.Required = f.tag.has("required") || f.tag.has("arg") && !f.tag.has("optional") && !f.tag.has("default")
-	if f.tag.has("arg") {
+	v.Required = f.tag.Has("required") || f.tag.Has("arg") && !f.tag.Has("optional") && !f.tag.Has("default")
+	if f.tag.Has("arg") {
 		v.Implied = model.NoText
 	}
-	if f.tag.has("hidden") {
+	if f.tag.Has("hidden") {
 		v.Hidden = model.Yes
 	}
 	v.Env = g.environment(name, f)
-	v.Default = defaultOf(g.expand(name, f, "default"), v.Type, cmp.Or(f.tag.get("sep"), ","))
+	v.Default = defaultOf(g.expand(name, f, "default"), v.Type, cmp.Or(f.tag.First("sep"), ","))
 	enum := g.expand(name, f, "enum")
 	if v.MoreChoices = !enum.Known; enum.Given() {
 		for choice := range strings.SplitSeq(enum.Text, ",") {
@@ -37,15 +37,15 @@ func (g *grammar) value(name model.Name, f part) *model.Flag {
 
 func (g *grammar) flag(name model.Name, f part) *model.Flag {
 	flag := g.value(name, f)
-	flag.Short, flag.Aliases = beside(name, f.tag.get("short")), aliases(name, f.tag)
+	flag.Short, flag.Aliases = beside(name, f.tag.First("short")), aliases(name, f.tag)
 	for _, alias := range flag.Aliases {
 		if utf8.RuneCountInString(alias.Text) == 1 && !g.before("v1.16.0") {
 			flag.Letters = append(flag.Letters, alias)
 		}
 	}
-	if negation := f.tag.get("negatable"); negation != "" && negation != "_" {
+	if negation := f.tag.First("negatable"); negation != "" && negation != "_" {
 		flag.Aliases = append(flag.Aliases, beside(name, negation))
-	} else if f.tag.has("negatable") && name.Known {
+	} else if f.tag.Has("negatable") && name.Known {
 		flag.Aliases = append(flag.Aliases, beside(name, "no-"+name.Text))
 	}
 	return flag

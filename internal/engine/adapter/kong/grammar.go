@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/opvet/opvet/internal/engine/adapter"
+	"github.com/opvet/opvet/internal/engine/adapter/built"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
-	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/model"
 )
 
@@ -17,7 +18,6 @@ import (
 type grammar struct {
 	*Library
 	root      *command
-	commands  []*command
 	envPrefix *model.Name // what DefaultEnvars was given
 	namer     eval.Value
 	ignored   []*regexp.Regexp
@@ -29,21 +29,16 @@ type grammar struct {
 	extensions []func()
 	bound      []eval.Value
 
-	// active holds the struct types that are being read, outermost first.
-	active []*ir.Type
-	// expanded holds the struct types that have been read, and repeats counts those that were read again.
-	expanded map[string]bool
-	repeats  int
-
 	// receivers are the named types of the grammar, in order.
 	receivers   []*ir.Type
 	received    map[string]bool
-	parsed, ran bool
+	hooked, ran bool
 }
 
 // command is a command of a grammar.
 type command struct {
-	*model.Command
+	*built.Node[*command]
+	parts  []part // the structs and the values that kong may call methods of when it runs
 	groups groups
 	// runsAlone is set when it needs no subcommand: it has a Run method, or one of them is its default.
 	runsAlone bool
@@ -52,10 +47,10 @@ type command struct {
 }
 
 func (l *Library) build(value, options eval.Value) *grammar {
-	g := &grammar{Library: l, vars: vars{}, expanded: map[string]bool{}, received: map[string]bool{}, root: &command{Command: l.NewCommand(&dialect, l.Here(), nil)}}
-	g.root.Name, g.root.Summary, g.root.Reserved = l.ProgramName(), l.Name(eval.Nil{}), []model.Reserved{helpFlag}
-	g.root.Executed, g.root.Claimed, g.root.Runs, g.commands = true, true, l.Guard, []*command{g.root}
-	g.root.Nested = l.Parsed
+	g := &grammar{Library: l, vars: vars{}, received: map[string]bool{}, root: new(command)}
+	g.root.Node = built.New(l.Env, &dialect, l.ProgramName(), nil, g.root)
+	g.root.Reserved = []model.Reserved{helpFlag}
+	l.Execute(g.root.Command, nil) // New finds the faults of a grammar
 	unknown := func() {
 		g.moreVars = true
 		g.forgetHelp()
@@ -75,12 +70,12 @@ func (l *Library) build(value, options eval.Value) *grammar {
 	}) {
 		unknown()
 	}
-	g.fillFrom(g.root, value, part{})
+	g.fillFrom(g.root, value, part{Member: l.Reflection()})
 	for _, extension := range g.extensions {
 		extension()
 	}
-	for _, c := range g.commands {
-		c.describeContract()
+	for _, c := range g.root.All() {
+		g.describeContract(c)
 	}
 	l.Escape(g.bound...)
 	return g
@@ -88,7 +83,7 @@ func (l *Library) build(value, options eval.Value) *grammar {
 
 // forgetHelp stops claims about the automatic help flag, which is gone or may have been changed.
 func (g *grammar) forgetHelp() {
-	for _, c := range g.commands {
+	for _, c := range g.root.All() {
 		c.Reserved = nil
 	}
 }
@@ -104,16 +99,14 @@ func (g *grammar) Read(field string) {
 func (g *grammar) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
 	if how.How == eval.Escaped {
 		g.Later(func() {
-			g.parse()
+			g.runHooks()
 			g.run()
 		})
 	}
 }
 
 func (g *grammar) opens(c *command, why string) {
-	opening := model.Opening{Moment: g.Now(), Place: c.Place, Why: why}
-	c.Persistent.Open.Add(opening)
-	c.ChildrenOpen.Add(opening)
+	c.Opens(model.Opening{Moment: g.Now(), Place: c.Place, Why: why})
 }
 
 // extend adds the struct that v points to: as the command with the given name and help, or else to the root.
@@ -127,12 +120,12 @@ func (g *grammar) extend(v, tags eval.Value, named []eval.Value) {
 			case !known:
 				g.opens(g.root, "the tags of an option are not known")
 			case named == nil:
-				g.fillFrom(g.root, v, part{prefix: t.get("prefix"), envPrefix: t.get("envprefix"), xorPrefix: t.get("xorprefix"), vars: vars{}.with(t)})
+				g.fillFrom(g.root, v, part{Member: g.Reflection(), prefix: t.First("prefix"), envPrefix: t.First("envprefix"), xorPrefix: t.First("xorprefix"), vars: vars{}.with(t)})
 			default:
 				g.Do(named[0], func(name eval.Value) {
-					p := part{tag: t, vars: vars{}.with(t)}
+					p := part{Member: g.Reflection(), tag: t, vars: vars{}.with(t)}
 					c := g.command(g.root, g.Name(name), p)
-					c.Summary, p.at = g.Name(named[1]), c.At
+					c.Summary, p.At = g.Name(named[1]), c.At
 					g.fillFrom(c, v, p)
 				})
 			}
@@ -142,77 +135,64 @@ func (g *grammar) extend(v, tags eval.Value, named []eval.Value) {
 
 // fillFrom is fill for the struct that the interface value v points to, which the command line then sets.
 func (g *grammar) fillFrom(c *command, v eval.Value, outer part) {
-	if g.blind || !g.parts(v, outer, func(p part) { g.read(c, p) }) {
+	if g.blind || !outer.parts(v, func(p part) { g.read(c, p) }) {
 		g.opens(c, "its grammar is not known")
+		g.Share(v)
 	}
-	g.Escape(v)
+	g.Machine.Expose(eval.Exposure{How: eval.Escaped, Watched: true}, v) // its hooks may change any field
 }
 
 // read gives c what the struct p declares.
 func (g *grammar) read(c *command, p part) {
-	g.receives(p.typ)
-	c.runsAlone = c.runsAlone || g.HasMethod(p.typ, "Run", false)
-	if !g.within(p.typ, func() { g.fill(c, g.visible(c, p)) }) {
-		g.opens(c, "its grammar holds itself, or one part too many times")
-	}
-}
-
-// within calls read for a struct type of the grammar, and reports whether it did.
-// It does not for a type that holds itself, nor once types have been read again too often.
-func (g *grammar) within(t *ir.Type, read func()) bool {
-	if t.Name != "" {
-		if g.expanded[t.Name] {
-			g.repeats++
-		}
-		if g.expanded[t.Name] && g.repeats > limit.Repeats.Value || slices.ContainsFunc(g.active, t.Identical) {
-			return false
-		}
-		g.expanded[t.Name] = true
-	}
-	g.active = append(g.active, t)
-	read()
-	g.active = g.active[:len(g.active)-1]
-	return true
+	g.receives(c, p)
+	c.runsAlone = c.runsAlone || g.HasMethod(p.Type, "Run", false)
+	g.fill(c, g.visible(c, p))
 }
 
 // visible returns the fields of p that kong looks at.
 func (g *grammar) visible(c *command, p part) []part {
-	fields, complete := g.fields(p)
+	fields, complete := g.fields(c, p)
 	if !complete {
 		g.opens(c, "a part of its grammar is not known")
 	}
 	return slices.DeleteFunc(fields, func(f part) bool {
-		return slices.ContainsFunc(g.ignored, func(re *regexp.Regexp) bool { return re.MatchString(p.typ.ShortName() + "." + f.name) })
+		return slices.ContainsFunc(g.ignored, func(re *regexp.Regexp) bool { return re.MatchString(p.Type.ShortName() + "." + f.Name) })
 	})
 }
+
+// plainMappers are the values of the tag "type" with which a flag does no more than set its field.
+var plainMappers = []string{"", "path", "existingfile", "existingdir", "counter"}
 
 // fill gives c the flags and commands that fields declare.
 func (g *grammar) fill(c *command, fields []part) {
 	for _, f := range fields {
 		g.Under(f.when, func() {
 			name := g.nameOf(f)
-			g.receives(f.typ)
-			switch isStruct := f.typ.Kind == reflect.Struct; {
-			case f.tag.has("arg") && (!isStruct || !g.branches(f)):
+			switch isStruct := f.Type.Kind == reflect.Struct; {
+			case f.tag.Has("arg") && (!isStruct || !g.branches(f)):
 				c.Positionals = append(c.Positionals, model.Positional{
-					Flag: g.value(name, f), When: g.Guard, Repeated: f.typ.Kind == reflect.Slice || f.typ.Kind == reflect.Map,
+					Flag: g.value(name, f), When: g.Guard, Repeated: f.Type.Kind == reflect.Slice || f.Type.Kind == reflect.Map,
 				})
-				if f.tag.has("passthrough") {
+				if f.tag.Has("passthrough") {
 					c.FlagsFirst = model.Yes
 				}
-			case isStruct && (f.tag.has("cmd") || f.tag.has("arg")):
-				if f.tag.has("arg") {
+				g.receives(c, f)
+			case isStruct && (f.tag.Has("cmd") || f.tag.Has("arg")):
+				if f.tag.Has("arg") {
 					name.Text = "<" + name.Text + ">"
 				}
 				child := g.command(c, name, f)
 				f.prefix, f.xorPrefix = "", ""
-				if g.read(child, f); f.tag.has("arg") && len(child.Positionals) > 0 {
+				if g.read(child, f); f.tag.Has("arg") && len(child.Positionals) > 0 {
 					child.Positionals = child.Positionals[1:] // the first is the branch itself
 				}
 			default:
 				flag := g.flag(name, f)
 				g.AddFlag(c.Persistent, flag)
 				c.groups.add(flag, f)
+				if g.receives(c, f); slices.Contains(plainMappers, f.tag.First("type")) {
+					f.Bind(flag)
+				}
 			}
 		})
 	}
@@ -220,20 +200,20 @@ func (g *grammar) fill(c *command, fields []part) {
 
 // branches reports whether the struct of an argument holds more of the grammar, as opposed to being a value that decodes itself.
 func (g *grammar) branches(f part) bool {
-	fields, _ := g.fields(f)
-	return slices.ContainsFunc(fields, func(inner part) bool { return inner.tag.has("arg") })
+	fields, _ := g.fields(nil, f)
+	return slices.ContainsFunc(fields, func(inner part) bool { return inner.tag.Has("arg") })
 }
 
 func (g *grammar) nameOf(f part) model.Name {
-	name := model.Name{Text: f.tag.get("name"), Known: true}
+	name := model.Name{Text: f.tag.First("name"), Known: true}
 	switch {
 	case name.Text != "":
 	case g.namer != nil:
-		name = g.Name(g.Call(g.namer, 1, eval.String(f.name)))
+		name = g.Name(g.Call(g.namer, 1, eval.String(f.Name)))
 	default:
-		name.Text = dashed(f.name)
+		name.Text = dashed(f.Name)
 	}
-	return model.Name{Text: f.prefix + name.Text, Known: name.Known, Place: model.Place{At: f.at, Trace: g.Trace}}
+	return model.Name{Text: f.prefix + name.Text, Known: name.Known, Place: model.Place{At: f.At, Trace: g.Trace}}
 }
 
 // beside returns text as written where name is.
@@ -241,24 +221,24 @@ func beside(name model.Name, text string) model.Name {
 	return model.Name{Text: text, Known: true, Place: name.Place}
 }
 
-func aliases(name model.Name, t tag) (names []model.Name) {
-	for _, alias := range (tag{"aliases": {t.get("aliases")}}).words("aliases") {
+func aliases(name model.Name, t adapter.Tags) (names []model.Name) {
+	for _, alias := range words(adapter.Tags{"aliases": {t.First("aliases")}}, "aliases") {
 		names = append(names, beside(name, alias))
 	}
 	return names
 }
 
 func (g *grammar) command(parent *command, name model.Name, f part) *command {
-	c := &command{Command: g.NewCommand(&dialect, name.Place, parent.Command)}
-	if f.tag.has("hidden") {
+	c := new(command)
+	c.Node = built.New(g.Env, &dialect, name, parent.Node, c)
+	if f.tag.Has("hidden") {
 		c.Hidden = model.Yes
 	}
-	if f.tag.has("passthrough") {
+	if f.tag.Has("passthrough") {
 		c.RawArgs = model.Yes
 	}
-	parent.runsAlone = parent.runsAlone || f.tag.has("default")
-	parent.passesOn = parent.passesOn || f.tag.get("default") == "withargs"
-	c.Name, c.Aliases, c.Summary, c.Reserved = name, aliases(name, f.tag), g.expand(name, f, "help"), parent.Reserved
-	g.commands = append(g.commands, c)
+	parent.runsAlone = parent.runsAlone || f.tag.Has("default")
+	parent.passesOn = parent.passesOn || f.tag.First("default") == "withargs"
+	c.Aliases, c.Summary, c.Reserved = aliases(name, f.tag), g.expand(name, f, "help"), parent.Reserved
 	return c
 }

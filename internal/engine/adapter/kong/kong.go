@@ -67,15 +67,12 @@ func (l *Library) Func(name string) eval.Intrinsic {
 			case "Must":
 				return g.handle("Kong")
 			default:
-				return g.parse()
+				return g.parse(nil)
 			}
 		}
 	case "Kong.Parse", "Trace":
 		return func(c *eval.Call) eval.Value {
-			return eval.Tuple{l.grammars(c.Args[0], func(g *grammar) eval.Value {
-				g.root.Rewritten = g.root.Rewritten || l.Rewrites(c.Args[1])
-				return g.parse()
-			}), eval.Free()}
+			return eval.Tuple{l.grammars(c.Args[0], func(g *grammar) eval.Value { return g.parse(c.Args[1]) }), eval.Free()}
 		}
 	case "Context.Run", "Context.RunNode":
 		return func(c *eval.Call) eval.Value {

@@ -73,8 +73,8 @@ func TestGrammar(t *testing.T) {
 		Shows: `command app
 	command app next
 	arguments: none
-	unresolved: it may have more flags: its grammar holds itself, or one part too many times
-	unresolved: it may have more commands: its grammar holds itself, or one part too many times`,
+	unresolved: it may have more flags: a part of its grammar is not known
+	unresolved: it may have more commands: a part of its grammar is not known`,
 	}, {
 		Says:  "levels that share their types are listed only so often",
 		Decls: binary(24), Main: `kong.Parse(&level24{})`,

@@ -1,6 +1,9 @@
 package kong
 
 import (
+	"reflect"
+	"slices"
+
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
@@ -27,13 +30,48 @@ func (l *Library) grammars(v eval.Value, f func(*grammar) eval.Value) eval.Value
 	})
 }
 
-// parse runs the hooks, and returns the context.
-func (g *grammar) parse() eval.Value {
-	if !g.parsed {
-		g.parsed = true
+// reveal names what gives a program the values of flags, or the structs of the grammar, in ways that are not followed.
+var reveal = []string{".Target", ".Flag", ".Set", ".Active", "FlagValue", "Value", "Empty", "Call", "BindToProvider", "BindSingletonProvider"}
+
+// parse parses words, which are nil for the user's, and returns the context.
+func (g *grammar) parse(words eval.Value) eval.Value {
+	for _, c := range g.root.All() {
+		if !c.Parsed() && g.Judges() {
+			c.listHooks(g)
+		}
+	}
+	g.root.Parse(words, reveal...)
+	g.runHooks()
+	return g.handle("Context")
+}
+
+// listHooks lists the methods that kong may call for the command. It hands them the structs of the commands that were typed.
+func (c *command) listHooks(g *grammar) {
+	for _, p := range c.parts {
+		for _, method := range p.Methods(slices.Concat(hooks, []string{"Run", "AfterRun", "Validate", "Help", "Provide*"})...) {
+			c.Hook(method, nil)
+			sig, _ := g.Signature(method)
+			for i := 0; sig != nil && i < len(sig.Args); i++ {
+				for above := c.Node; above != nil; above = above.Above {
+					for _, bound := range above.Self.parts {
+						if bound.Type.Identical(sig.Args[i].Base()) {
+							c.Hands(method, i, bound.Ptr)
+						}
+					}
+				}
+			}
+			if sig == nil && p.Type.Kind == reflect.Struct && !g.Modelled(p.Type.PkgPath()) && g.HasMethod(p.Type, "Run", false) {
+				c.Hook(g.root.parts[0].Ptr, nil) // nor is it known what that takes
+			}
+		}
+	}
+}
+
+func (g *grammar) runHooks() {
+	if !g.hooked {
+		g.hooked = true
 		g.call(hooks...)
 	}
-	return g.handle("Context")
 }
 
 // run runs every command, each as if it were the one that the user typed.
@@ -63,9 +101,12 @@ func (g *grammar) call(methods ...string) {
 	}
 }
 
-// receives notes that kong may call methods of t.
-func (g *grammar) receives(t *ir.Type) {
-	if t = t.Base(); t.Name != "" && !g.received[t.Name] {
+// receives notes that kong may call methods of p for c, unless that is nil.
+func (g *grammar) receives(c *command, p part) {
+	if c != nil && (p.Type.Base().Name != "" || p.Type.Kind == reflect.Struct) {
+		c.parts = append(c.parts, p)
+	}
+	if t := p.Type.Base(); t.Name != "" && !g.received[t.Name] {
 		g.received[t.Name], g.receivers = true, append(g.receivers, t)
 	}
 }

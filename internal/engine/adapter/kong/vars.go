@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/model"
 )
@@ -13,8 +14,8 @@ import (
 type vars map[string]model.Name
 
 // with returns v and the variables that a tag sets.
-func (v vars) with(t tag) vars {
-	if !t.has("set") {
+func (v vars) with(t adapter.Tags) vars {
+	if !t.Has("set") {
 		return v
 	}
 	all := vars{}
@@ -41,7 +42,7 @@ var reference = regexp.MustCompile(`\$\$|\$\{([[:alpha:]_]\w*)(?:=([^}]+))?\}`)
 // expand returns the value of a key of f's tag, with its variables filled in.
 func (g *grammar) expand(name model.Name, f part, key string) model.Name {
 	known := true
-	text := reference.ReplaceAllStringFunc(f.tag.get(key), func(ref string) string {
+	text := reference.ReplaceAllStringFunc(f.tag.First(key), func(ref string) string {
 		if ref == "$$" {
 			return "$"
 		}

@@ -101,6 +101,7 @@ func (id *identity) Expose(s *eval.Struct, ref *eval.Ptr, how eval.Exposure) {
 	l := id.lib
 	if !how.Skipped {
 		l.TakeAll()
+		l.Counted()
 	}
 	if id.claims(how); how.How == eval.Used || l.Parsed {
 		return

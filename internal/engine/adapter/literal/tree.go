@@ -26,7 +26,8 @@ type Node struct {
 	tree     *Tree
 	above    *Node
 	openings model.Openings
-	idle     bool // its hooks have run before, and would show no more here
+	taken    []eval.Value // the hooks that its own have taken from commands
+	idle     bool         // its hooks have run before, and would show no more here
 }
 
 // Add adds c under its name, below parent if that is not nil.
@@ -50,6 +51,9 @@ func (t *Tree) Add(d *model.Dialect, c *Command, parent *Node) *Node {
 	l.placed[c.declaration()] = true
 	if n.Name = n.Text(c.Field("Name")); n.Executed {
 		n.Name = l.RootName(n.Name)
+	}
+	if n.LendsFlags = true; l.Judges() && t.executed {
+		n.Intake = model.NewIntake()
 	}
 	return n
 }
@@ -127,7 +131,22 @@ func (n *Node) RunHook(hook eval.Value, call func(fn eval.Value, sig *ir.Type)) 
 			above.Source.node = above
 		}
 		n.Hook = hook
-		l.Handle(func() { call(hook, sig) })
+		l.Handle(func() { n.taken = append(n.taken, l.During(n.Intake, func() { call(hook, sig) })...) })
 		n.Hook = nil
 	})
 }
+
+// Judge completes the intake of a command whose tree has run, given the other hooks that run for it and the sets that it can reach.
+func (n *Node) Judge(hooks []eval.Value, sets ...*model.FlagSet) {
+	l := n.Source.lib
+	action := n.Source.Field(l.Action)
+	if hooks = slices.Concat(hooks, n.taken, []eval.Value{action}); n.Intake == nil || !l.KnownHooks(hooks...) || len(sets[0].Open) > 0 {
+		n.Intake = nil
+		return
+	}
+	n.Intake.Idle = l.OnlySays(action) || action == (eval.Nil{}) && len(n.Children) == 0
+	l.ReadVariables(n.Intake, hooks, sets...)
+}
+
+// Above returns the node's parent, or nil.
+func (n *Node) Above() *Node { return n.above }

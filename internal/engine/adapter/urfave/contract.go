@@ -15,7 +15,7 @@ func (n *node) describeContract() {
 		n.Usage = n.Text(c.Field("ArgsUsage"))
 	}
 	n.Help, n.Deprecated = n.Text(c.Field("Description")), n.Text(c.Field("Deprecated"))
-	n.Runnable = l.Whether(l.Equal(c.Field("Action"), eval.Nil{}).Not())
+	n.Runnable = l.IsSet(c.Field("Action"))
 	n.Hidden, n.RawArgs = l.On(c.Field("Hidden")), l.On(c.Field("SkipFlagParsing"))
 	// v1 moves the flags of a command without subcommands to the front, unless it is told not to.
 	if reorders := l.v1 && n.parent != nil && c.Field("Subcommands") == (eval.Nil{}); reorders {

@@ -1,8 +1,6 @@
 package urfave
 
 import (
-	"slices"
-
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/model"
 )
@@ -27,7 +25,7 @@ func (f *flag) watch(initial eval.Value) {
 func (l *Library) takeName(name eval.Value) {
 	l.Do(name, func(name eval.Value) {
 		if text := l.Name(name); text.Known {
-			l.Intake().Names[text.Text] = true
+			l.TakeName(text.Text)
 		} else {
 			l.TakeAll()
 		}
@@ -38,26 +36,18 @@ func (l *Library) takeName(name eval.Value) {
 func (n *node) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
 	if !how.Skipped {
 		n.lib.TakeAll()
+		n.lib.Counted()
 	}
 }
 
 // readVariables completes the intake of a command whose tree has run.
 func (n *node) readVariables() {
-	if n.Intake == nil {
-		return
-	}
-	hooks, sets := append(slices.Clip(n.taken), n.Source.Field("Action"), n.validator()), []*model.FlagSet(nil)
+	hooks, sets := []eval.Value{n.validator()}, []*model.FlagSet(nil)
 	for above := n; above != nil; above = above.parent {
 		hooks, sets = append(hooks, above.Source.Field("Before"), above.Source.Field("After")), append(sets, above.set)
 		for _, f := range above.flags {
 			hooks = append(hooks, f.action)
 		}
 	}
-	if !n.lib.KnownHooks(hooks...) || len(n.set.Open) > 0 {
-		n.Intake = nil
-		return
-	}
-	action := n.Source.Field("Action")
-	n.Intake.Idle = n.lib.OnlySays(action) || action == (eval.Nil{}) && len(n.Children) == 0
-	n.lib.ReadVariables(n.Intake, hooks, sets...)
+	n.Judge(hooks, sets...)
 }

@@ -18,7 +18,8 @@ type node struct {
 	parent        *node
 	set           *model.FlagSet
 	flags         []*flag
-	taken         []eval.Value                 // the hooks that its own have taken from commands
+	args          *eval.List                   // what its Action is given
+	checks        bool                         // one of its other hooks looks at arguments
 	reads         map[string][]*model.FlagRead // see pair
 }
 
@@ -47,9 +48,6 @@ func (l *Library) grow(t *literal.Tree, root *literal.Command) {
 	place = func(c *literal.Command, parent *node, above *literal.Node) {
 		n := &node{Node: t.Add(l.dialect, c, above), lib: l, parent: parent}
 		l.nodes[n.Node], nodes = n, append(nodes, n)
-		if n.LendsFlags = true; l.Judges() && n.root().Executed {
-			n.Intake = model.NewIntake()
-		}
 		n.describe()
 		n.addFlags()
 		n.addPositionals()
@@ -177,7 +175,12 @@ func (n *node) run() {
 			n.call(f.action)
 		}
 	}
+	acting := l.acting
+	if l.acting = nil; n.unchecked() {
+		l.acting = n
+	}
 	n.call(n.Source.Field("Action"))
+	l.acting = acting
 	n.call(n.Source.Field("After"))
 	for _, field := range [...]string{"ShellComplete", "BashComplete", "OnUsageError", "CommandNotFound", "ExitErrHandler"} {
 		l.Callback(n.Source.Field(field))
@@ -188,13 +191,16 @@ func (n *node) run() {
 func (n *node) call(hook eval.Value) {
 	l := n.lib
 	n.RunHook(hook, func(hook eval.Value, sig *ir.Type) {
-		n.taken = append(n.taken, l.During(n.Intake, func() {
-			if l.v2 {
-				l.Call(hook, len(sig.Results), n.context(), eval.Free())
-			} else {
-				l.Call(hook, len(sig.Results), &eval.Unknown{NonZero: true}, n.Source.Pointer(), eval.Free())
-			}
-		})...)
+		hooked := l.hooked
+		defer func() { l.hooked = hooked }()
+		if l.hooked = n; l.acting == n {
+			n.args = l.AnyArguments(&n.Overrun)
+		}
+		if l.v2 {
+			l.Call(hook, len(sig.Results), n.context(), eval.Free())
+		} else {
+			l.Call(hook, len(sig.Results), &eval.Unknown{NonZero: true}, n.Source.Pointer(), eval.Free())
+		}
 	})
 }
 

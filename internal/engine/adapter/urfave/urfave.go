@@ -10,6 +10,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/model"
 )
 
@@ -25,6 +26,8 @@ type Library struct {
 	nodes   map[*literal.Node]*node
 	flags   map[flagKey]*flag
 	foreign map[*eval.Cell]*flag // see foreignFlag
+	// hooked is the command whose hook is running, and acting the same if that is an Action whose arguments are judged.
+	hooked, acting *node
 }
 
 // Install adds the models to an evaluation.
@@ -125,7 +128,19 @@ func (l *Library) Func(name string) eval.Intrinsic {
 		}
 	case name == "Exit" || name == "NewExitError":
 		return adapter.Returns(l.Failure())
+	case !isMethod && strings.HasSuffix(name, "HelpAndExit"):
+		return func(c *eval.Call) eval.Value {
+			c.Exit(logic.True)
+			return nil
+		}
+	case name == "HandleExitCoder": // which may exit
+		return func(c *eval.Call) eval.Value {
+			c.Counted()
+			return adapter.Harmless(c)
+		}
 	case !isMethod:
+	case receiver == "Args":
+		return func(c *eval.Call) eval.Value { return l.argumentsMethod(c, method) }
 	case receiver == "App" || receiver == "Command" || receiver == "Context":
 		return eval.Split(l.commandMethod(receiver, method), 0)
 	case method == "Names":
@@ -179,6 +194,8 @@ func (l *Library) commandMethod(receiver, method string) eval.Intrinsic {
 			}
 			return l.somewhere(c)
 		}
+	case "Args", "NArg":
+		return func(c *eval.Call) eval.Value { return l.arguments(c, method) }
 	case "Parent":
 		return l.parentContext
 	case "Command", "VisibleCommands", "Lineage":
@@ -202,7 +219,7 @@ func (l *Library) commandMethod(receiver, method string) eval.Intrinsic {
 	}
 	return func(c *eval.Call) eval.Value {
 		if method == "NumFlags" {
-			l.TakeAll()
+			l.Intake().Counts = true
 		}
 		if strings.HasPrefix(method, "To") { // documentation is a use of a command
 			c.Expose(eval.Exposure{How: eval.Used}, c.Args[0])
