@@ -4,11 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/opvet/opvet/internal/difftest/harness"
 )
 
 // terms is the plan of one command's contract, in no library's terms.
@@ -196,7 +197,7 @@ func TestContractsPredictRuns(t *testing.T) {
 		id := *seed + i
 		p := &program{Rand: rand.New(rand.NewPCG(id, 2)), id: id, library: names[id%uint64(len(names))]}
 		p.declare("func Run(args []string, out io.Writer) error {\n%s\n}", contractWriters[p.library](p, p.terms()))
-		write(t, filepath.Join(dir, "apart", p.folder(), "run.go"), goFile(p.folder(), p.files[0].String(), libraries[p.library].imports))
+		harness.Write(t, filepath.Join(dir, "apart", p.folder(), "run.go"), goFile(p.folder(), p.files[0].String(), libraries[p.library].imports))
 		imports[p.folder()], table = modulePath+"/apart/"+p.folder(), table+fmt.Sprintf("%q: %[1]s.Run,\n", p.folder())
 		trials = append(trials, trial{Program: p.folder(), Args: []string{"--help"}}, trial{Program: p.folder(), Args: []string{"--version"}})
 		for range 60 {
@@ -207,16 +208,12 @@ func TestContractsPredictRuns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	write(t, filepath.Join(dir, "trials.json"), string(data))
-	write(t, filepath.Join(dir, "together", "main.go"), goFile("main", "func main() {\ntrials.Run(trials.Programs{\n"+table+"})\n}\n", imports))
-	decode(t, run(t, dir, "go", "run", "-mod=mod", "./together"), &trials)
+	harness.Write(t, filepath.Join(dir, "trials.json"), string(data))
+	harness.Write(t, filepath.Join(dir, "together", "main.go"), goFile("main", "func main() {\ntrials.Run(trials.Programs{\n"+table+"})\n}\n", imports))
+	harness.Decode(t, harness.Go(t, dir, nil, "run", "-mod=mod", "./together"), &trials)
 
-	self, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
 	var s surface
-	decode(t, run(t, dir, self, "inspect", "--format", "json", "./apart/..."), &s)
+	harness.Decode(t, harness.Opvet(t, dir, "inspect", "--format", "json", "./apart/..."), &s)
 	commands := map[string]*listedCommand{}
 	for _, c := range s.Commands {
 		commands[filepath.Base(filepath.Dir(c.File))] = c

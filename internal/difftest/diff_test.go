@@ -6,20 +6,17 @@
 package difftest
 
 import (
-	"bytes"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/opvet/opvet/internal/cli"
+	"github.com/opvet/opvet/internal/difftest/harness"
 	"github.com/opvet/opvet/internal/finding"
 )
 
@@ -32,9 +29,6 @@ var (
 
 // batchSize keeps the compiler's memory small, while linking stays a small part of the time.
 const batchSize = 400
-
-// asOpvet is the environment variable that makes the test binary act as the command.
-const asOpvet = "DIFFTEST_AS_OPVET"
 
 // library is a generator of programs, and has a probe of its name.
 type library struct {
@@ -76,12 +70,7 @@ var libraries = map[string]library{
 	}},
 }
 
-func TestMain(m *testing.M) {
-	if os.Getenv(asOpvet) != "" {
-		os.Exit(cli.Main())
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { harness.Main(m) }
 
 func TestAgainstLibraries(t *testing.T) {
 	names := slices.Sorted(maps.Keys(libraries))
@@ -121,7 +110,7 @@ func TestAgainstLibraries(t *testing.T) {
 // versionsIn returns a module's versions of those libraries whose API differs between the tested releases.
 func versionsIn(t *testing.T, dir string) map[string]string {
 	versions := map[string]string{}
-	for line := range strings.Lines(string(run(t, dir, "go", "list", "-m", mcpgoPath, googlePath))) {
+	for line := range strings.Lines(string(harness.Go(t, dir, nil, "list", "-m", mcpgoPath, googlePath))) {
 		path, version, _ := strings.Cut(strings.TrimSpace(line), " ")
 		versions[path] = version
 	}
@@ -176,21 +165,10 @@ func compare(t *testing.T, p *program, ran, seen *outcome) (faulty bool) {
 // newModule returns a module with the probes, and the library versions of the rules' own cases.
 func newModule(t *testing.T) string {
 	t.Helper()
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
-		t.Fatal(err)
-	}
-	for _, name := range []string{"go.mod", "go.sum"} {
-		data, err := os.ReadFile(filepath.Join("../../testdata", name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		write(t, filepath.Join(dir, name), string(data))
-	}
-	const opvet = "github.com/opvet/opvet" // only the cases of op need it
-	run(t, dir, "go", "mod", "edit", "-droprequire="+opvet, "-dropreplace="+opvet)
+	dir := harness.NewModule(t)
+	harness.Must(t, os.CopyFS(dir, os.DirFS("testdata")))
 	if *with != "" {
-		run(t, dir, "go", append([]string{"get"}, strings.Split(*with, ",")...)...)
+		harness.Go(t, dir, nil, append([]string{"get"}, strings.Split(*with, ",")...)...)
 	}
 	return dir
 }
@@ -214,29 +192,25 @@ func writeBatch(t *testing.T, dir string, batch []*program) {
 			if folder != "together" {
 				main += "func main() {\n" + fmt.Sprintf(libraries[p.library].use, p.build) + "\n}\n"
 			}
-			write(t, filepath.Join(dir, folder, p.folder()+".go"), goFile("main", main, imports))
+			harness.Write(t, filepath.Join(dir, folder, p.folder()+".go"), goFile("main", main, imports))
 			if p.files[1].Len() > 0 {
-				write(t, filepath.Join(dir, folder, "decl", p.folder()+".go"), goFile("decl", p.files[1].String(), imports))
+				harness.Write(t, filepath.Join(dir, folder, "decl", p.folder()+".go"), goFile("decl", p.files[1].String(), imports))
 			}
 		}
 		probes[p.library+"probe"] = modulePath + "/probe/" + p.library
 		fmt.Fprintf(&calls, "probe.Run(%q, func(o *probe.Outcome) { %sprobe.Try(o, %s) })\n", p.folder(), p.library, p.build)
 	}
-	write(t, filepath.Join(dir, "together/main.go"), goFile("main", "func main() {\n"+calls.String()+"probe.Print()\n}\n", probes))
+	harness.Write(t, filepath.Join(dir, "together/main.go"), goFile("main", "func main() {\n"+calls.String()+"probe.Print()\n}\n", probes))
 }
 
 func runBatch(t *testing.T, dir string) (outcomes map[string]*outcome) {
 	t.Helper()
-	decode(t, run(t, dir, "go", "run", "-mod=mod", "-gcflags="+modulePath+"/together/...=-N -l -dwarf=false", "./together"), &outcomes)
+	harness.Decode(t, harness.Go(t, dir, nil, "run", "-mod=mod", "-gcflags="+modulePath+"/together/...=-N -l -dwarf=false", "./together"), &outcomes)
 	return outcomes
 }
 
 func analyseBatch(t *testing.T, dir string) map[string]*outcome {
 	t.Helper()
-	self, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
 	outcomes := map[string]*outcome{}
 	at := func(file string) *outcome {
 		parts := strings.Split(filepath.ToSlash(file), "/")
@@ -247,7 +221,7 @@ func analyseBatch(t *testing.T, dir string) map[string]*outcome {
 		return outcomes[folder]
 	}
 	var findings []finding.Finding
-	decode(t, run(t, dir, self, "--format", "json", "./apart/..."), &findings)
+	harness.Decode(t, harness.Lint(t, dir, "--format", "json", "./apart/..."), &findings)
 	for _, f := range findings {
 		// No probe here can see what clients refuse, nor what is never read. TestEffects covers that.
 		if !slices.Contains([]string{"OP104", "OP105", "OP208", "OP213"}, f.Code) {
@@ -255,38 +229,7 @@ func analyseBatch(t *testing.T, dir string) map[string]*outcome {
 		}
 	}
 	var s surface
-	decode(t, run(t, dir, self, "inspect", "--format", "json", "./apart/..."), &s)
+	harness.Decode(t, harness.Opvet(t, dir, "inspect", "--format", "json", "./apart/..."), &s)
 	s.lines(func(file, line string) { at(file).Surface = append(at(file).Surface, line) })
 	return outcomes
-}
-
-// run returns the output of a command. opvet's exit status for findings is no failure.
-func run(t *testing.T, dir, name string, args ...string) []byte {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), name, args...)
-	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stderr = dir, &stderr
-	cmd.Env = append(cmd.Environ(), asOpvet+"=1", "GOWORK=off", "OPVET_CACHE="+filepath.Join(dir, ".cache"))
-	out, err := cmd.Output()
-	if err != nil && (name == "go" || cmd.ProcessState.ExitCode() != 1) {
-		t.Fatalf("%s %s: %v\n%.4000s", filepath.Base(name), strings.Join(args, " "), err, &stderr)
-	}
-	return out
-}
-
-func decode[T any](t *testing.T, data []byte, into *T) {
-	t.Helper()
-	if err := json.Unmarshal(data, into); err != nil {
-		t.Fatalf("%v in %.500s", err, data)
-	}
-}
-
-func write(t *testing.T, path, text string) {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-		t.Fatal(err)
-	}
 }

@@ -2,6 +2,7 @@ package difftest
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/opvet/opvet/internal/difftest/harness"
 	"github.com/opvet/opvet/internal/finding"
 )
 
@@ -25,7 +27,7 @@ var claims = map[string]func(message string) []string{
 	"OP311": func(m string) []string {
 		return []string{part(`of --\w+ of "(.*?)"`, m) + " lacks the default of " + part(`of --(\w+)`, m)}
 	},
-	"OP212": func(m string) []string { return []string{part(`"(.*?)"`, m) + " panics"} },
+	"OP212": func(m string) []string { return []string{commandIn(m) + " panics"} },
 	"OP105": func(m string) []string { return []string{"ignores " + part(`argument "(\w+)"`, m)} },
 	"OP215": func(m string) []string { return []string{"lacks the default of " + part(`argument "(\w+)"`, m)} },
 	"OP213": func(string) []string { return []string{"lacks content"} },
@@ -37,8 +39,11 @@ func part(pattern, message string) string {
 	return regexp.MustCompile(pattern).FindStringSubmatch(message)[1]
 }
 
+// commandIn returns the first command that a message names. A program without commands is run as its "a".
+func commandIn(message string) string { return part(`"(app.*?)"`, message+`"app a"`) }
+
 func ignoredFlag(message string) []string {
-	flag, command := part(`--(\w+) of`, message), part(`--\w+ of "(.*?)"`, message)
+	flag, command := part(`-(f\d)`, message), commandIn(message)
 	if command == "app" {
 		return []string{"app a ignores " + flag, "app b ignores " + flag}
 	}
@@ -48,15 +53,14 @@ func ignoredFlag(message string) []string {
 // TestEffects runs each generated program with and without each input, and demands that the runs bear out every finding.
 func TestEffects(t *testing.T) {
 	dir, found := newModule(t), map[string]int{}
-	self, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
 	imports := map[string]string{
 		"cobra": "github.com/spf13/cobra", "viper": "github.com/spf13/viper", "mcp": mcpgoPath + "/mcp", "server": mcpgoPath + "/server",
+		"kong": libraries["kong"].imports["kong"], "kingpin": libraries["kingpin"].imports["kingpin"], "flags": libraries["goflags"].imports["flags"],
+		"ffcli": libraries["ffcli"].imports["ffcli"], "ff": libraries["ff4"].imports["ff"], "cli": libraries["urfave3"].imports["cli"], "flag": "flag",
 		"effects": modulePath + "/probe/effects", "seen": modulePath + "/probe/effects/seen",
 	}
-	total := 2 * *count // the programs are small
+	others, libraryOf, foundIn := slices.Sorted(maps.Keys(dispatchers)), map[string]string{}, map[string]int{}
+	total := 5 * *count // the programs are small
 	for first := 0; first < total; first += batchSize {
 		if err := os.RemoveAll(filepath.Join(dir, "apart")); err != nil {
 			t.Fatal(err)
@@ -67,28 +71,41 @@ func TestEffects(t *testing.T) {
 			id := *seed + uint64(i)
 			g, name := &inputs{Rand: rand.New(rand.NewPCG(id, 1))}, fmt.Sprint("p", id)
 			generate, probe, main := g.commands, "OfCommands", "_ = build§().Execute()"
-			if id%3 == 0 {
+			switch id % 5 {
+			case 0:
 				generate, probe, main = g.tool, "OfTool", "_ = server.ServeStdio(build§())"
+			case 1, 2:
+				libraryOf[name] = others[id/5%uint64(len(others))]
+				generate = func() string { return g.dispatch(dispatchers[libraryOf[name]]) }
+				probe, main = "OfLines", "build§(os.Args[1:])"
 			}
 			unique := strings.NewReplacer("§", name).Replace
 			sources[name] = unique(generate())
-			write(t, filepath.Join(dir, "apart", name, "main.go"), goFile("main", sources[name]+unique("func main() { "+main+" }\n"), imports))
+			harness.Write(t, filepath.Join(dir, "apart", name, "main.go"), goFile("main", sources[name]+unique("func main() { "+main+" }\n"), imports))
 			together.WriteString(sources[name])
 			fmt.Fprintf(&calls, "%q: effects.%s(build%[1]s),\n", name, probe)
 		}
-		write(t, filepath.Join(dir, "together/main.go"), goFile("main", together.String()+"func main() { effects.Print(map[string]effects.Facts{\n"+calls.String()+"}) }\n", imports))
+		harness.Write(t, filepath.Join(dir, "together/main.go"), goFile("main", together.String()+"func main() { effects.Print(map[string]effects.Facts{\n"+calls.String()+"}) }\n", imports))
 		var facts map[string]map[string]bool
 		var findings []finding.Finding
-		decode(t, run(t, dir, "go", "run", "-mod=mod", "-gcflags="+modulePath+"/together=-N -l -dwarf=false", "./together"), &facts)
-		decode(t, run(t, dir, self, "--format", "json", "./apart/..."), &findings)
+		harness.Decode(t, harness.Go(t, dir, nil, "run", "-mod=mod", "-gcflags="+modulePath+"/together=-N -l -dwarf=false", "./together"), &facts)
+		harness.Decode(t, harness.Lint(t, dir, "--format", "json", "./apart/..."), &findings)
 		for _, f := range findings {
 			name, claim := filepath.Base(filepath.Dir(f.File)), claims[f.Code]
+			if libraryOf[name] != "" {
+				foundIn[libraryOf[name]+" "+f.Code]++
+			}
 			if found[f.Code]++; claim != nil && slices.ContainsFunc(claim(f.Message), func(fact string) bool { return !facts[name][fact] }) {
 				t.Errorf("false alarm (-seed %s -programs 1): %s %s\n%s", name[1:], f.Code, f.Message, sources[name])
 			}
 		}
 	}
-	t.Logf("%d programs: %v", total, found)
+	t.Logf("%d programs: %v, of which %v", total, found, foundIn)
+	for _, library := range others {
+		if *count >= 64 && foundIn[library+" OP104"] == 0 {
+			t.Errorf("the round never tests OP104 in %s", library)
+		}
+	}
 	for code := range claims {
 		if *count >= 64 && found[code] == 0 {
 			t.Errorf("the round never tests %s", code)
@@ -186,7 +203,7 @@ func (g *inputs) commands() string {
 	fmt.Fprintf(&g.body, "o, local := new(options§), \"\"\n_, _ = o, local\nglobal0§, global1§ = \"\", \"\"\nroot := &cobra.Command{Use: \"app\", PersistentPreRun: %s}\n", hook("root"))
 	for _, name := range []string{"a", "b"} {
 		validator := g.oneOf("nil", "cobra.ExactArgs(1)", "cobra.MaximumNArgs(2)", "cobra.MinimumNArgs(2)", "cobra.RangeArgs(1, 2)")
-		fmt.Fprintf(&g.body, "%s := &cobra.Command{Use: \"%[1]s [WORD]...\", Args: %s, Run: %s}\n", name, validator, hook(name, g.index()))
+		fmt.Fprintf(&g.body, "%s := &cobra.Command{Use: \"%[1]s [WORD]...\", Args: %s, Run: %s}\n", name, validator, hook(name, g.index("cmd.Flags().NArg()")))
 	}
 	if g.IntN(2) == 0 {
 		fmt.Fprintf(&g.body, "a.PersistentPreRun = %s\n", hook("aHook", g.oneOf("", "", "cmd.Root().PersistentPreRun(cmd, args)")))
@@ -194,11 +211,11 @@ func (g *inputs) commands() string {
 	return g.decls.String() + "func build§() *cobra.Command {\n" + g.body.String() + definitions.String() + "root.AddCommand(a, b)\nreturn root\n}\n"
 }
 
-// index returns code that indexes the arguments, perhaps after a check that may or may not suffice.
-func (g *inputs) index() string {
+// index returns code that indexes the arguments, perhaps after a check that may or may not suffice. count is how the library gives their number.
+func (g *inputs) index(count string) string {
 	n := g.oneOf("0", "1", "2")
 	use := "seen.Out(" + g.oneOf("args[0]", "args[1]", "args[1:]", "args[2:]", "args") + ")"
-	switch length := g.oneOf("len(args)", "len(args)", "len(args)", "cmd.Flags().NArg()", "len(args)+0", "len(strings.Join(args, \"\"))"); g.IntN(6) {
+	switch length := g.oneOf("len(args)", "len(args)", "len(args)", count, "len(args)+0", "len(strings.Join(args, \"\"))"); g.IntN(6) {
 	case 0:
 		return use
 	case 1:

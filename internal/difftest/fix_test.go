@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/opvet/opvet/internal/difftest/harness"
 )
 
 // A reader is how one library defines a string with a default, and reads it by name.
@@ -110,14 +112,10 @@ func TestFixesKeepTheMeaning(t *testing.T) {
 		meant, text := slippedProgram(*seed + i)
 		slipped[*seed+i] = text
 		for folder, text := range map[string]string{"meant": meant, "slipped": text} {
-			write(t, filepath.Join(dir, folder, name, "run.go"), text)
+			harness.Write(t, filepath.Join(dir, folder, name, "run.go"), text)
 		}
 	}
-	self, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
-	run(t, dir, self, "--fix", "./slipped/...")
+	harness.Lint(t, dir, "--fix", "./slipped/...")
 
 	fixed := make([]int, len(readers))
 	for id, before := range slipped {
@@ -135,8 +133,8 @@ func TestFixesKeepTheMeaning(t *testing.T) {
 	if t.Logf("of %d programs, by library, %v got a fix", *count, fixed); *count >= 64 && slices.Contains(fixed, 0) {
 		t.Fatal("the round tests no fix of some library")
 	}
-	write(t, filepath.Join(dir, "compare", "main.go"), goFile("main", "func main() {\n"+calls.String()+"}\n", imports))
-	for line := range strings.Lines(string(run(t, dir, "go", "run", "-mod=mod", "./compare"))) {
+	harness.Write(t, filepath.Join(dir, "compare", "main.go"), goFile("main", "func main() {\n"+calls.String()+"}\n", imports))
+	for line := range strings.Lines(string(harness.Go(t, dir, nil, "run", "-mod=mod", "./compare"))) {
 		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
 		if name, meant, got := fields[0], fields[1], fields[2]; got != meant || !strings.Contains(meant, "value of") {
 			t.Errorf("%s prints %q once it is fixed, and %q without the slip; repeat it with -seed %s -programs 1", name, got, meant, name[1:])

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/opvet/opvet/internal/difftest/harness"
 )
 
 // A source is a Go file of the corpus.
@@ -66,7 +68,7 @@ func TestHarmlessEdits(t *testing.T) {
 		before = after
 	}
 	eachFile(t, dir, func(path string, text []byte) {
-		write(t, path, string(bytes.ReplaceAll(text, []byte(modulePath), []byte("example.org/tests/examples/mock"))))
+		harness.Write(t, path, string(bytes.ReplaceAll(text, []byte(modulePath), []byte("example.org/tests/examples/mock"))))
 	})
 	check("renaming the module")
 	for _, e := range harmlessEdits {
@@ -79,7 +81,7 @@ func TestHarmlessEdits(t *testing.T) {
 				for _, s := range splices {
 					text, at = text+file.between(at, s.from)+s.text, s.to
 				}
-				write(t, file.path, text+file.between(at, file.FileEnd))
+				harness.Write(t, file.path, text+file.between(at, file.FileEnd))
 				edits += len(splices)
 			}
 		}

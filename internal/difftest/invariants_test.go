@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/opvet/opvet/internal/difftest/harness"
 	"github.com/opvet/opvet/internal/driver"
 	"github.com/opvet/opvet/internal/driver/golist"
 	"github.com/opvet/opvet/internal/engine/limit"
@@ -25,7 +26,7 @@ func newCorpus(t *testing.T) string {
 	if err != nil || os.CopyFS(dir, os.DirFS("../../testdata")) != nil {
 		t.Fatal("cannot copy testdata", err)
 	}
-	run(t, dir, "go", "mod", "edit", "-replace=github.com/opvet/opvet="+root)
+	harness.Go(t, dir, nil, "mod", "edit", "-replace=github.com/opvet/opvet="+root)
 	names, versions := []string{"cobra", "flag", "gosdk", "kong", "mcpgo", "pflag", "urfave2", "urfave3"}, versionsIn(t, dir)
 	var batch []*program
 	for i := range *count {

@@ -4,20 +4,18 @@
 package gate
 
 import (
-	"bytes"
 	"encoding/json"
 	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/opvet/opvet/internal/cli"
+	"github.com/opvet/opvet/internal/difftest/harness"
 	"github.com/opvet/opvet/internal/manifest"
 	"github.com/opvet/opvet/internal/manifest/diff"
 )
@@ -27,15 +25,9 @@ var pairs = flag.Int("pairs", 50, "how many edits to make for each library")
 const (
 	batchSize    = 200 // trees in one program
 	linesPerTree = 60
-	asOpvet      = "GATE_TEST_AS_OPVET" // the environment variable that makes the test binary act as the command
 )
 
-func TestMain(m *testing.M) {
-	if os.Getenv(asOpvet) != "" {
-		os.Exit(cli.Main())
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { harness.Main(m) }
 
 // pair is two versions of a tree, and command lines for the first.
 type pair struct {
@@ -113,18 +105,10 @@ func TestEdits(t *testing.T) {
 // newModule returns a module that has the requirements of the project's testdata, and the runner for a library.
 func newModule(t *testing.T, library string) string {
 	t.Helper()
-	dir := t.TempDir()
-	for name, source := range map[string]string{
-		"go.mod": "../../../testdata/go.mod", "go.sum": "../../../testdata/go.sum", "runner.go": "testdata/runner.go",
-		"library.go": "testdata/" + library + ".go",
-	} {
-		data, err := os.ReadFile(source)
-		must(t, err)
-		must(t, os.WriteFile(filepath.Join(dir, name), data, 0o600))
-	}
-	const opvet = "github.com/opvet/opvet"
-	run(t, dir, nil, "go", "mod", "edit", "-droprequire="+opvet, "-dropreplace="+opvet)
-	must(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte("//go:build !runner\n\npackage main\n\nfunc main() { runAll() }\n"), 0o600))
+	dir := harness.NewModule(t)
+	harness.Copy(t, filepath.Join(dir, "runner.go"), "testdata/runner.go")
+	harness.Copy(t, filepath.Join(dir, "library.go"), "testdata/"+library+".go")
+	harness.Write(t, filepath.Join(dir, "main.go"), "//go:build !runner\n\npackage main\n\nfunc main() { runAll() }\n")
 	return dir
 }
 
@@ -138,11 +122,9 @@ func build(t *testing.T, dir, library string, batch []pair, version func(pair) s
 	}
 	outcomes := outcomesOf(t, dir, library, trees, lines)
 
-	self, err := os.Executable()
-	must(t, err)
-	run(t, dir, nil, self, "manifest", "write", ".", "--out", "manifest.json")
+	harness.Opvet(t, dir, "manifest", "write", ".", "--out", "manifest.json")
 	data, err := os.ReadFile(filepath.Join(dir, "manifest.json"))
-	must(t, err)
+	harness.Must(t, err)
 	doc, faults := manifest.Read(data)
 	if faults != nil || doc.Unanalysed != nil {
 		t.Fatal(faults, doc.Unanalysed)
@@ -153,30 +135,10 @@ func build(t *testing.T, dir, library string, batch []pair, version func(pair) s
 // outcomesOf writes the program of some trees, and returns what each command line does: "" if it is refused.
 func outcomesOf(t *testing.T, dir, library string, trees []string, lines [][]string) []string {
 	t.Helper()
-	must(t, os.WriteFile(filepath.Join(dir, "trees.go"), []byte(program(library, trees)), 0o600))
+	harness.Write(t, filepath.Join(dir, "trees.go"), program(library, trees))
 	input, err := json.Marshal(lines)
-	must(t, err)
+	harness.Must(t, err)
 	var outcomes []string
-	must(t, json.Unmarshal(run(t, dir, input, "go", "run", "-tags=runner", "-gcflags=-N -l", "."), &outcomes))
+	harness.Decode(t, harness.Go(t, dir, input, "run", "-tags=runner", "-gcflags=-N -l", "."), &outcomes)
 	return outcomes
-}
-
-func run(t *testing.T, dir string, input []byte, name string, args ...string) []byte {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), name, args...)
-	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, bytes.NewReader(input), &stderr
-	cmd.Env = append(cmd.Environ(), asOpvet+"=1", "GOWORK=off", "OPVET_CACHE=off")
-	out, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%s %s: %v\n%.2000s%.2000s", filepath.Base(name), strings.Join(args, " "), err, out, &stderr)
-	}
-	return out
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -1,19 +1,16 @@
 package gate
 
 import (
-	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/opvet/opvet/internal/difftest/harness"
 	"github.com/opvet/opvet/internal/finding"
 )
 
@@ -120,17 +117,9 @@ func lint(t *testing.T, dir, library string, lines [][]string) map[int]string {
 		}
 		fmt.Fprintln(&script, "go run .", strings.Join(line, " "))
 	}
-	must(t, os.WriteFile(filepath.Join(dir, "lines.sh"), []byte(script.String()), 0o600))
-	self, err := os.Executable()
-	must(t, err)
-	cmd := exec.CommandContext(t.Context(), self, "--json")
-	cmd.Dir, cmd.Env = dir, append(cmd.Environ(), asOpvet+"=1", "GOWORK=off", "OPVET_CACHE=off")
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
-		t.Fatalf("%v: %s", err, out)
-	}
+	harness.Write(t, filepath.Join(dir, "lines.sh"), script.String())
 	var findings []finding.Finding
-	must(t, json.Unmarshal(out, &findings))
+	harness.Decode(t, harness.Lint(t, dir, "--json"), &findings)
 	messages := map[int]string{}
 	for _, f := range findings {
 		if f.Code == "OP503" {

@@ -62,6 +62,34 @@ func OfCommands(build func() *cobra.Command) Facts {
 	return facts
 }
 
+// OfLines is OfCommands for a function that runs a command line. Its commands are a and b, and their flags f0 to f2.
+func OfLines(main func([]string)) Facts {
+	run := func(line ...string) (text string) {
+		seen.Text = ""
+		defer func() {
+			if text = seen.Text; recover() != nil {
+				text += "panic"
+			}
+		}()
+		main(line)
+		return ""
+	}
+	facts := Facts{}
+	for _, command := range []string{"a", "b"} {
+		for _, flag := range []string{"f0", "f1", "f2"} {
+			differs := false
+			for n := range 4 {
+				words := []string{"x", "y", "z"}[:n]
+				without := run(append([]string{command}, words...)...)
+				differs = differs || without != run(append([]string{command, "--" + flag + "=other"}, words...)...)
+				facts["app "+command+" panics"] = facts["app "+command+" panics"] || strings.HasSuffix(without, "panic")
+			}
+			facts["app "+command+" ignores "+flag] = !differs
+		}
+	}
+	return facts
+}
+
 // OfTool tries each argument of the tool "t" of the server that build makes.
 func OfTool(build func() *server.MCPServer) Facts {
 	s := build()
