@@ -5,114 +5,96 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/driver/cache"
-	"github.com/opvet/opvet/internal/driver/snapshot"
 	"github.com/opvet/opvet/internal/engine/ir"
 )
 
-// Most edits change nothing that opvet looks at: they are in a comment, or in a function that no evaluation reads.
-// The report of the last full run is then carried over, with its positions moved. That takes the edited
-// packages and their imports, however large the rest of the module is.
+// An edit should cost what it touches. Most leave the API of their package alone, and which declaration refers to which.
+// The packages that do not import it then keep their outcomes from the last full run, unread and unlinked.
+// Many edits change nothing that opvet looks at: they are in a comment, or in a function that no evaluation reads.
+// The whole report is then carried over, with its positions moved.
 
-// A fullRun is what a run that went through every package leaves for later ones.
-type fullRun struct {
-	Report   []byte // the codeReport, encoded, so that its positions can be moved while it is decoded
-	Folders  []snapshot.Folder
-	Packages []checked // those that may be edited, in the order of the graph
+// An edit is a package whose files have changed since the last full run.
+type edit struct {
+	*node
+	before *checked
+	old    *ir.Unit // nil if the package is not wanted
 }
 
-// checked is a package as a full run saw it.
-type checked struct {
-	Index    int // of its node
-	Key, API cache.Key
-	Answers  cache.Key // see lowered
-	Read     []bool    // for each of its declarations, whether some evaluation asked for it
-}
-
-// fullRunKey is all that a report depends on, but for the contents of the Go files.
-type fullRunKey struct {
-	State state
-	Wants wants
-}
-
-func (w *Workspace) fullRunKey(o Options) cache.Key {
-	k := fullRunKey{w.state, w.wants(o)}
-	k.State.Contents = nil
-	return cache.KeyOf(w.store, k)
-}
-
-// lastFullRun returns the last one with the same options, listing and settings, or nil.
-// It also returns the folders whose contents have changed since. A session has a memory of its own.
-func (w *Workspace) lastFullRun(o Options) (last *fullRun, edited map[string]bool) {
-	if w.next != nil || !w.covered {
-		return nil, nil
-	}
-	if last = cache.Get[fullRun](w.store, w.fullRunKey(o)); last == nil {
-		return nil, nil
-	}
-	edited = map[string]bool{}
-	for i, now := range w.files.Folders { // the same listing has the same folders
-		if last.Folders[i] != now {
-			edited[now.Dir] = true
-		}
-	}
-	return last, edited
-}
-
-// saveFullRun leaves a complete report for later runs.
-func (r *run) saveFullRun(report *codeReport) {
-	w := r.workspace
-	if w.next != nil || !w.mayKeep() {
-		return
-	}
-	read := map[*ir.Decl]bool{}
-	for i := range r.packages {
-		for _, d := range r.packages[i].read {
-			read[d] = true
-		}
-	}
-	full := &fullRun{Report: cache.Encode(w.store, report), Folders: w.files.Folders}
-	for _, n := range r.nodes {
-		if p := &r.packages[n.index]; n.whole && !n.shallow && n.files != nil {
-			c := checked{Index: n.index, Key: p.key, API: n.api, Answers: p.answers}
-			if n.wanted() {
-				for _, d := range p.program.Decls {
-					c.Read = append(c.Read, read[d])
-				}
-			}
-			full.Packages = append(full.Packages, c)
-		}
-	}
-	cache.Put(w.store, w.fullRunKey(r.Options), full)
-}
-
-// carryOver returns the report that a full run would give, or nil if only a full run can tell. What it links stays linked.
-func (r *run) carryOver(last *fullRun, edited map[string]bool) *codeReport {
+// confinedEdits links the packages in the edited folders and returns them, if each has kept its API and its references.
+func (r *run) confinedEdits(last *fullRun, edited map[string]bool) (edits []edit, ok bool) {
 	var nodes []*node
-	var before []checked
 	explained := map[string]bool{}
 	for _, n := range r.nodes {
-		if edited[n.Dir] {
-			i, found := slices.BinarySearchFunc(last.Packages, n.index, func(c checked, index int) int { return c.Index - index })
-			if !found {
-				return nil
-			}
-			nodes, before, explained[n.Dir] = append(nodes, n), append(before, last.Packages[i]), true
+		if !edited[n.Dir] {
+			continue
 		}
+		before := last.Packages[n.index]
+		if before == nil || n.shallow {
+			return nil, false
+		}
+		old := cache.Get[lowered](r.store, before.Key)
+		if old == nil || old.Answers != before.Answers {
+			return nil, false
+		}
+		nodes, edits, explained[n.Dir] = append(nodes, n), append(edits, edit{n, before, old.Unit}), true
 	}
 	if len(explained) < len(edited) {
-		return nil
-	}
-	units := make([]*lowered, len(nodes))
-	for i := range nodes {
-		if units[i] = cache.Get[lowered](r.store, before[i].Key); units[i] == nil || units[i].Answers != before[i].Answers {
-			return nil
-		}
+		return nil, false
 	}
 	r.startLinking(nodes)
+	return edits, !slices.ContainsFunc(edits, func(e edit) bool {
+		<-e.linked
+		return !e.sound || e.api != e.before.API || e.wanted() && !slices.EqualFunc(e.old.Decls, r.packages[e.index].program.Decls, sameHead)
+	})
+}
+
+// sameHead reports whether two versions of a declaration differ at most in their code and their positions.
+func sameHead(a, b *ir.Decl) bool {
+	return a.Sym == b.Sym && a.Kind == b.Kind && a.Flags == b.Flags && a.File == b.File && slices.Equal(a.Refs, b.Refs)
+}
+
+// keepOutcomes marks the packages that keep their outcomes after some confined edits, and returns the others.
+func (r *run) keepOutcomes(last *fullRun, edits []edit) (others []*node) {
+	outcomes := cache.Get[[]keptOutcome](r.store, last.Outcomes)
+	if outcomes == nil {
+		return r.nodes
+	}
+	affected := make([]bool, len(r.nodes))
+	for _, e := range edits {
+		affected[e.index] = true
+	}
+	for _, n := range r.nodes {
+		before := last.Packages[n.index]
+		affected[n.index] = affected[n.index] || slices.ContainsFunc(n.imports, func(imp *node) bool { return affected[imp.index] })
+		if before == nil {
+			continue
+		}
+		p := &r.packages[n.index]
+		if p.delegates = before.Delegates; !affected[n.index] && !before.Outdated {
+			p.kept = !n.wanted() || p.restore(r.store, (*outcomes)[n.index])
+		}
+		if !p.kept {
+			others = append(others, n)
+		}
+	}
+	r.builtOn = last
+	return others
+}
+
+func (p *packageState) restore(store *cache.Store, kept keptOutcome) bool {
+	out, prose := cache.Decode[outcome](store, kept.Outcome, nil), cache.Decode[*ir.Prose](store, kept.Prose, nil)
+	if out == nil || prose == nil {
+		return false
+	}
+	p.outcome, p.prose = *out, *prose
+	return true
+}
+
+// carryOver returns the report that a full run would give after some confined edits, or nil if only such a run can tell.
+func (r *run) carryOver(last *fullRun, edits []edit) *codeReport {
 	spans := map[string][]span{}
-	for i, n := range nodes {
-		<-n.linked
-		if !n.sound || n.api != before[i].API || n.wanted() && !r.onlyMoved(units[i].Unit, r.packages[n.index].program.Unit, before[i].Read, spans) {
+	for _, e := range edits {
+		if e.wanted() && !r.onlyMoved(e.old, r.packages[e.index].program.Unit, e.before.Read, spans) {
 			return nil
 		}
 	}
@@ -128,21 +110,16 @@ func (r *run) carryOver(last *fullRun, edited map[string]bool) *codeReport {
 	return nil
 }
 
-// onlyMoved reports whether two versions of a unit differ only in lines, and in the code of declarations that were not read.
+// onlyMoved reports whether two versions of a unit with the same heads differ only in lines, and in the code of declarations that were not read.
 // It adds to spans, by file, how the lines have moved. It spoils old.
 func (r *run) onlyMoved(old, now *ir.Unit, read []bool, spans map[string][]span) bool {
 	moved := func(file string, first, last, to int32) {
 		file = filepath.Join(now.Pkg.Dir, file)
 		spans[file] = append(spans[file], span{int(first), int(last), int(to - first)})
 	}
-	if len(old.Decls) != len(now.Decls) || len(read) != len(now.Decls) {
-		return false
-	}
 	for i, a := range old.Decls {
 		b := now.Decls[i]
 		switch {
-		case a.Sym != b.Sym || a.Kind != b.Kind || a.Flags != b.Flags || a.File != b.File || !slices.Equal(a.Refs, b.Refs):
-			return false
 		case !read[i]:
 		case a.Stamp().Sum == b.Stamp().Sum:
 			moved(a.File, a.Stamp().First, a.Stamp().Last, b.Stamp().First)

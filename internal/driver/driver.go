@@ -88,14 +88,17 @@ func runCode(ctx context.Context, w *Workspace, o Options) (*codeReport, error) 
 		return nil, err
 	}
 	r.packages = make([]packageState, len(r.nodes))
-	// What is left out of the run is searched as text for the uses of a declaration.
-	if last != nil && len(graph.Others) == 0 {
-		if report := r.carryOver(last, edited); report != nil && !r.badExportData.Load() {
-			r.finish()
-			return report, nil
+	toCheck := r.nodes
+	if last != nil && len(graph.Others) == 0 { // a module that is left out is searched as text for the uses of a declaration
+		if edits, ok := r.confinedEdits(last, edited); ok {
+			if report := r.carryOver(last, edits); report != nil && !r.badExportData.Load() {
+				r.finish()
+				return report, nil
+			}
+			toCheck = r.keepOutcomes(last, edits)
 		}
 	}
-	r.startLinking(r.nodes)
+	r.startLinking(toCheck)
 	r.inProgram = sync.OnceValue(r.findPrograms)
 	// A program takes longest and comes last in the graph, so it does not queue behind its imports.
 	var checks sync.WaitGroup
@@ -132,6 +135,7 @@ type run struct {
 	modules   map[string]*settings.Settings // those of the main modules, by folder
 	packages  []packageState
 	inProgram func() func(*ir.Decl) bool // see findPrograms
+	builtOn   *fullRun                   // the run that some packages have kept their outcomes from, or nil
 	done      atomic.Int64
 	total     int
 }
@@ -141,12 +145,13 @@ type packageState struct {
 	imports []*ir.Export // the code of its direct imports
 	program *ir.Program
 	code    *ir.Export // what its importers may run of it, or nil
-	outcome
+	prose   *ir.Prose
+	evaluated
+	kept bool // its outcome and its prose are those of the last full run
 
 	// The rest is for later runs.
 	key, api, answers cache.Key
 	delegates         bool
-	read              []*ir.Decl        // the declarations, of any package, that its evaluation asked for
 	facts             []*analyzers.Fact // of its direct imports
 	old               *packageState     // its state in the last run, if its code is the same
 }
@@ -250,7 +255,13 @@ func (r *run) checkAll(programs bool) {
 	var running sync.WaitGroup
 	slots := make(chan struct{}, cap(r.workers))
 	for _, n := range r.nodes {
-		if n.whole && (n.Name == "main") == programs {
+		switch {
+		case !n.whole || (n.Name == "main") != programs:
+		case r.packages[n.index].kept:
+			n.analysed = true
+			r.progress()
+			close(n.checked)
+		default:
 			<-n.linked
 			slots <- struct{}{}
 			running.Go(func() {
@@ -284,15 +295,21 @@ func (r *run) check(n *node) {
 		return facts
 	})
 	if p := &r.packages[n.index]; n.wanted() {
-		p.delegates = r.delegates(p.program.Unit)
+		if p.prose = p.program.Prose; r.builtOn == nil {
+			p.delegates = r.delegates(p.program.Unit)
+		}
 		if !r.reuseOutcome(p, facts) {
 			p.program.Delegates = p.delegates
-			p.outcome, p.read = r.evaluate(p.program, facts, r.settings[n.index])
+			p.evaluated = r.evaluate(p.program, facts, r.settings[n.index])
 		}
 		p.facts = facts()
 	}
 	facts()
 	n.analysed = ready
+	r.progress()
+}
+
+func (r *run) progress() {
 	if r.Progress != nil {
 		r.Progress(int(r.done.Add(1)), r.total)
 	}

@@ -24,6 +24,13 @@ type outcome struct {
 	Hidden  []string           // the identifiers in its files for other builds
 }
 
+// evaluated is an outcome, with what the cache has of it, if anything.
+type evaluated struct {
+	outcome
+	encoded []byte
+	read    []*ir.Decl // the declarations, of any package, that the evaluation asked for
+}
+
 // judge makes the outcome of an evaluation. The cache skips both steps, so all that they read must be in
 // evaluationKey or the imported facts, or come from Program.Decl.
 func (r *run) judge(m *model.Model, imported []*analyzers.Fact, s *settings.Settings) outcome {
@@ -35,21 +42,21 @@ func (r *run) judge(m *model.Model, imported []*analyzers.Fact, s *settings.Sett
 	return out
 }
 
-// evaluate returns the outcome of a package, and with a cache the declarations that it read. It calls facts, which waits for the checks of the direct
+// evaluate returns the outcome of a package. It calls facts, which waits for the checks of the direct
 // imports, as late as it can. With a cache, it evaluates nothing if every declaration that an earlier
 // evaluation read is unchanged, or has only moved within its file.
-func (r *run) evaluate(program *ir.Program, facts func() []*analyzers.Fact, s *settings.Settings) (_ outcome, read []*ir.Decl) {
+func (r *run) evaluate(program *ir.Program, facts func() []*analyzers.Fact, s *settings.Settings) evaluated {
 	touches := func(d *ir.Decl) bool { return d.Has(ir.Touches) }
 	// With nothing to evaluate, judging is quicker than reading a file.
 	if r.store == nil || !program.Main && !slices.ContainsFunc(program.Decls, touches) {
-		return r.judge(surface.Evaluate(program, s), facts(), s), nil
+		return evaluated{outcome: r.judge(surface.Evaluate(program, s), facts(), s)}
 	}
 	inputs := newEvaluationKey(program, s, r.Drafts)
 	inputs.FindingsOnly = r.FindingsOnly
 	key := cache.KeyOf(r.store, inputs)
 	if old := cache.Get[evaluation](r.store, key); old != nil {
-		if out, read := old.reuse(r.store, program, facts); out != nil {
-			return *out, read
+		if out := old.reuse(r.store, program, facts); out != nil {
+			return *out
 		}
 	}
 
@@ -62,14 +69,15 @@ func (r *run) evaluate(program *ir.Program, facts func() []*analyzers.Fact, s *s
 	e := &evaluation{Imported: cache.KeyOf(r.store, imported), Outcome: cache.Encode(r.store, &out), Proves: out.Fact.Adds(imported)}
 	asked := program.Recorded()
 	e.Read = make([]dependency, len(asked))
+	read := make([]*ir.Decl, len(asked))
 	for i, a := range asked {
-		e.Read[i], read = dependencyOn(a.Sym, a.Decl), append(read, a.Decl)
+		e.Read[i], read[i] = dependencyOn(a.Sym, a.Decl), a.Decl
 	}
 	if inputs.Manifests != manifestsOf(program.Unit, s) {
 		r.store.Freeze()
 	}
 	cache.Put(r.store, key, e)
-	return out, read
+	return evaluated{out, e.Outcome, read}
 }
 
 // evaluationKey is all that an outcome depends on, except for declarations and the imported facts.
@@ -135,15 +143,16 @@ func dependencyOn(sym string, d *ir.Decl) dependency {
 	return dependency{sym, d.Pkg.Dir, d.File, d.Stamp()}
 }
 
-// reuse returns the outcome that evaluating the program would lead to and the declarations that it would read, or nil if only evaluating can tell.
-func (e *evaluation) reuse(store *cache.Store, program *ir.Program, facts func() []*analyzers.Fact) (_ *outcome, read []*ir.Decl) {
+// reuse returns the outcome that evaluating the program would lead to, or nil if only evaluating can tell.
+func (e *evaluation) reuse(store *cache.Store, program *ir.Program, facts func() []*analyzers.Fact) *evaluated {
+	var read []*ir.Decl
 	type file struct{ dir, name string }
 	spans, moved := map[file][]span{}, map[file]bool{}
 	for _, old := range e.Read {
 		read = append(read, program.Decl(old.Sym))
 		now := dependencyOn(old.Sym, read[len(read)-1])
 		if now.Sum != old.Sum || now.Dir != old.Dir {
-			return nil, nil
+			return nil
 		}
 		if f := (file{old.Dir, old.File}); old.File != "" {
 			spans[f] = append(spans[f], span{int(old.First), int(old.Last), int(now.First - old.First)})
@@ -153,14 +162,17 @@ func (e *evaluation) reuse(store *cache.Store, program *ir.Program, facts func()
 		}
 	}
 	if len(moved) > 0 && e.Proves {
-		return nil, nil
+		return nil
 	}
 	imported := facts()
 	if cache.KeyOf(store, imported) != e.Imported {
-		return nil, nil
+		return nil
 	}
 	if len(moved) == 0 {
-		return cache.Decode[outcome](store, e.Outcome, nil), read
+		if out := cache.Decode[outcome](store, e.Outcome, nil); out != nil {
+			return &evaluated{*out, e.Outcome, read}
+		}
+		return nil
 	}
 
 	sh := shifter{spans: map[string][]span{}, ok: true}
@@ -177,9 +189,9 @@ func (e *evaluation) reuse(store *cache.Store, program *ir.Program, facts func()
 		sh.visit(new(d.At.Key()))
 	}
 	if sh.ok {
-		if out := cache.Decode[outcome](store, e.Outcome, sh.visit); sh.ok {
-			return out, read
+		if out := cache.Decode[outcome](store, e.Outcome, sh.visit); sh.ok && out != nil {
+			return &evaluated{*out, cache.Encode(store, out), read}
 		}
 	}
-	return nil, nil
+	return nil
 }

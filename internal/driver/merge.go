@@ -45,13 +45,6 @@ type codeReport struct {
 	Subjects []reference.Subject `cache:"tree"`
 }
 
-// wants is what decides which parts a codeReport has.
-type wants struct{ Drafts, FindingsOnly, SummaryOnly, Lenient, Documents bool }
-
-func (w *Workspace) wants(o Options) wants {
-	return wants{o.Drafts, o.FindingsOnly, o.SummaryOnly, o.Lenient, len(w.documents) > 0}
-}
-
 // Folder is an absolute folder.
 type Folder = golist.Folder
 

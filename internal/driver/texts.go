@@ -16,7 +16,7 @@ func (r *run) textFindings(whole bool) ([]finding.Finding, []analyzers.Ignore, *
 	programs := make([][]string, len(r.nodes)) // that each package is a part of
 	for _, n := range slices.Backward(r.nodes) {
 		p := &r.packages[n.index]
-		if !n.analysed || p.Result == nil || p.program.Prose == nil || !n.Requested && len(programs[n.index]) == 0 {
+		if !n.analysed || p.Result == nil || p.prose == nil || !n.Requested && len(programs[n.index]) == 0 {
 			continue
 		}
 		if n.Name == "main" {
@@ -25,11 +25,11 @@ func (r *run) textFindings(whole bool) ([]finding.Finding, []analyzers.Ignore, *
 		slices.Sort(programs[n.index])
 		own := slices.Compact(programs[n.index])
 		for _, imp := range n.imports {
-			if program := r.packages[imp.index].program; program != nil && program.Prose != nil {
+			if r.packages[imp.index].prose != nil {
 				programs[imp.index] = append(programs[imp.index], own...)
 			}
 		}
-		packages = append(packages, reference.Package{Offer: p.Result.Offer, Prose: p.program.Prose, Programs: own})
+		packages = append(packages, reference.Package{Offer: p.Result.Offer, Prose: p.prose, Programs: own})
 	}
 	module := reference.NewModule(packages)
 	findings, silenced := analyzers.JudgeTexts(module, packages, whole, func(file string) *settings.Settings {

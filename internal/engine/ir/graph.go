@@ -3,7 +3,6 @@ package ir
 import (
 	"cmp"
 	"iter"
-	"math/big"
 	"slices"
 	"strings"
 )
@@ -69,10 +68,21 @@ func connect(vertices []vertex, find func(sym string) *vertex) {
 // A part is some of the vertices of a table.
 type part struct {
 	*table
-	bits *big.Int
+	bits []uint64
 }
 
-func (p part) has(v *vertex) bool { return v != nil && p.bits.Bit(v.index) == 1 }
+func (p part) has(v *vertex) bool { return v != nil && p.bits[v.index/64]&(1<<(v.index%64)) != 0 }
+
+func (p part) add(v *vertex) { p.bits[v.index/64] |= 1 << (v.index % 64) }
+
+// union returns the vertices that are in either of two parts of one table.
+func (p part) union(q part) part {
+	bits := slices.Clone(p.bits)
+	for i, word := range q.bits {
+		bits[i] |= word
+	}
+	return part{p.table, bits}
+}
 
 // A subgraph is a set of vertices.
 type subgraph []part
@@ -100,12 +110,12 @@ func reach(roots []*vertex, find func(sym string) *vertex) (g subgraph) {
 		}
 		if v.table != last.table {
 			if last = parts[v.table]; last.table == nil {
-				last = part{v.table, new(big.Int)}
+				last = part{v.table, make([]uint64, len(v.table.vertices)/64+1)}
 				parts[v.table], g = last, append(g, last)
 			}
 		}
 		if !last.has(v) {
-			last.bits.SetBit(last.bits, v.index, 1)
+			last.add(v)
 			for _, needed := range v.needs {
 				visit(needed)
 			}

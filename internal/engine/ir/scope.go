@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"math/big"
 	"slices"
 	"strings"
 )
@@ -60,7 +59,7 @@ func (x *Scope) unite() {
 		for _, p := range export.graph {
 			parts := x.byPath[p.path]
 			if i := slices.IndexFunc(parts, func(q part) bool { return q.table == p.table }); i >= 0 {
-				parts[i].bits = new(big.Int).Or(parts[i].bits, p.bits)
+				parts[i] = parts[i].union(p)
 			} else {
 				x.byPath[p.path] = append(parts, p)
 			}
