@@ -2,6 +2,7 @@
 package library
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -33,6 +34,9 @@ const (
 	OpCobra     = Op + "/opcobra"
 )
 
+// Carapace holds the import paths that a library of completions for cobra has had.
+var Carapace = []string{"github.com/carapace-sh/carapace", "github.com/rsteube/carapace"}
+
 // Declares reports whether a package declares commands, flags, tools or schemas.
 // Code that uses such a package is followed, whatever its size.
 func Declares(path string) bool {
@@ -59,10 +63,10 @@ func Server(path, name string) bool { return Serves(path) && (name == "Server" |
 // Modelled reports whether an adapter stands in for a package's code.
 func Modelled(path string) bool { return Declares(path) || path == Viper }
 
-// Beside reports whether a package belongs to the module of a modelled library, as its client or its doc generator
-// does. Such code is not followed.
+// Beside reports whether a package only accompanies a modelled library, as its client, its doc generator
+// or a library of completions does. Such code is not followed.
 func Beside(path string) bool {
-	if path == UrfaveV1+"/altsrc" {
+	if path == UrfaveV1+"/altsrc" || slices.Contains(Carapace, path) {
 		return true
 	}
 	for _, module := range []string{Cobra, "github.com/modelcontextprotocol/go-sdk", "github.com/mark3labs/mcp-go", MCPGolang} {

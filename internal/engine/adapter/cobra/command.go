@@ -52,6 +52,9 @@ type Library struct {
 func Install(env *adapter.Env, pflag *flags.Library) *Library {
 	l := &Library{Env: env, pflag: pflag, commands: map[*model.Command]*Command{}, runs: map[variety]bool{}}
 	env.Libraries[library.Cobra], env.Libraries[library.CobraDoc] = l, doc{}
+	for _, path := range library.Carapace {
+		env.Libraries[path] = carapace{l}
+	}
 	return l
 }
 
