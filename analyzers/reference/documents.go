@@ -66,7 +66,7 @@ func (c *DocumentChecker) Check(d Document) (faults []DocumentFault, comments []
 	}
 	for _, ref := range content.References {
 		var programs []*grammar.Program
-		byPath := ref.Words[0].Text == "go"
+		byPath := ref.Words[0].Text == "go" && len(ref.Words) > 1 && ref.Words[1].Text == "run"
 		if byPath && ref.Inline && len(ref.Words) > 2 && !strings.Contains(ref.Words[2].Text, "/") {
 			continue // in a sentence, "go run ." is as likely to run the reader's own program
 		}

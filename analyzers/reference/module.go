@@ -161,6 +161,12 @@ func programName(word string) string { return strings.TrimSuffix(path.Base(word)
 // dirs are the folders that it may run in.
 func (m *Module) resolve(call shell.Call, names []string, dirs ...string) (programs []*grammar.Program, _ shell.Call) {
 	words := call.Words
+	if len(words) > 2 && words[0].Text == "go" && words[1].Text == "tool" {
+		words = words[2:]
+	}
+	for len(words) > 3 && words[0].Text == "go" && words[1].Text == "run" && isSwitchOfGo(words[2].Text) {
+		words = slices.Delete(slices.Clone(words), 2, 3)
+	}
 	if len(words) > 2 && words[0].Text == "go" && words[1].Text == "run" {
 		target := strings.TrimSuffix(words[2].Text, "@latest")
 		folder := strings.TrimSuffix(strings.TrimSuffix(target, "main.go"), "*.go")
@@ -189,6 +195,12 @@ func (m *Module) resolve(call shell.Call, names []string, dirs ...string) (progr
 	programs = slices.DeleteFunc(slices.Clone(m.Programs), func(p *grammar.Program) bool { return p.Name != name && p.Binary != name })
 	programs = narrow(programs, func(p *grammar.Program) bool { return p.Root != nil || p.Binary == name })
 	return narrow(programs, func(p *grammar.Program) bool { return p.Name == name || p.Name == "" }), call
+}
+
+// isSwitchOfGo reports whether a word is a whole flag of go run that leaves the program's command line as it is.
+func isSwitchOfGo(word string) bool {
+	name, _, valued := strings.Cut(word, "=")
+	return slices.Contains([]string{"-race", "-trimpath", "-v"}, word) || valued && slices.Contains([]string{"-mod", "-ldflags", "-gcflags", "-buildvcs"}, name)
 }
 
 // narrow returns the items that pass a test, or all of them if none does.

@@ -2,6 +2,7 @@ package reference
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -180,13 +181,14 @@ func (s Section) firstChange(d Document) string {
 		return strings.Split(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")), "\n")
 	}
 	have, want := lines(string(d.Data[s.Marker.End:s.End])), lines(s.Text)
+	first := func(lines []string) string { return strings.TrimSpace(cmp.Or(lines...)) }
 	const shown = 80
 	for i := range max(len(have), len(want)) {
 		switch {
 		case i >= len(want) || i < len(have) && have[i] != want[i] && have[i] != "" && slices.Contains(have, want[i]) && !slices.Contains(want, have[i]):
-			return fmt.Sprintf("it has %.*q", shown, strings.TrimSpace(strings.Join(have[i:], " ")))
+			return fmt.Sprintf("it has %.*q", shown, first(have[i:]))
 		case i >= len(have) || have[i] != want[i]:
-			return fmt.Sprintf("it lacks %.*q", shown, strings.TrimSpace(strings.Join(want[i:min(i+2, len(want))], " ")))
+			return fmt.Sprintf("it lacks %.*q", shown, first(want[i:]))
 		}
 	}
 	return ""

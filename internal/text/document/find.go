@@ -28,7 +28,7 @@ func KindOf(file string) Kind {
 	switch name := filepath.Base(file); strings.ToLower(filepath.Ext(name)) {
 	case ".md", ".mdx", ".mdc", ".markdown", ".cursorrules", ".windsurfrules":
 		return Markdown
-	case ".sh", ".bash":
+	case ".sh", ".bash", "": // Find takes a file without an extension only if a shell runs it
 		return Script
 	case ".yml", ".yaml":
 		if filepath.Base(filepath.Dir(file)) == "workflows" || strings.HasPrefix(name, "action.") {
@@ -60,7 +60,7 @@ func Find(root string) (files []string) {
 		for _, entry := range entries {
 			name := entry.Name()
 			switch path := dir + string(filepath.Separator) + name; {
-			case entry.Type().IsRegular() && KindOf(path) != None:
+			case entry.Type().IsRegular() && KindOf(path) != None && (filepath.Ext(name) != "" || forShell(path)):
 				files = append(files, path)
 			case entry.IsDir() && !slices.Contains(foreignFolders, name) && (name[0] != '.' || slices.Contains(hiddenFolders, name)):
 				visit(path)
@@ -69,6 +69,21 @@ func Find(root string) (files []string) {
 	}
 	visit(root)
 	return files
+}
+
+// forShell reports whether the first line of a file names sh or bash as its interpreter.
+func forShell(file string) bool {
+	f, err := os.Open(file)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = f.Close() }() // nothing was written
+	var head [64]byte
+	n, _ := f.Read(head[:])
+	line, _, _ := strings.Cut(string(head[:n]), "\n")
+	return strings.HasPrefix(line, "#!") && slices.ContainsFunc(strings.Fields(line), func(word string) bool {
+		return filepath.Base(word) == "sh" || filepath.Base(word) == "bash"
+	})
 }
 
 // history holds the words, and the pairs of words, that name text about other versions than this one:

@@ -10,7 +10,6 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/opvet/opvet/internal/text/prose"
 	"github.com/opvet/opvet/internal/text/shell"
@@ -52,7 +51,8 @@ func Read(kind Kind, data []byte, wanted func(string) bool) Content {
 		r.script(strings.Replace(source, bom, "   ", 1), 0)
 		r.hashComments(r.source, 0)
 	case Workflow:
-		r.workflow(data)
+		body := strings.TrimPrefix(source, bom)
+		r.workflow(body, len(source)-len(body))
 		r.hashComments(r.source, 0)
 	}
 	return r.Content
@@ -126,40 +126,6 @@ func (r *reader) comment(c Comment, offset int) {
 	r.Comments = append(r.Comments, c)
 }
 
-// workflow reads the scripts of the steps of a GitHub workflow or action.
-func (r *reader) workflow(data []byte) {
-	var root yaml.Node
-	if !r.wanted(r.source) || yaml.Unmarshal(data, &root) != nil {
-		return
-	}
-	starts := []int{0}
-	for line := range bytes.Lines(data) {
-		starts = append(starts, starts[len(starts)-1]+len(line))
-	}
-	var visit func(*yaml.Node)
-	visit = func(n *yaml.Node) {
-		for i, child := range n.Content {
-			if visit(child); n.Kind != yaml.MappingNode || i%2 == 0 || n.Content[i-1].Value != "run" || child.Kind != yaml.ScalarNode || child.Line >= len(starts) {
-				continue
-			}
-			// The text is taken from the file, since the value has lost its place there.
-			start, end := starts[child.Line-1]+child.Column-1, starts[child.Line]
-			if child.Style == yaml.LiteralStyle {
-				start, end = end, starts[min(child.Line+strings.Count(strings.TrimSuffix(child.Value, "\n"), "\n")+1, len(starts)-1)]
-			}
-			script := string(data[min(start, end):end])
-			if child.Style == yaml.LiteralStyle || child.Style == 0 && strings.HasPrefix(script, child.Value) {
-				first := len(r.References)
-				r.script(shell.Expressions(script), start)
-				for i := range r.References[first:] {
-					r.References[first+i].Moved = r.References[first+i].Moved || strings.Contains(r.source, "working-directory")
-				}
-			}
-		}
-	}
-	visit(&root)
-}
-
 // markdownParser knows blocks and code spans, which is all that matters here.
 var markdownParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
@@ -226,6 +192,8 @@ func (r *reader) markdown(data []byte) {
 				r.code(n, prose.Shown)
 			} else if slices.Contains(plain, language) && !disowned {
 				r.code(n, prose.Loose)
+			} else if (language == "yaml" || language == "yml") && !disowned {
+				r.shownWorkflow(n)
 			}
 			raw = ""
 		case *ast.CodeBlock:
@@ -261,14 +229,31 @@ func (r *reader) otherVersion(item *ast.ListItem) bool {
 }
 
 func (r *reader) code(n ast.Node, setting prose.Setting) {
+	block, start := r.block(n)
+	r.add(prose.Block(block, setting, r.wanted), start)
+	r.hashComments(block, start)
+}
+
+// shownWorkflow reads a workflow that is shown for the reader's own repository, where "go run" leads elsewhere.
+func (r *reader) shownWorkflow(n ast.Node) {
+	first := len(r.References)
+	block, start := r.block(n)
+	r.workflow(block, start)
+	r.hashComments(block, start)
+	for i := first; i < len(r.References); i++ {
+		r.References[i].Moved, r.References[i].Setting = true, prose.Quoted
+	}
+}
+
+// block returns the lines of a block of code, with spaces in place of the marks of lists and quotes, and where they begin.
+func (r *reader) block(n ast.Node) (string, int) {
 	lines := n.Lines()
-	start := lines.At(0).Start
-	block := bytes.Repeat([]byte(" "), lines.At(lines.Len()-1).Stop-start) // in place of the marks of lists and quotes
+	start := strings.LastIndexByte(r.source[:lines.At(0).Start], '\n') + 1
+	block := bytes.Repeat([]byte(" "), lines.At(lines.Len()-1).Stop-start)
 	for i := range lines.Len() {
 		copy(block[lines.At(i).Start-start:], r.source[lines.At(i).Start:lines.At(i).Stop])
 	}
-	r.add(prose.Block(string(block), setting, r.wanted), start)
-	r.hashComments(string(block), start)
+	return string(block), start
 }
 
 // spans reads the code spans of a paragraph, whose text begins at offset.

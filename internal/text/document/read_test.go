@@ -40,6 +40,9 @@ func TestRead(t *testing.T) {
 		{Markdown, "```sh\napp is a tool for racks.\n```\n", ""},
 		{Script, "app \\\n  one\nx=$(app two)\n", "one two"},
 		{Workflow, "steps:\n  - run: app one ${{ x }}\n  - name: app no\n    run: |\n      echo\n      app two\n  - run: app three\n", "one two three"},
+		{Workflow, "steps:\n  - run: \"app one \\\"x\\\"\"\n  - run: >-\n      app\n      two\n  - run: app\n      three\n", "one two three"},
+		{Workflow, "steps:\n  - run: |\n      cat <<EOF\n      app no\n      EOF\n      app one\n", "one"},
+		{Markdown, "- x\n  ```yaml\n  - name: app no\n    run: app one\n  ```\n", "one"},
 	} {
 		for _, text := range []string{c.text, bom + strings.ReplaceAll(c.text, "\n", "\r\n")} {
 			if got := second(t, c.kind, text); !slices.Equal(got, strings.Fields(c.want)) {

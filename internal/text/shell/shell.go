@@ -116,7 +116,7 @@ func exits(s *syntax.Stmt) bool {
 }
 
 // wrappers run the rest of their words as a command. Each has the letters of its options that take a value.
-var wrappers = map[string]string{"sudo": "ugCDhpRT", "doas": "uC", "env": "uCS", "exec": "a", "nohup": "", "nice": "n", "watch": "n", "xargs": "InPLdsEa"}
+var wrappers = map[string]string{"sudo": "ugCDhpRT", "doas": "uC", "env": "uCS", "exec": "a", "nohup": "", "nice": "n", "watch": "n", "xargs": "InPLdsEa", "timeout": "ks"}
 
 func (c *Call) unwrap() {
 	for len(c.Words) > 0 {
@@ -135,6 +135,9 @@ func (c *Call) unwrap() {
 			} else if !strings.HasPrefix(text, "-") && !strings.Contains(text, "=") {
 				break
 			}
+		}
+		if name == "timeout" && len(c.Words) > 0 { // its duration comes first
+			c.Words = c.Words[1:]
 		}
 	}
 }

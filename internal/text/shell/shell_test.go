@@ -47,6 +47,9 @@ func TestLines(t *testing.T) {
 		"app put '{\n \"a\": 1}' -f":               "app put {\n \"a\": 1} -f",
 		"app doesn't parse\n\napp get":             "app get",
 		"ls | xargs -I % app get %":                "ls; app get ? +",
+		"timeout -k 1 5s app get":                  "app get",
+		"cat <<EOF | app put -\nx\nEOF\napp get":   "cat; app put -; app get",
+		"app put - <<'EOF'\na: 1\n\nb: 2\nEOF":     "app put -",
 		"app get {{.Name}} %s":                     "app get ?* ?*",
 	} {
 		var calls []Call

@@ -24,10 +24,11 @@ type Line struct {
 	Indented bool
 }
 
-var patterns = sync.OnceValue(func() (p struct{ prompt, placeholder, plural, remark *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ prompt, placeholder, plural, remark, hereDocument *regexp.Regexp }) {
 	p.prompt = regexp.MustCompile(`^(?:[$%>❯➜λ]|PS[^>]*>|[\w.-]+@[\w.-]+[^$#]*[$#]|~\S* ?\$)[ \t]+`)
 	p.placeholder = regexp.MustCompile(`\$?\{\{.*?\}\}|<<[^<>\n]+>>|<[^\s<>(][^<>\n]*[^\s<>]>|<\w>|%(?:\[\d+\])?[svdq]\b|%\w+%`)
 	p.plural = regexp.MustCompile(`(?i)flag|opt|arg|param|command|cmd|s>|\.\.\.|[ {%]`)
+	p.hereDocument = regexp.MustCompile(`[^<]<<-? ?['"]?(\w+)['"]?`)
 	// What follows a command line in a table of commands, or in a sentence.
 	p.remark = regexp.MustCompile(`^(?:(?:[ \t]{2,}|\t)[\pL(]|[ \t]+(?:-|--|->|=>|//|:)[ \t]+(?:\p{Lu}\p{Ll}|\p{Ll}+ \p{Ll})|[ \t]+(?:[→←—–⇒]|->|<-|=>|//[ \t])|[ \t]+\(\pL[^|)]*\)[ \t]*$)`)
 	return p
@@ -52,7 +53,12 @@ func Lines(text string, wanted func(string) bool) (lines []Line) {
 		line.Indented = line.Start > start
 		masked, cut := mask(text[line.Start:end])
 		calls, err := callsIn(masked, line.Start)
-		// A quote or a here-document goes on, but not past an empty line: the quote may be an apostrophe.
+		if err != nil && patterns().hereDocument.MatchString(masked) {
+			found := patterns().hereDocument.FindStringSubmatchIndex(masked)
+			calls, err = callsIn(masked[:found[0]+1]+strings.Repeat(" ", found[1]-found[0]-1)+masked[found[1]:], line.Start)
+			end = hereDocumentEnd(text, end, masked[found[2]:found[3]])
+		}
+		// A quote goes on, but not past an empty line: the quote may be an apostrophe.
 		for longer := end; syntax.IsIncomplete(err) && longer+1 < len(text) && longer-line.Start < maxLine && strings.TrimSpace(nextLine(text, longer)) != ""; {
 			longer = logicalEnd(text, longer+1)
 			masked, cut = mask(text[line.Start:longer])
@@ -86,6 +92,18 @@ func callsIn(text string, base int) ([]Call, error) {
 		return nil, err
 	}
 	return callsOf(file, base), nil
+}
+
+// hereDocumentEnd returns the end of the first line after end that is only the delimiter, or end if none is.
+func hereDocumentEnd(text string, end int, delimiter string) int {
+	at := end
+	for line := range strings.Lines(text[end:]) {
+		if strings.TrimSpace(line) == delimiter {
+			return at + len(strings.TrimSuffix(line, "\n"))
+		}
+		at += len(line)
+	}
+	return end
 }
 
 // maxLine bounds the bytes through which an open quote is followed, since each line more is a parse of them all.
