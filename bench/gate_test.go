@@ -33,7 +33,7 @@ func BenchmarkDiff(b *testing.B) {
 			git("commit", "-q", "-a", "--allow-empty", "-m", "restore")
 			lint.run(b)
 			diff.run(b)
-			edit := editor(b, changesOf(b, dir)[1].file)
+			edit := editor(b, changesOf(b, dir)[2])
 			var lints, diffs []cost
 			for b.Loop() {
 				// Two commits, so that the cache of diff has seen neither side.

@@ -21,6 +21,7 @@ import (
 
 var (
 	staticcheck = flag.String("staticcheck", "staticcheck", "the staticcheck `binary`")
+	constructor = flag.String("constructor", "", "the `file:function` of the module to edit as the leaf, such as cmd/list.go:newList")
 	keep        = flag.String("keep", "", "write generated modules to this absolute `folder`, and leave them there")
 )
 
@@ -39,7 +40,7 @@ func BenchmarkWarm(b *testing.B) {
 	}
 	for _, c := range changesOf(b, dir) {
 		b.Run(c.name, func(b *testing.B) {
-			edit := editor(b, c.file)
+			edit := editor(b, c)
 			costs := make([][]cost, len(tools))
 			for b.Loop() { // by turns, so that a busy machine slows all alike
 				edit()
@@ -92,13 +93,16 @@ func BenchmarkScale(b *testing.B) {
 	for c := range changes[0] {
 		measure(changes[0][c].name, func(b *testing.B, i int) func() {
 			opvet(i).run(b)
-			return editor(b, changes[i][c].file)
+			return editor(b, changes[i][c])
 		})
 	}
 }
 
-// A change is an edit of one file, or of none.
-type change struct{ name, file string }
+// A change is an edit of one file, or of none. It adds a line to the named function, or else to the first.
+type change struct {
+	name, file, function string
+	line                 string // a format for a number
+}
 
 // changesOf picks the files to edit. The leaf is, of the packages that exactly one other imports, the
 // one of median size; the widely imported one has the most importers. In each it takes the largest file.
@@ -126,7 +130,7 @@ func changesOf(b *testing.B, dir string) []change {
 			name = filepath.Join(p.Dir, name)
 			info, err := os.Stat(name)
 			must(b, err)
-			if p.size += info.Size(); info.Size() > most && firstBody(b, name) > 0 {
+			if p.size += info.Size(); info.Size() > most && bodyOf(b, name, "") > 0 {
 				p.largest, most = name, info.Size()
 			}
 		}
@@ -140,25 +144,30 @@ func changesOf(b *testing.B, dir string) []change {
 		b.Fatal("the module has no package that exactly one other imports")
 	}
 	wide := slices.MaxFunc(all, func(p, q pkg) int { return importers[p.ImportPath] - importers[q.ImportPath] })
-	return []change{{"unchanged", ""}, {"leaf", leaves[len(leaves)/2].largest}, {"wide", wide.largest}}
+	leaf, function := leaves[len(leaves)/2].largest, ""
+	if file, name, given := strings.Cut(*constructor, ":"); given {
+		leaf, function = filepath.Join(dir, file), name
+	}
+	const comment, statement = "// %d\n", "println(int64(%d));"
+	return []change{{name: "unchanged"}, {"comment", leaf, function, comment}, {"leaf", leaf, function, statement}, {"wide", wide.largest, "", statement}}
 }
 
-// firstBody returns the offset just inside the body of a file's first function, or 0.
-func firstBody(b *testing.B, name string) int {
+// bodyOf returns the offset just inside the body of a file's function, or of its first if function is empty, or 0.
+func bodyOf(b *testing.B, name, function string) int {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, name, nil, parser.SkipObjectResolution)
 	must(b, err)
 	for _, decl := range file.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Body != nil && (function == "" || fn.Name.Name == function) {
 			return fset.Position(fn.Body.Lbrace).Offset + 1
 		}
 	}
 	return 0
 }
 
-// editor returns a function that adds to the file's first function a line that no cache has seen.
-// That also moves all the code below it.
-func editor(b *testing.B, name string) func() {
+// editor returns a function that adds a line that no cache has seen. That also moves all the code below it.
+func editor(b *testing.B, c change) func() {
+	name := c.file
 	if name == "" {
 		return func() {}
 	}
@@ -166,9 +175,12 @@ func editor(b *testing.B, name string) func() {
 	original, err := os.ReadFile(name)
 	must(b, err)
 	b.Cleanup(func() { must(b, os.WriteFile(name, original, 0o600)) })
-	at, text := firstBody(b, name), original
+	at, text := bodyOf(b, name, c.function), original
+	if at == 0 {
+		b.Fatalf("%s has no function %s", name, c.function)
+	}
 	return func() {
-		text = slices.Concat(text[:at], fmt.Appendf(nil, "\n\tprintln(int64(%d));", time.Now().UnixNano()), text[at:])
+		text = slices.Concat(text[:at], fmt.Appendf(nil, "\n\t"+c.line, time.Now().UnixNano()), text[at:])
 		must(b, os.WriteFile(name, text, 0o600))
 	}
 }

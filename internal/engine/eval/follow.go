@@ -21,23 +21,51 @@ type callee struct {
 	captured []*Cell
 }
 
+// A treatment is what becomes of a call, if no limit is in the way.
+type treatment uint8
+
+const (
+	asRelevant  treatment = iota // it is followed
+	asHelper                     // it is followed within a small allowance
+	asRealWork                   // it is not followed, and its arguments escape
+	asDisplay                    // it only shows its arguments, as the writer of a manual does, and tells its caller nothing
+	asCatalogue                  // it makes tools for no server
+)
+
+func (m *Machine) treatmentOf(c callee, args []Value) treatment {
+	_, declared := c.fn.(*Func)
+	switch relevant := m.relevant(c, args); {
+	case !relevant && m.needless(c, args):
+		return asRealWork
+	case !relevant && declared && !m.Parsed && onlyInspects(c.decl) && !slices.ContainsFunc(c.code.T.Results, plain):
+		return asDisplay
+	case m.onlyDescribes(c, args):
+		return asCatalogue
+	case relevant:
+		return asRelevant
+	}
+	return asHelper
+}
+
 // enter follows a call, or else stands in for it.
 func (m *Machine) enter(c callee, args []Value, results int) Value {
-	relevant := m.relevant(c, args)
-	if !relevant && m.needless(c, args) {
+	switch how := m.treatmentOf(c, args); how {
+	case asRealWork:
 		return m.pass(c, args, results, Exposure{How: Escaped, overlooked: true})
-	}
-	if _, declared := c.fn.(*Func); declared && !relevant && !m.Parsed && onlyInspects(c.decl) && !slices.ContainsFunc(c.code.T.Results, plain) {
-		m.Expose(Exposure{How: Used, Shown: true}, args...) // it shows them, as the writer of a manual does, and tells its caller nothing
+	case asDisplay:
+		m.Expose(Exposure{How: Used, Shown: true}, args...)
 		return m.pass(c, args, results, Exposure{How: Modified})
-	}
-	if m.onlyDescribes(c, args) {
-		if m.OnUnsure != nil {
-			m.OnUnsure()
-		}
+	case asCatalogue:
+		m.OnUnsure()
 		m.spareRoots(c.decl)
 		return unknownResults(results, Unknown{})
+	default:
+		return m.follow(c, args, results, how == asRelevant)
 	}
+}
+
+// follow runs a call, unless a limit or an endless recursion is in the way.
+func (m *Machine) follow(c callee, args []Value, results int, relevant bool) Value {
 	cutoff := m.exhausted()
 	if cutoff == nil && m.frame.depth >= limit.Depth.Value {
 		cutoff = &limit.Cutoff{Limit: limit.Depth, At: m.blame(func(*frame) bool { return true })}
@@ -51,7 +79,7 @@ func (m *Machine) enter(c callee, args []Value, results int) Value {
 			return m.pass(c, args, results, Exposure{How: Escaped})
 		}
 	}
-	if m.OnUnsure != nil && c.code.Has(ir.Uses) && (cutoff != nil && onlyInspects(c.decl) || c.decl.Has(ir.Varies)) {
+	if c.code.Has(ir.Uses) && (cutoff != nil && onlyInspects(c.decl) || c.decl.Has(ir.Varies)) {
 		m.OnUnsure()
 	}
 	if cutoff != nil {
@@ -151,7 +179,7 @@ func (m *Machine) needless(c callee, args []Value) bool {
 		case *Const:
 			return computes || c.code.Has(ir.Touches)
 		case *Struct, *Ptr:
-			return len(c.code.T.Results) == 1 && c.code.T.Results[0].Kind == reflect.String && holds(v, 2, isText)
+			return len(c.code.T.Results) == 1 && c.code.T.Results[0].Kind == reflect.String && holds(v, ownFields, isText)
 		case *Unknown:
 			return v.Watcher != nil || v.list != nil && !v.list.Vague
 		case *Box:
@@ -161,6 +189,9 @@ func (m *Machine) needless(c callee, args []Value) bool {
 		return false
 	})
 }
+
+// ownFields is the depth of a struct's own fields behind a pointer. Text that lies deeper belongs to the program's real work.
+const ownFields = 2
 
 func isText(v Value) bool {
 	c, ok := Text(v)

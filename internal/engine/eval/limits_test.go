@@ -157,10 +157,51 @@ func TestRealWork(t *testing.T) {
 			Main:  strings.Replace(commands, "%s", "", 1), Check: noGaps,
 		},
 		{
+			Says: "each row of a table earns a helper more steps",
+			Decls: "type row struct{ name string }\nfunc last() (name string) {\nfor _, r := range []row{\n" + repeat(300, `{"n%[1]s"},`) +
+				"} {\nfor range 60 { name = r.name }\n}\nreturn name\n}",
+			Main:  "pflag.Bool(last(), false, \"\")\npflag.Bool(\"n299\", false, \"\")",
+			Finds: []string{"OP301 --n299"},
+		},
+		{
+			Says:  "a hook's helper may compute a name from the fields of a struct",
+			Decls: "type key struct{ name string }\nfunc (k *key) flag() string { return k.name }",
+			Main: `root := &cobra.Command{Use: "app", Run: func(c *cobra.Command, _ []string) { _, _ = c.Flags().GetBool((&key{"missing"}).flag()) }}
+				_ = root.Execute()`,
+			Finds: []string{"OP306 --missing"},
+		},
+		{
 			Says:  "a function that fills a table gets more steps than a helper",
 			Decls: "var names []func() string\nfunc fill() {\nfor i := 0; i < 5000; i++ {}\nfor n := 0; n < 2; n++ { names = append(names, func() string { return \"x\" }) }\n}",
 			Main:  "fill()\nfor _, name := range names { pflag.Bool(name(), false, \"\") }",
 			Finds: []string{"OP301 --x"},
 		},
 	}, library.Pflag)
+}
+
+// TestCharges has programs that take few steps to run, but much memory or time once they are in the model.
+func TestCharges(t *testing.T) {
+	defer setLimits(limit.PackageSteps, 60_000, false)()
+	cutShort := func(t *testing.T, m *model.Model) {
+		if !m.OutOfBudget() {
+			t.Error("the budget has sufficed")
+		}
+	}
+	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{
+		{
+			Says: "each declaration", AnyFindings: true, Check: cutShort,
+			Main: `set := new(cobra.Command).Flags()
+				for i := range 1500 { set.Bool(strconv.Itoa(i), false, "") }`,
+		},
+		{
+			Says: "each command", AnyFindings: true, Check: cutShort,
+			Main: `for range 500 { _ = &cobra.Command{Use: "c"} }`,
+		},
+		{
+			Says: "each ancestor of a command", AnyFindings: true, Check: cutShort,
+			Main: `c := &cobra.Command{Use: "app"}
+				for range 100 { below := &cobra.Command{Use: "c"}; c.AddCommand(below); c = below }
+				_ = c.Execute()`,
+		},
+	})
 }

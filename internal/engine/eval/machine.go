@@ -61,7 +61,7 @@ type Machine struct {
 	OnCutoff func(*limit.Cutoff)
 	// OnGroup, if set, sees the values that code which touches a library puts together: its results and its structs.
 	OnGroup func(in *ir.Decl, group Value)
-	// OnUnsure, if set, is told of code that touches a library and may do more than was seen, without anything escaping.
+	// OnUnsure is told of code that touches a library and may do more than was seen, without anything escaping.
 	OnUnsure func()
 	// OnSkip, if set, is told of code that touches a library and cannot run here.
 	OnSkip func(*ir.Node)
@@ -120,7 +120,7 @@ func New(program *ir.Program) *Machine {
 	m := &Machine{
 		Program: program, Logic: logic.New(), Guard: logic.True, Given: logic.True, live: logic.True,
 		Libraries: map[string]Library{"": builtins{}},
-		Modelled:  func(string) bool { return false }, External: func(string, string) Intrinsic { return nil }, OnCutoff: func(*limit.Cutoff) {},
+		Modelled:  func(string) bool { return false }, External: func(string, string) Intrinsic { return nil }, OnCutoff: func(*limit.Cutoff) {}, OnUnsure: func() {},
 		region: new(region), frame: new(frame), failure: &Unknown{NonZero: true}, root: rootState{end: limit.RootSteps.Value}, helper: unlimited,
 		targets: map[string]*target{}, globals: map[string]*global{}, reached: map[*ir.Decl]bool{}, searched: map[*ir.Decl]bool{},
 		scheduled: map[callbackKey]bool{}, methodSets: map[string]ir.Flags{}, variables: map[*ir.Decl]*variables{},

@@ -38,7 +38,7 @@ func (m *Machine) runOnce(c callee, args []Value, results int, relevant bool) Va
 		key = m.digest(c.fn, args)
 		proven, _ = m.Logic.Attempt(m.Guard, m.Given)
 		if last, again := earlier[key]; again && (last.proven || !proven) {
-			if last.in != m.region && m.OnUnsure != nil && c.code.Has(ir.Uses) {
+			if last.in != m.region && c.code.Has(ir.Uses) {
 				m.OnUnsure() // what it reads is recorded for another command
 			}
 			cutoff := m.cutoffHere(limit.RepeatSteps)
@@ -53,11 +53,13 @@ func (m *Machine) runOnce(c callee, args []Value, results int, relevant bool) Va
 	cost := m.used() - began
 	// Plain data is not worth the steps of a whole helper, to code that declares nothing.
 	dear := cost > limit.HelperSteps.Value/4 && m.Parsed && !m.declaring
-	switch {
-	case cost < limit.RepeatSteps.Value, m.declarations != declarations, c.decl.Has(ir.Registers) && !dear:
-	case informative(result) && (!dear || slices.ContainsFunc(partsOf(result), m.leadsToLibrary)):
+	if cost < limit.RepeatSteps.Value || m.declarations != declarations || c.decl.Has(ir.Registers) && !dear {
+		return result
+	}
+	switch known := informative(result); {
+	case known && (!dear || slices.ContainsFunc(partsOf(result), m.leadsToLibrary)):
 	case earlier != nil:
-		earlier[key] = repeat{proven, informative(result), m.region}
+		earlier[key] = repeat{proven, known, m.region}
 	case *table == nil:
 		*table = map[*ir.Node]repeats{c.code: {}}
 	default:
