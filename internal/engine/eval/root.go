@@ -197,8 +197,23 @@ func (m *Machine) schedule(fn Value, code *ir.Node) bool {
 		}
 		outer, parsed := m.callbacks, m.Parsed
 		m.callbacks, m.Parsed = chain, parsed || late
-		m.onNewThread(func() { m.Repeatedly(func() { m.Escape(m.callBlindly(fn, Unknown{})) }) })
+		m.onNewThread(func() {
+			m.Repeatedly(func() { m.Escape(m.callBlindly(fn, Unknown{})) })
+			if code.Has(ir.Declares) {
+				m.useStores()
+			}
+		})
 		m.callbacks, m.Parsed = outer, parsed
 	})
 	return true
+}
+
+// useStores tells that what a callback has stored in older variables is put to use. The code that reads them
+// was evaluated first, and the stores are about to be undone.
+func (m *Machine) useStores() {
+	for _, ch := range m.region.trail {
+		if ch.cell != nil && m.leadsToLibrary(ch.cell.value) {
+			m.Expose(Exposure{How: Used}, ch.cell.value)
+		}
+	}
 }

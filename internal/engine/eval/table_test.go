@@ -77,3 +77,19 @@ func TestStandaloneRunsOnce(t *testing.T) {
 		},
 	}})
 }
+
+func TestStoresOfCallbacks(t *testing.T) {
+	const mount = "s := server.NewMCPServer(\"demo\", \"1\")\ns.AddTool(mcp.NewTool(\"ping\"), nil)\n"
+	adaptertest.Run(t, library.MCPGo, []adaptertest.Spec{
+		{
+			Says: "what a callback stores in a variable is within reach of the code that goes on",
+			Main: mount + `var tools []mcp.Tool
+				time.AfterFunc(1, func() { tools = append(tools, mcp.NewTool("click")) })
+				for _, tool := range tools { s.AddTool(tool, nil) }`,
+		},
+		{
+			Says: "what it drops is not",
+			Main: mount + `time.AfterFunc(1, func() { _ = mcp.NewTool("click") })`, Finds: []string{`OP102 tool "click"`},
+		},
+	}, library.MCPGoServer)
+}
