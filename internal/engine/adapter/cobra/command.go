@@ -248,12 +248,27 @@ func (c *Command) parsed() bool {
 
 // name returns the first word of Use.
 func (c *Command) name() model.Name {
-	name := c.text("Use")
+	name := c.nameIn(c.field("Use"))
+	name.Trace = c.Trace
+	return name
+}
+
+// nameIn returns the first word of a usage line. It is known if the line has several values that all begin with it.
+func (c *Command) nameIn(use eval.Value) model.Name {
+	name := c.lib.Name(use)
 	word, _, more := strings.Cut(name.Text, " ")
 	name.Text, name.Literal = word, name.Literal && !more
-	if u, ok := c.field("Use").(*eval.Unknown); ok && u.Prefix != nil && strings.Contains(u.Prefix.Text, " ") {
-		name.Text, _, _ = strings.Cut(u.Prefix.Text, " ")
-		name.Known, name.At = true, u.Prefix.At
+	switch use := use.(type) {
+	case *eval.Unknown:
+		if use.Prefix != nil && strings.Contains(use.Prefix.Text, " ") {
+			name.Text, _, _ = strings.Cut(use.Prefix.Text, " ")
+			name.Known, name.At = true, use.Prefix.At
+		}
+	case *eval.Choice:
+		first := c.nameIn(use.Alts[0].Value)
+		if first.Known && !slices.ContainsFunc(use.Alts[1:], func(alt eval.Alt) bool { return !c.nameIn(alt.Value).Is(first.Text) }) {
+			name, name.Literal = first, false
+		}
 	}
 	return name
 }
