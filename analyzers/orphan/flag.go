@@ -68,7 +68,7 @@ var saysIdle = sync.OnceValue(func() *regexp.Regexp {
 
 // saysDefault matches the help of a switch that asks for what happens anyway.
 var saysDefault = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\((the )?default\)|\bis the default\b|\bdefault behaviou?r\)`)
+	return regexp.MustCompile(`(?i)\((the )?default[),;]|\bis the default\b|\bdefault behaviou?r\)`)
 })
 
 // meantToBeIdle reports whether a flag serves its purpose without being read, or may say that it has none.

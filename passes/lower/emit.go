@@ -66,9 +66,15 @@ func (p *pkg) initialisedForEffect(it *item) bool {
 	return it.has(ir.Touches) || it.registers || blank && it.acts && !p.unit.Pkg.ThirdParty
 }
 
-// offered reports whether importers get to follow it. Third parties offer only what touches a library, and helpers.
+// offered reports whether importers get to follow it. Third parties offer only what touches a library, registrars and helpers.
 func (p *pkg) offered(it *item) bool {
-	return it.obj != nil && it.obj.Exported() && !p.unit.Main && (it.has(ir.Touches) || !p.unit.Pkg.ThirdParty || it.fn != nil && IsHelper(it.fn))
+	return it.obj != nil && it.obj.Exported() && !p.unit.Main && (it.has(ir.Touches) || !p.unit.Pkg.ThirdParty || it.fn != nil && (IsHelper(it.fn) || p.registrar(it)))
+}
+
+// registrar reports whether a function keeps, in a package-level variable, values whose methods take a library's.
+func (p *pkg) registrar(it *item) bool {
+	params := it.obj.Type().(*types.Signature).Params()
+	return it.registers && slices.ContainsFunc(slices.Collect(params.Variables()), func(param *types.Var) bool { return p.carrier(param.Type()) })
 }
 
 func (p *pkg) lowerItem(it *item) *ir.Decl {

@@ -21,6 +21,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/adapter/op"
 	"github.com/opvet/opvet/internal/engine/adapter/reflector"
 	"github.com/opvet/opvet/internal/engine/adapter/stdlib"
+	"github.com/opvet/opvet/internal/engine/adapter/table"
 	"github.com/opvet/opvet/internal/engine/adapter/tool"
 	"github.com/opvet/opvet/internal/engine/adapter/urfave"
 	"github.com/opvet/opvet/internal/engine/ir"
@@ -55,6 +56,7 @@ func install(env *adapter.Env) {
 	goflags.Install(env)
 	ff.Install(env)
 	hashicorp.Install(env)
+	table.Install(env)
 	tools := tool.NewTracker(env)
 	gosdk.Install(tools)
 	mcpgo.Install(tools)

@@ -111,7 +111,7 @@ func (e *Env) BeforeParsing() {
 	if !e.Judges() || len(e.intakes.variables) == 0 {
 		return
 	}
-	r := e.NewReading(e.intakes.anyTime)
+	r := e.NewReading(nil) // what an earlier one has seen may hold more by now
 	r.Shared()
 	r.Rest(0)
 	r.Variables()
@@ -125,6 +125,15 @@ func (e *Env) BeforeParsing() {
 			Ignored: u != nil && !r.Reads(u) && (earlier.Ignored || !again), Kept: u != nil && !r.Stores(u) && (earlier.Kept || !again),
 		}
 	}
+}
+
+// Apart runs f, which evaluates one command that defines and parses its own flags, and that no other can run beside.
+func (e *Env) Apart(f func()) {
+	s := &e.intakes
+	variables, anyTime := s.variables, s.anyTime
+	s.variables = map[*model.FlagValue]func() *eval.Unknown{}
+	e.SharingFor(f)
+	s.variables, s.anyTime = variables, anyTime
 }
 
 // ParseAlone works out which flags are read of a set that the program is about to parse with, and that is no command's.

@@ -281,10 +281,7 @@ func (m *Machine) run(c callee, args []Value, relevant bool) Value {
 		m.Guard = m.Logic.And(entry, ended.Not())
 		caller.live = m.Logic.And(caller.live, m.Logic.And(entry, ended).Not())
 	}
-	for _, d := range slices.Backward(f.defers) {
-		f.live = entry
-		m.Under(d.when, func() { d.run() })
-	}
+	m.runDeferred(f)
 	m.frame, m.declaring, m.inspecting = caller, declaring, inspecting
 	m.endAllowance(relevant, outer, start)
 	result := m.simplify(m.Join(f.returns...), entry)

@@ -51,7 +51,7 @@ func (m *Machine) eval(n *ir.Node) Value {
 	case ir.Index:
 		return m.index(m.eval(n.Kids[0]), m.eval(n.Kids[1]))
 	case ir.Lookup:
-		v, has := m.Lookup(m.eval(n.Kids[0]), m.eval(n.Kids[1]), Zero(m.subst(n.T)), m.here(n.Pos))
+		v, has := m.lookUp(n)
 		return withOK(n, v, has)
 	case ir.Reslice:
 		v, low, high := m.eval(n.Kids[0]), m.optional(n.Kids[1]), m.optional(n.Kids[2])

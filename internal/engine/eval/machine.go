@@ -67,6 +67,8 @@ type Machine struct {
 	OnSkip func(*ir.Node)
 	// OnCall, if set, sees each call by the program of a function that has no code, once it has returned.
 	OnCall func(sym string, args []Value, result Value)
+	// OnTable, if set, reports whether it has run the rows of a table.
+	OnTable func(*Table) bool
 	// Parsed is set while code runs that comes after the parsing of the command line.
 	Parsed bool
 

@@ -51,6 +51,13 @@ func (m *Machine) Share(values ...Value) {
 	}
 }
 
+// SharingFor runs f, and then forgets what that has shared.
+func (m *Machine) SharingFor(f func()) {
+	n := len(m.shared)
+	f()
+	m.shared = m.shared[:n]
+}
+
 func leadsOn(v Value) bool {
 	switch v.(type) {
 	case nil, *Const, Bool, Nil:

@@ -22,11 +22,21 @@ type frame struct {
 	jumps   map[int32]logic.Guard
 	returns []Alt
 	defers  []deferred
+	// In a frame that runs for one row of a Table, lookup finds row.
+	lookup *ir.Node
+	row    Value
 }
 
 type deferred struct {
 	when logic.Guard
 	run  func() Value
+}
+
+func (m *Machine) runDeferred(f *frame) {
+	for _, d := range slices.Backward(f.defers) {
+		f.live = f.entry
+		m.Under(d.when, func() { d.run() })
+	}
 }
 
 func (m *Machine) local(slot int32) *Cell {
@@ -200,7 +210,12 @@ func (m *Machine) leave(results []*ir.Node) {
 	default:
 		result = Tuple(m.evalAll(results))
 	}
-	if m.Guard != logic.False {
+	m.giveBack(result)
+}
+
+// giveBack returns from the current function.
+func (m *Machine) giveBack(result Value) {
+	if f := m.frame; m.Guard != logic.False {
 		f.returns = append(f.returns, Alt{m.Guard, result})
 		f.live = m.Logic.And(f.live, m.Guard.Not())
 		m.Guard = logic.False

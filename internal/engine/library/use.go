@@ -22,6 +22,11 @@ func BindsVariable(path, name string) bool {
 	return false
 }
 
+// HasCommands reports whether a library has a tree of commands.
+func HasCommands(path string) bool {
+	return Declares(path) && !Serves(path) && path != Flag && path != Pflag && path != FFV3
+}
+
 var hooks = strings.Fields(`Run RunE PreRun PreRunE PostRun PostRunE
 	PersistentPreRun PersistentPreRunE PersistentPostRun PersistentPostRunE Action Before After Exec`)
 

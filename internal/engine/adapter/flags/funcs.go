@@ -125,8 +125,8 @@ func (l *Library) method(name string) method {
 			if s.args = nil; s.Intake != nil {
 				s.Leaves(l.LeftOver(append(c.Args, l.Variable("os.Args"))[0], s.FlagSet, &s.Overrun))
 			}
-			if s.use(); l.watcher != nil && len(c.Args) > 0 {
-				l.watcher(s, c.Args[0])
+			if s.use(); l.invocation != nil && len(c.Args) > 0 {
+				l.invocation.parses(s, c.Args[0])
 			}
 			adapter.Harmless(c)
 			return c.Free()

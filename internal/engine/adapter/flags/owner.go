@@ -22,15 +22,6 @@ func (s *Set) ParseFor(c *model.Command) {
 	c.FlagsFirst, c.UnknownFlags = s.FlagsFirst, s.UnknownFlags
 }
 
-// Watch runs f, and tells parsed of each set that parses some words meanwhile.
-func Watch(env *adapter.Env, parsed func(s *Set, words eval.Value), f func()) {
-	std, p := Standard(env), env.Libraries[library.Pflag].(*Library)
-	outer := std.watcher
-	std.watcher, p.watcher = parsed, parsed
-	f()
-	std.watcher, p.watcher = outer, outer
-}
-
 // DescribeValue asks a Value of the program's for its default, the words that it takes, and whether it needs one.
 func DescribeValue(env *adapter.Env, flag *model.Flag, value eval.Value) {
 	Standard(env).describeValue(flag, value)

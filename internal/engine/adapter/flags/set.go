@@ -46,7 +46,7 @@ type Library struct {
 	picking           bool                 // a function is visiting flags that only picks its code by their names
 	targets           map[target]int
 	sharing           map[int]*[]model.Entry // by target
-	watcher           func(*Set, eval.Value) // see Watch
+	invocation        *Invocation            // that is running, or nil
 	// fallible holds the errors of the reads that MarkStrict has not looked at yet.
 	fallible []*getError
 	// errors holds those of all reads, by the flag's name and the atom that says whether the read failed.

@@ -10,7 +10,6 @@ import (
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/adapter/flags"
 	"github.com/opvet/opvet/internal/engine/eval"
-	"github.com/opvet/opvet/internal/engine/ir"
 	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/internal/engine/logic"
 	"github.com/opvet/opvet/model"
@@ -122,80 +121,19 @@ func (l *Library) newRoot(cli eval.Value) *model.Command {
 	return root
 }
 
-// invocation is one evaluation of a command. It watches the arguments that Run is given.
-type invocation struct {
-	*Library
-	command *model.Command
-	outer   logic.Guard // when the command is there
-	parsed  logic.Guard // when it has parsed its flags
-	passed  bool        // its arguments have gone to code that is not followed
-}
-
-// Compared implements eval.Watcher.
-func (*invocation) Compared(eval.Value, ir.Loc) {}
-
-// Passed implements eval.Watcher.
-func (in *invocation) Passed(string) { in.passed = true }
-
 func (l *Library) runCommand(c *model.Command, factory eval.Value) {
-	in := &invocation{Library: l, command: c, outer: l.Guard, parsed: logic.False}
-	c.Runnable, c.RawArgs, c.Summary, c.Help = model.Yes, model.Yes, model.Name{}, model.Name{}
-	sets, followed, late := len(l.Model.FlagSets), false, l.Parsed
-	l.Handle(func() {
-		l.Parsed = late // the command has yet to define its flags
+	flags.Invoke(l.Env, c, func(in *flags.Invocation) {
 		made := l.Call(factory, 2)
 		l.Guard = l.Logic.And(l.Guard, l.Succeeded(eval.Part(made, 1)))
 		command := l.Narrow(eval.Part(made, 0))
 		l.Isolated(func() {
 			c.Summary, c.Help = l.Name(l.Call(l.Method(command, "Synopsis"), 1)), l.Name(l.Call(l.Method(command, "Help"), 1))
 		})
-		args := l.AnyArguments(&c.Overrun).Value
-		args.Watcher = in
-		flags.Watch(l.Env, in.parses, func() {
-			l.Do(l.Method(command, "Run"), func(run eval.Value) {
-				sig, _ := l.Signature(run)
-				followed = followed || sig != nil
-				l.Call(run, 1, args)
-			})
+		args := in.Words()
+		l.Do(l.Method(command, "Run"), func(run eval.Value) {
+			if sig, _ := l.Signature(run); sig != nil {
+				in.Run(func() { l.Call(run, 1, args) })
+			}
 		})
 	})
-	if in.parsed == logic.False && (!followed || in.passed || slices.ContainsFunc(l.Model.FlagSets[sets:], hasFlags)) {
-		c.RawArgs = model.Unsure
-		c.Local.Open.Add(model.Opening{Moment: l.Now(), Place: c.Place, Why: "its Run method was not seen to parse them"})
-	}
-}
-
-func hasFlags(set *model.FlagSet) bool { return len(set.Entries) > 0 }
-
-// parses gives the command the flags of the first set that parses on the current paths.
-func (in *invocation) parses(s *flags.Set, words eval.Value) {
-	c, first := in.command, in.parsed == logic.False
-	if in.Logic.Compatible(in.parsed, in.Guard) {
-		return
-	}
-	s.ParseFor(c)
-	here := in.Here()
-	for _, entry := range s.Entries {
-		if first { // a flag is there for users if it is whenever the command gets this far
-			entry.When = in.Logic.And(in.outer, in.Logic.Restrict(entry.When, in.Guard))
-		}
-		entry.Merged = &here
-		c.Local.Entries = append(c.Local.Entries, entry)
-	}
-	for _, opening := range s.Open {
-		c.Local.Open.Add(opening)
-	}
-	if s.StandIn {
-		c.Local.Open.Add(model.Opening{Moment: in.Now(), Place: here, Why: "its flag set is not known"})
-	}
-	if u, ok := words.(*eval.Unknown); !ok || u.Watcher != in { // it may have taken flags out first
-		c.UnknownFlags = model.Unsure
-	} else if in.Counted(); len(s.Entries) > 0 {
-		s.Leaves(in.AnyArguments(&c.Overrun))
-	}
-	if in.Judges() && first { // all that Run has yet to do has been read, as for a set that main parses
-		c.Intake = in.Model.AnyTime
-	}
-	s.Exposed = true // its flags are judged as the command's
-	c.RawArgs, in.parsed, in.Parsed = model.No, in.Logic.Or(in.parsed, in.Guard), true
 }

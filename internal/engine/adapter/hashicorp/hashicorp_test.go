@@ -54,6 +54,6 @@ func TestCLI(t *testing.T) {
 		Main:  `(&cli.CLI{Commands: map[string]cli.CommandFactory{"plugin": <-plugins}}).Run()`,
 		Shows: `command app
 	command app plugin
-	unresolved: it may have more flags: its Run method was not seen to parse them`,
+	unresolved: it may have more flags: its code was not seen to parse them`,
 	}}, library.Flag)
 }
