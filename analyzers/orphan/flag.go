@@ -53,7 +53,7 @@ var flagUnread = &check.Rule{
 			}
 		}
 		// A program that reads none of its flags is a sketch, or reads them in a way that opvet does not know.
-		if !p.ReadsFlags && len(p.KeyReads) == 0 || len(unread) == 0 {
+		if (len(readAt) == 0 || !p.ReadsFlags) && len(p.KeyReads) == 0 || len(unread) == 0 {
 			return
 		}
 		words := wordsLookedFor(p.Program)
