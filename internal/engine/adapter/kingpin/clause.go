@@ -54,11 +54,11 @@ func (f *clause) Expose(_ *eval.Struct, _ *eval.Ptr, how eval.Exposure) {
 	}
 }
 
-// call models a method. self is the receiver, which most of them return.
-func (f *clause) call(call *eval.Call, method string, self *eval.Ptr, args []eval.Value) (result eval.Value) {
+// call models a method. Most of them return their receiver.
+func (f *clause) call(call *eval.Call, method string, args []eval.Value) (result eval.Value) {
 	l := f.owner.lib
 	surely := l.Sets(f.born)
-	switch result = self; method {
+	switch result = call.Args[0]; method {
 	case "Short":
 		f.Short = surely.To(l.Letter(args[0]))
 	case "Help":

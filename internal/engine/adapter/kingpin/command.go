@@ -71,9 +71,9 @@ func (c *command) addAction(fn eval.Value) {
 	c.Hook(fn, func() { c.lib.Call(fn, 1, &eval.Unknown{NonZero: true}) })
 }
 
-// call models a method. self is the receiver, which most of them return.
-func (c *command) call(call *eval.Call, method string, self *eval.Ptr, args []eval.Value) eval.Value {
-	l := c.lib
+// call models a method. Most of them return their receiver.
+func (c *command) call(call *eval.Call, method string, args []eval.Value) eval.Value {
+	l, self := c.lib, call.Args[0]
 	switch surely := l.Sets(c.When); method {
 	case "Command", "Commandf":
 		return l.Each(args[0], func(name eval.Value) eval.Value { return l.newCommand(l.Name(name), l.help(args[1:]), c.Node).Ptr })
@@ -112,9 +112,7 @@ func (c *command) call(call *eval.Call, method string, self *eval.Ptr, args []ev
 			c.Above.Self.describe()
 		}
 	case "Version":
-		if c.Ptr.Same(self) {
-			c.Versioned, c.VersionFlag = surely.On(), c.addBuiltin("version", "VersionFlag")
-		}
+		c.Versioned, c.VersionFlag = surely.On(), c.addBuiltin("version", "VersionFlag")
 	case "DefaultEnvars":
 		c.defaultEnvars = true
 	case "Interspersed":
@@ -133,7 +131,7 @@ func (c *command) call(call *eval.Call, method string, self *eval.Ptr, args []ev
 		"Usage", "UsageForContext", "UsageForContextWithTemplate", "CmdCompletion", "FlagCompletion":
 		return terminates(call, method)
 	default: // a fork's own
-		l.Escape(append(args, self)...)
+		l.Escape(call.Args...)
 		return nil
 	}
 	return self

@@ -2,6 +2,7 @@
 package kingpin
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/adapter"
@@ -65,34 +66,20 @@ func (l *Library) Func(name string) eval.Intrinsic {
 		return func(c *eval.Call) eval.Value { return l.newApplication(l.Name(c.Args[0]), l.help(c.Args[1:])).Ptr }
 	case name == "MustParse":
 		return func(c *eval.Call) eval.Value { return c.Args[0] }
+	case slices.Contains([]string{"Command", "Flag", "Arg", "Parse", "Version", "UsageTemplate"}, name):
+		return func(c *eval.Call) eval.Value {
+			c.Args = slices.Insert(slices.Clip(c.Args), 0, l.Variable(library.Kingpin+".CommandLine"))
+			return l.Func("Application." + name)(c)
+		}
 	case !isMethod:
-		return l.function(name)
+		return func(c *eval.Call) eval.Value { return terminates(c, name) }
 	case receiver == "FlagClause" || receiver == "ArgClause" || receiver == "parserMixin":
-		return func(c *eval.Call) eval.Value {
-			standIn := func(bool) *clause { return &clause{Flag: model.NewFlag(model.Name{}, ""), owner: l.standIn(false)} }
-			return eval.Object(l.Machine, whole(c.Args[0]), clauseType, standIn, func(f *clause, ptr *eval.Ptr) eval.Value {
-				return c.OrUnknown(f.call(c, method, ptr, c.Args[1:]))
-			})
-		}
+		standIn := func(bool) *clause { return &clause{Flag: model.NewFlag(model.Name{}, ""), owner: l.standIn(false)} }
+		return promoted(adapter.Method(clauseType, standIn, func(f *clause, c *eval.Call) eval.Value { return f.call(c, method, c.Args[1:]) }))
 	case receiver == "Application" || receiver == "CmdClause" || strings.HasSuffix(receiver, "Group"):
-		return func(c *eval.Call) eval.Value {
-			return l.commands(c.Args[0], func(cmd *command, ptr *eval.Ptr) eval.Value { return c.OrUnknown(cmd.call(c, method, ptr, c.Args[1:])) })
-		}
+		return promoted(adapter.Method(commandType, l.standIn, func(cmd *command, c *eval.Call) eval.Value { return cmd.call(c, method, c.Args[1:]) }))
 	}
 	return adapter.Harmless
-}
-
-// function models a package-level function. Those that declare are methods of the process-wide application.
-func (l *Library) function(name string) eval.Intrinsic {
-	switch name {
-	case "Command", "Flag", "Arg", "Parse", "Version", "UsageTemplate":
-		return func(c *eval.Call) eval.Value {
-			return l.commands(l.Variable(library.Kingpin+".CommandLine"), func(cmd *command, ptr *eval.Ptr) eval.Value {
-				return c.OrUnknown(cmd.call(c, name, ptr, c.Args))
-			})
-		}
-	}
-	return func(c *eval.Call) eval.Value { return terminates(c, name) }
 }
 
 // terminates models a function that declares nothing, and may end the process.
@@ -103,30 +90,18 @@ func terminates(c *eval.Call, name string) eval.Value {
 	return adapter.Harmless(c)
 }
 
-// commands calls f with each application or command that v may point to.
-func (l *Library) commands(v eval.Value, f func(*command, *eval.Ptr) eval.Value) eval.Value {
-	return eval.Object(l.Machine, whole(v), commandType, l.standIn, f)
-}
-
 func (l *Library) standIn(bool) *command {
 	return l.newCommand(model.Name{}, model.NoText, nil).Unknown()
 }
 
-// whole returns the pointer to a value of the library's, given one to a struct that it embeds.
-func whole(v eval.Value) eval.Value {
-	switch v := v.(type) {
-	case *eval.Ptr:
-		if last := len(v.Path) - 1; last >= 0 && strings.HasSuffix(v.Path[last], "Mixin") {
-			return &eval.Ptr{Cell: v.Cell, Path: v.Path[:last:last]}
+// promoted lets a method be called on a struct that its receiver embeds.
+func promoted(method eval.Intrinsic) eval.Intrinsic {
+	return eval.Split(func(c *eval.Call) eval.Value {
+		if p, ok := c.Args[0].(*eval.Ptr); ok && len(p.Path) > 0 && strings.HasSuffix(p.Path[len(p.Path)-1], "Mixin") {
+			c.Args = slices.Concat([]eval.Value{&eval.Ptr{Cell: p.Cell, Path: slices.Clip(p.Path[:len(p.Path)-1])}}, c.Args[1:])
 		}
-	case *eval.Choice:
-		out := new(eval.Choice)
-		for _, alt := range v.Alts {
-			out.Alts = append(out.Alts, eval.Alt{When: alt.When, Value: whole(alt.Value)})
-		}
-		return out
-	}
-	return v
+		return method(c)
+	}, 0)
 }
 
 // help returns a help text, which fisk also takes as a format and its operands.
