@@ -41,6 +41,8 @@ type Intake struct {
 	// Names and Values hold the flags that it reads by name, and through a lookup.
 	Names  map[string]bool
 	Values map[*FlagValue]bool
+	// Keys holds the flags that it binds to viper, with their keys. It counts as reading them.
+	Keys map[*FlagValue][]Name
 	// Probes holds the names of the flags of which it asks whether they were given.
 	Probes map[string]bool
 	// Variables says what it does with the variables of the flags that it can reach.
@@ -55,7 +57,9 @@ type VariableUse struct {
 
 // NewIntake returns the intake of code that reads nothing.
 func NewIntake() *Intake {
-	return &Intake{Names: map[string]bool{}, Values: map[*FlagValue]bool{}, Probes: map[string]bool{}, Variables: map[*FlagValue]VariableUse{}}
+	return &Intake{
+		Names: map[string]bool{}, Values: map[*FlagValue]bool{}, Keys: map[*FlagValue][]Name{}, Probes: map[string]bool{}, Variables: map[*FlagValue]VariableUse{},
+	}
 }
 
 // Asks reports whether the code may ask the library for the flag, or for another that has its variable.
@@ -64,7 +68,7 @@ func (in *Intake) Asks(entry Entry) bool {
 }
 
 func (in *Intake) asks(entry Entry) bool {
-	if in.All || in.Counts && entry.Type == "bool" || in.Values[entry.Value] || in.Names[entry.Key] || in.Names[entry.Name.Text] {
+	if in.All || in.Counts && entry.Type == "bool" || in.Values[entry.Value] || in.Keys[entry.Value] != nil || in.Names[entry.Key] || in.Names[entry.Name.Text] {
 		return true
 	}
 	for _, name := range entry.Aliases {

@@ -46,7 +46,11 @@ var flagUnread = &check.Rule{
 		for in := range p.Inputs() {
 			// viper reads a variable through whichever of its flags is bound.
 			idle := unasked[in.Value].Known && (in.Value.Sharing == nil || len(*in.Value.Sharing) == 1)
-			if bound, _, _ := p.Bound(in.Entry); bound && !idle || p.Read(in.Entry, in.Intakes()) {
+			intakes := in.Intakes()
+			if idle {
+				intakes = unbound(intakes)
+			}
+			if bound, _, _ := p.Bound(in.Entry); bound && !idle || p.Read(in.Entry, intakes) {
 				readAt[in.Name.At] = append(readAt[in.Name.At], in.Command)
 			} else if !meantToBeIdle(in) && !explained(p, in) {
 				unread = append(unread, in)

@@ -213,3 +213,16 @@ func TestUnreadArguments(t *testing.T) {
 			s.AddTool(mcp.NewTool("list", mcp.WithNumber("limit")), nil)`},
 	}, library.MCPGoServer)
 }
+
+func TestUnreadKeys(t *testing.T) {
+	const main = `cmd := &cobra.Command{Use: "app", PreRun: func(cmd *cobra.Command, _ []string) { _ = viper.BindPFlags(cmd.Flags()) }, Run: func(*cobra.Command, []string) { work() }}
+		cmd.Flags().String("zone", "", "")
+		cmd.Flags().String("wait", "", "")
+		_ = cmd.Execute()`
+	work := func(more string) string { return `func work() { fmt.Println(viper.GetString("zone"), ` + more + `) }` }
+	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{
+		{Says: "a hook binds a flag whose key nothing asks for", Main: main, Decls: work("1"), Finds: []string{`OP104 --wait of "app" is bound to the key "wait"`}},
+		{Says: "any code may ask for it", Main: main, Decls: work(`func() any { return viper.Get("WAIT") }`)},
+		{Says: "or for all keys", Main: main, Decls: work(`viper.AllSettings()`)},
+	}, library.Viper)
+}

@@ -16,7 +16,8 @@ func unaskedKeys(p *check.Pass) map[*model.FlagValue]model.Name {
 	if !p.Program.Main || p.ReadsAnyKey {
 		return nil
 	}
-	unasked, asked := slices.Clone(p.Bindings), map[*model.FlagValue]bool{}
+	unasked, asked := bindings(p), map[*model.FlagValue]bool{}
+	all := len(unasked)
 	ask := func(key string) {
 		unasked = slices.DeleteFunc(unasked, func(b model.Binding) bool {
 			within := strings.HasPrefix(strings.ToLower(b.Key.Text)+".", strings.ToLower(key)+".")
@@ -42,7 +43,7 @@ func unaskedKeys(p *check.Pass) map[*model.FlagValue]model.Name {
 		}
 	}
 	// A program that asks for none of its keys has a dependency that does.
-	if len(unasked) == len(p.Bindings) {
+	if len(unasked) == all {
 		return nil
 	}
 	keys := map[*model.FlagValue]model.Name{}
@@ -52,6 +53,40 @@ func unaskedKeys(p *check.Pass) map[*model.FlagValue]model.Name {
 		}
 	}
 	return keys
+}
+
+// bindings returns those that are made before parsing, and those that the commands' hooks make.
+func bindings(p *check.Pass) []model.Binding {
+	type binding struct {
+		value *model.FlagValue
+		key   string
+	}
+	all, seen := slices.Clone(p.Bindings), map[binding]bool{}
+	for _, c := range p.Commands {
+		if c.Intake == nil {
+			continue
+		}
+		for value, keys := range c.Intake.Keys {
+			for _, key := range keys {
+				if b := (binding{value, key.Text}); !seen[b] {
+					seen[b], all = true, append(all, model.Binding{Key: key, Value: value})
+				}
+			}
+		}
+	}
+	return all
+}
+
+// unbound returns what some intakes read other than through viper.
+func unbound(intakes []*model.Intake) []*model.Intake {
+	intakes = slices.Clone(intakes)
+	for i, in := range intakes {
+		if in != nil {
+			intakes[i] = new(*in)
+			intakes[i].Keys = nil
+		}
+	}
+	return intakes
 }
 
 // keysIn calls ask with each key that code asks viper for. It reports false if the code may ask for others.

@@ -182,7 +182,11 @@ func (g *inputs) commands() string {
 		switch field, isField := strings.CutPrefix(variable, "o."); {
 		case variable == "" && g.IntN(3) > 0:
 			key := g.oneOf("key", "key", "other")
-			fmt.Fprintf(&definitions, "_ = viper.BindPFlag(%q, %s.%s().Lookup(%q))\n", key, owner, set, name)
+			if g.IntN(4) == 0 {
+				key, hooks[owner] = name, append([]string{"_ = viper.BindPFlags(cmd.Flags())"}, hooks[owner]...)
+			} else {
+				fmt.Fprintf(&definitions, "_ = viper.BindPFlag(%q, %s.%s().Lookup(%q))\n", key, owner, set, name)
+			}
 			read = fmt.Sprintf("seen.Out(viper.GetString(%q))", key)
 		case variable == "" || g.IntN(6) == 0:
 		case isField:

@@ -50,7 +50,7 @@ func (v viper) Func(name string) eval.Intrinsic {
 			v.Each(c.Args[len(c.Args)-1], func(s *Set) eval.Value {
 				used := s.Used
 				s.Used = nil // binding the flags of a command does not put it on a command line
-				if v.Parsed || s.visit(func(entry model.Entry) {
+				if v.Parsed && v.Running() == nil || s.visit(func(entry model.Entry) {
 					v.bind(store, model.Name{Text: entry.Key, Known: entry.Name.Known, Place: v.Here()}, entry.Flag)
 				}) {
 					s.TakeAll()
@@ -109,9 +109,13 @@ func (v viper) store(c *eval.Call, isMethod bool) int {
 
 // bind records that viper reads a flag for a key. Only before parsing can another command's flag take its place.
 func (v viper) bind(store int, key model.Name, flag *model.Flag) {
-	if v.Parsed || store == unknownStore || !key.Known {
+	switch {
+	case store == unknownStore || !key.Known:
 		v.Intake().Values[flag.Value] = true
-		return
+	case v.Parsed:
+		in := v.Intake()
+		in.Keys[flag.Value] = append(in.Keys[flag.Value], key)
+	default:
+		v.Model.Bindings = append(v.Model.Bindings, model.Binding{Store: store, Key: key, Value: flag.Value, Moment: v.Now()})
 	}
-	v.Model.Bindings = append(v.Model.Bindings, model.Binding{Store: store, Key: key, Value: flag.Value, Moment: v.Now()})
 }
