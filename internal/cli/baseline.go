@@ -23,12 +23,7 @@ func newBaselineCommand() *cobra.Command {
 
 It analyses the whole module, or every module of the workspace, and writes ` + settings.BaselineName + `
 beside go.mod. Check that file in. Run this again to drop the entries that no longer match.`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 1 || len(args) == 1 && args[0] != "./..." {
-				return errors.New("a baseline is of the whole module, so name no packages")
-			}
-			return nil
-		},
+		Args: wholeModule("a baseline is"),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			q, err := load.query(cmd, []string{"work"})
 			if err != nil {
@@ -72,4 +67,14 @@ func count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprint(n, " ", noun)
+}
+
+// wholeModule checks the arguments of a command that takes no packages. It lets ./... pass, which people type from habit.
+func wholeModule(subject string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) > 1 || len(args) == 1 && args[0] != "./..." {
+			return errors.New(subject + " of the whole module, so name no packages")
+		}
+		return nil
+	}
 }

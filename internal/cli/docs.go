@@ -20,7 +20,7 @@ func newDocsCommand() *cobra.Command {
 		Long: "Rewrite the generated sections of the module's Markdown.\n\n" +
 			"A section lies between `<!-- opvet:tools -->` or `<!-- opvet:commands -->` and `<!-- /opvet -->`. " +
 			"The opening marker may name a program, and for commands a command of it. Linting reports a section that is stale.",
-		Args: cobra.NoArgs,
+		Args: wholeModule("the sections are"),
 		RunE: func(cmd *cobra.Command, _ []string) error { return writeDocs(cmd) },
 	}
 }

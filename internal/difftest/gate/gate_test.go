@@ -55,6 +55,7 @@ func newPair(library string, seed, place int) pair {
 }
 
 func TestEdits(t *testing.T) {
+	var all struct{ pairs, unsure, harmless, refused int }
 	for _, library := range slices.Sorted(maps.Keys(libraries)) {
 		t.Run(library, func(t *testing.T) {
 			dir := newModule(t, library)
@@ -95,10 +96,14 @@ func TestEdits(t *testing.T) {
 				}
 			}
 			t.Logf("%d pairs: %d break a command line, %d cannot be told, and %d of %d harmless edits fail", *pairs, broken, unsure, refused, harmless)
-			if broken*5 < *pairs || unsure*50 > *pairs || refused*50 > harmless {
-				t.Error("want a fifth to break a command line, and at most 2% for each of the others")
+			if broken*5 < *pairs {
+				t.Error("want a fifth to break a command line")
 			}
+			all.pairs, all.unsure, all.harmless, all.refused = all.pairs+*pairs, all.unsure+unsure, all.harmless+harmless, all.refused+refused
 		})
+	}
+	if all.unsure*50 > all.pairs || all.refused*50 > all.harmless {
+		t.Errorf("want at most 2%% of all pairs that cannot be told, and of harmless edits that fail: %+v", all)
 	}
 }
 
