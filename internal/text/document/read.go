@@ -188,11 +188,13 @@ func (r *reader) markdown(data []byte) {
 		case *ast.FencedCodeBlock:
 			language := strings.ToLower(string(n.Language(data)))
 			disowned := historyLevel > 0 || !r.wanted(raw) || prose.Contrasts(caption) || prose.Denies(caption)
-			if slices.Contains(shells, language) && !disowned {
+			switch {
+			case disowned:
+			case slices.Contains(shells, language):
 				r.code(n, prose.Shown)
-			} else if slices.Contains(plain, language) && !disowned {
+			case slices.Contains(plain, language):
 				r.code(n, prose.Loose)
-			} else if (language == "yaml" || language == "yml") && !disowned {
+			case language == "yaml" || language == "yml":
 				r.shownWorkflow(n)
 			}
 			raw = ""
