@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"maps"
 	"runtime"
@@ -21,6 +22,7 @@ import (
 type documentFile struct {
 	name string
 	sum  snapshot.Sum
+	data []byte // if it was read ahead
 }
 
 func (f *documentFile) hashed() bool { return f.sum != snapshot.Sum{} }
@@ -49,11 +51,26 @@ func (w *Workspace) FindDocuments(o Options) {
 
 // load reads a document. One that cannot be read misleads nobody, and counts as empty.
 func (w *Workspace) load(l *document.Loader, f *documentFile) reference.Document {
-	data := l.Load(f.name)
-	if w.store != nil {
-		f.sum = sha256.Sum256(data)
+	data := f.data
+	if data == nil {
+		if data = l.Load(f.name); w.store != nil {
+			f.sum = sha256.Sum256(data)
+		}
 	}
 	return reference.Document{File: f.name, Data: data}
+}
+
+// readAhead reads the documents that have not been hashed. It takes one core, as the go command and the last evaluation leave one idle.
+func (w *Workspace) readAhead() {
+	var l document.Loader
+	defer l.Close()
+	for _, files := range w.documents {
+		for i := range files {
+			if f := &files[i]; !f.hashed() {
+				f.data = bytes.Clone(w.load(&l, f).Data)
+			}
+		}
+	}
 }
 
 // documentsSum hashes all the documents. It reads those that have not been read.

@@ -51,8 +51,10 @@ type Options struct {
 // If only some of them could be analysed, it returns both their report and an error. A caller may
 // show that report, but must not pass it off as complete.
 func Run(ctx context.Context, w *Workspace, o Options) (*Report, error) {
+	var reading sync.WaitGroup
+	reading.Go(w.readAhead)
 	a, incomplete := runCode(ctx, w, o)
-	if a == nil {
+	if reading.Wait(); a == nil {
 		return nil, incomplete
 	}
 	r, report := &run{Options: o, workspace: w, modules: map[string]*settings.Settings{}}, a.Report
