@@ -22,6 +22,7 @@ const (
 	FFV3        = "github.com/peterbourgon/ff/v3"
 	FFCLI       = FFV3 + "/ffcli"
 	FFV4        = "github.com/peterbourgon/ff/v4"
+	FFVal       = FFV4 + "/ffval"
 	HashiCorp   = "github.com/hashicorp/cli"
 	MCPGolang   = "github.com/metoro-io/mcp-golang"
 	GoSDK       = "github.com/modelcontextprotocol/go-sdk/mcp"

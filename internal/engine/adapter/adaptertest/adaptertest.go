@@ -96,7 +96,7 @@ var load = sync.OnceValues(func() (*libraries, error) {
 		Mode: packages.NeedName | packages.NeedExportFile | packages.NeedModule,
 		Dir:  filepath.Join(filepath.Dir(file), "../../../../testdata"),
 	}
-	loaded, err := packages.Load(cfg, slices.Concat(standard, slices.Collect(maps.Keys(library.Tested)), []string{library.MCPGoServer, library.FFCLI})...)
+	loaded, err := packages.Load(cfg, slices.Concat(standard, slices.Collect(maps.Keys(library.Tested)), []string{library.MCPGoServer, library.FFCLI, library.FFVal})...)
 	// The standard importer reads the export data of its own Go release, which x/tools may not yet.
 	exports := importer.ForCompiler(l.fset, "gc", func(path string) (io.ReadCloser, error) { return os.Open(l.packages[path].ExportFile) })
 	for _, pkg := range loaded {

@@ -42,6 +42,7 @@ type Library struct {
 
 // Install adds the models to an evaluation.
 func Install(env *adapter.Env) {
+	env.Libraries[library.FFVal] = values
 	for _, path := range []string{library.FFV3, library.FFCLI, library.FFV4} {
 		l := &Library{Commands: &literal.Commands{Env: env, Path: path, Below: []string{"Subcommands"}, Action: "Exec"}, v4: path == library.FFV4, options: eval.Nil{}}
 		l.Grow, env.Libraries[path] = l.grow, l

@@ -69,12 +69,26 @@ func TestV4(t *testing.T) {
 		Shows: `command tool
 	--port, -p int default 80, $PORT $P`,
 	}, {
+		Says: "the values of ffval have types, defaults and choices",
+		Main: `var o struct{ wait time.Duration; quiet bool; format string; tags []string }
+	set := ff.NewFlagSet("tool")
+	set.AddFlag(ff.FlagConfig{LongName: "wait", Value: ffval.NewValueDefault(&o.wait, time.Second)})
+	set.AddFlag(ff.FlagConfig{LongName: "quiet", Value: &ffval.Bool{Pointer: &o.quiet}})
+	set.ValueLong("format", ffval.NewEnum(&o.format, "text", "json"), "")
+	set.ValueLong("tag", ffval.NewList(&o.tags), "")
+	ff.Parse(set, os.Args[1:])`,
+		Shows: `command tool
+	--format string default "text", one of text|json
+	--quiet bool
+	--tag stringSlice
+	--wait duration default "1s"`,
+	}, {
 		Says: "Parse refuses a set that repeats a name of its parent",
 		Main: hidesParent, Finds: []string{"OP301 --port"},
 	}, {
 		Says: "what a later release does with it is not known",
 		Main: hidesParent, Version: "v4.0.0-beta.1",
-	}})
+	}}, library.FFVal)
 }
 
 const hidesParent = `root := ff.NewFlagSet("app")

@@ -210,7 +210,7 @@ func (s *flagSet) add(long, short, usage eval.Value, word string, value eval.Val
 	flag.Usage = l.Name(usage)
 	switch word {
 	case "Value":
-		flags.DescribeValue(l.Env, flag, value)
+		l.describeValue(flag, value)
 	case "Func":
 		l.Callback(value)
 	default:
