@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/model"
 )
 
@@ -46,15 +47,20 @@ func (p *Pass) spelledIn(code *ir.Node) *spelled {
 		return p.spelled[code]
 	}
 	s := &spelled{texts: map[string][]ir.Pos{}}
+	var blind *ir.Node // the function that the last call hands one which reads no flag
 	code.Walk(func(n *ir.Node) {
 		switch n.Op {
+		case ir.Call:
+			if library.VisitsBlindly(p.Program, n.Kids[len(n.Kids)-1]) {
+				blind = n.Kids[0]
+			}
 		case ir.String:
 			s.texts[n.S] = append(s.texts[n.S], n.Pos)
 		case ir.FuncRef, ir.Global:
 			if d := p.Program.Decl(n.S); d != nil && (d.Has(ir.Touches) || d.Kind == ir.VarDecl) {
 				s.refs = append(s.refs, d)
 			}
-			s.visits = s.visits || slices.ContainsFunc([]string{".Visit", ".VisitAll", ".BindPFlags"}, func(name string) bool { return strings.HasSuffix(n.S, name) })
+			s.visits = s.visits || n != blind && slices.ContainsFunc([]string{".Visit", ".VisitAll", ".BindPFlags"}, func(name string) bool { return strings.HasSuffix(n.S, name) })
 		}
 	})
 	p.spelled[code] = s

@@ -30,6 +30,9 @@ func TestUnreadVariables(t *testing.T) {
 	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{
 		{Says: "a field is followed through calls and copies", Decls: options, Main: withOptions(`work(o)`), Finds: unreadB},
 		{Says: "and through methods, aliases and recursion", Decls: options, Main: withOptions(`p := o; again(p, 3)`), Finds: unreadB},
+		{Says: "and into a struct that wraps it", Decls: options + `type job struct{ o *options; n int }
+			func (j job) do() { work(j.o) }`, Main: withOptions(`j := &job{o: o, n: 1}; j.do()`), Finds: unreadB},
+		{Says: "which may be printed", Decls: options, Main: withOptions(`j := struct{ o options }{*o}; o.show(); fmt.Println(j)`)},
 		{Says: "to assign is not to read", Decls: options, Main: withOptions(`o.B = "x"; o.show()`), Finds: unreadB},
 		{Says: "a struct that is encoded is read", Decls: options, Main: withOptions(`fmt.Println(json.Marshal(o))`)},
 		{Says: "so is one that is handed to unknown code", Decls: options, Main: withOptions(`o.show(); elsewhere(o)`)},
@@ -43,6 +46,8 @@ func TestUnreadVariables(t *testing.T) {
 		{Says: "a visit that asks only for types reads no flag", Decls: options, Finds: unreadB,
 			Main: withOptions(`o.show(); n := 0; cmd.Flags().Visit(func(f *pflag.Flag) { if f.Value.Type() != "bool" { n++ } }); fmt.Println(n)`)},
 		{Says: "counting them reads none that has a value", Decls: options, Main: withOptions(`o.show(); fmt.Println(cmd.Flags().NFlag())`), Finds: unreadB},
+		{Says: "a visit for types reads none where it cannot run, either", Decls: options, Finds: unreadB,
+			Main: withOptions(`o.show(); if os.PathSeparator == 0 { cmd.Flags().Visit(func(f *pflag.Flag) { fmt.Println(f.Value.Type()) }) }`)},
 		{Says: "a visit that takes names may", Decls: options, Main: withOptions(`o.show(); cmd.Flags().Visit(func(f *pflag.Flag) { fmt.Println(f.Name) })`)},
 		{Says: "a manual that is written before parsing reads none", Decls: options + `func manual(c *cobra.Command) { fmt.Println(c.Flags().FlagUsages()) }`, Finds: unreadB,
 			Main: strings.Replace(withOptions(`o.show()`), "_ = cmd.Execute()", "manual(cmd); _ = cmd.Execute()", 1)},

@@ -30,9 +30,27 @@ func (s *scope) value(n *ir.Node) Value {
 		return s.deref(s.value(n.Kids[0]))
 	case ir.Addr:
 		return s.pointerTo(s.value(n.Kids[0]))
+	case ir.StructLit:
+		return s.wrapper(n)
 	}
 	s.node(n)
 	return nil
+}
+
+// wrapper returns what is worth following of the struct literal n, or nil, and reads the rest.
+func (s *scope) wrapper(n *ir.Node) Value {
+	var fields []Field
+	for _, entry := range n.Kids {
+		if v := s.value(entry.Kids[0]); structured(v) && s.watches(v) {
+			fields = append(fields, Field{Name: entry.S, Value: v})
+		} else {
+			s.useNamed(v)
+		}
+	}
+	if fields == nil {
+		return nil
+	}
+	return &Struct{Type: n.T, Fields: fields}
 }
 
 func (s *scope) node(n *ir.Node) {

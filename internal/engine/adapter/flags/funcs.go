@@ -178,7 +178,7 @@ func fromStandard(flag *model.Flag) *model.Flag {
 func (s *Set) visitWith(fn eval.Value, onlyChanged bool) eval.Value {
 	l := s.lib
 	visited := map[string]logic.Guard{} // a set holds one flag of a name, however often it was offered one
-	outer, blind := l.picking, s.blind(fn)
+	outer, blind := l.picking, library.VisitsBlindly(l.Program, l.CodeOf(fn))
 	l.picking = blind || s.takeCases(fn)
 	open := s.visit(func(entry model.Entry) {
 		when := visited[entry.Key].Not()

@@ -2,12 +2,10 @@ package flags
 
 import (
 	"go/token"
-	"slices"
 	"strings"
 
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
-	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/model"
 )
 
@@ -80,35 +78,6 @@ func (f flagTag) take(field string) {
 // Requirement describes the current call, which marks a flag as required.
 func (s *Set) Requirement() model.Requirement {
 	return model.Requirement{Place: s.lib.Here(), When: s.lib.Guard}
-}
-
-// blind reports whether a function for Visit learns no more of a flag than its type and its annotations, and calls nothing that might.
-func (s *Set) blind(fn eval.Value) bool {
-	code := s.lib.CodeOf(fn)
-	if code == nil || len(code.Params()) != 1 {
-		return false
-	}
-	isFlag := func(n *ir.Node) bool { return n.Op == ir.Local && n.N == code.Params()[0].N }
-	isField := func(n *ir.Node, name string) bool {
-		return n.Op == ir.Field && n.S == name && n.Kids[0].Op == ir.Deref && isFlag(n.Kids[0].Kids[0])
-	}
-	sorts := false // one that does not even ask for those counts the flags
-	var sees func(n *ir.Node) bool
-	sees = func(n *ir.Node) bool {
-		switch {
-		case n == nil:
-			return false
-		case isField(n, "Annotations"), n.Op == ir.Call && n.Kids[0].Op == ir.Invoke && n.Kids[0].S == "Type" && isField(n.Kids[0].Kids[0], "Value"):
-			sorts = true
-			return false
-		case n.Op == ir.Call:
-			if path, _ := ir.SplitSymbol(n.Kids[0].S); n.Kids[0].Op != ir.FuncRef || s.lib.Modelled(path) || !library.Standard(path) || s.lib.Program.Decl(n.Kids[0].S) != nil {
-				return true
-			}
-		}
-		return isFlag(n) || n.Op == ir.Field || n.Op == ir.Func || slices.ContainsFunc(n.Kids, sees)
-	}
-	return !sees(code.Body()) && sorts
 }
 
 // takeCases handles a function for Visit that only picks what to do by the name of the flag, as a switch does. It takes the
