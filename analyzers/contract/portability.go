@@ -38,6 +38,9 @@ var schemaPortability = &check.Rule{
 				continue
 			}
 			for _, fault := range p.SchemaFaults(t.Input) {
+				if fault.Path == "" && t.Empty {
+					fault.Message += ", which takes a raw schema or another release of the library, since this one leaves that out"
+				}
 				if fault.Refused(true) && (fault.Path != "" || blamedForNoProperties(t)) {
 					reportFault(p, t, "input", t.Input, fault)
 				}

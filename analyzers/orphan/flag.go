@@ -34,12 +34,15 @@ var flagUnread = &check.Rule{
 		Summary: "a command accepts a flag whose value nothing can read while that command runs",
 		Doc: "The flag is in the help and is accepted, and passing it changes nothing. Read it or delete it. To keep it for old scripts, mark it as deprecated or hidden.\n\n" +
 			"A flag is read by its name, through its variable, or through a key of viper that it is bound to. A value that is encoded, reflected on or handed to code that is not followed counts as read, " +
-			"and so does a flag that any command below its own reads. It applies to programs that read any flag at all.\n\n" +
+			"and so does a flag that any command below its own reads. It applies to programs that read any flag at all, other than the `helpers` of the settings and those in folders of tests, examples and documentation.\n\n" +
 			"Where commands share a definition, one that ignores it is reported unless most of them do, a command above it has the flag too, or it ignores several such flags, as one does that takes a whole group for the sake of a few. " +
 			"[Unread inputs](docs/unread.md) has the details.",
 		Bad: waitCommand("60"), Good: waitCommand("seconds"),
 	},
 	Run: func(p *check.Pass) {
+		if p.Unshipped() {
+			return
+		}
 		var unread []check.Input
 		readAt := map[model.Loc][]*model.Command{} // by definition, the commands that may read it
 		unasked := unaskedKeys(p)

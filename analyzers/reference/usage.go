@@ -2,7 +2,6 @@ package reference
 
 import (
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,7 +31,7 @@ var usageMismatch = &check.Rule{
 }`,
 	},
 	Run: func(p *check.Pass) {
-		if unshipped(p) {
+		if p.Unshipped() {
 			return
 		}
 		for _, root := range p.CommandLine().Roots {
@@ -51,20 +50,6 @@ var usageMismatch = &check.Rule{
 			}
 		}
 	},
-}
-
-// asides are the folders in which Go projects keep the programs that they do not ship.
-var asides = strings.Fields("test tests e2e example examples _examples doc docs hack")
-
-// unshipped reports whether the package is a program for its module's own developers, or a part of one.
-func unshipped(p *check.Pass) bool {
-	pkg := p.Program.Pkg
-	folder, err := filepath.Rel(p.Settings.Root, pkg.Dir)
-	if p.Settings.Root == "" || err != nil {
-		return false
-	}
-	first, _, _ := strings.Cut(filepath.ToSlash(folder), "/")
-	return slices.Contains(asides, first) || p.Settings.IsHelper(pkg.Path, pkg.Dir)
 }
 
 // bare reports whether a command's usage line is only its name.
