@@ -110,7 +110,7 @@ func (l sdk) addTool(server *tool.Server, c *eval.Call) {
 		return
 	}
 	typed := &ir.Type{Kind: reflect.Func, Args: []*ir.Type{nil, nil, sig.Args[len(sig.Args)-1]}}
-	l.Register(server, s, &eval.Native{Run: func(c *eval.Call) eval.Value {
+	l.Register(server, s, &eval.Native{Holds: []eval.Value{eval.Unbox(handler)}, Run: func(c *eval.Call) eval.Value {
 		results := l.invoke(handler, sig, c.Args[2])
 		return eval.Tuple{eval.Lost(), eval.Nil{}, eval.Part(results, 1)}
 	}}, typed)

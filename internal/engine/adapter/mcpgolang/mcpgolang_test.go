@@ -35,6 +35,15 @@ func TestServer(t *testing.T) {
 	s.RegisterTool("search", "", search)`,
 		Finds: []string{`OP310 tool "search"`},
 	}, {
+		Says:  "a field is followed to its readers, with or without a context before it",
+		Decls: search + `
+	type index struct{}
+	func (*index) find(q query) (*mcp_golang.ToolResponse, error) { fmt.Println(q.Text); return nil, nil }`,
+		Main: `s := mcp_golang.NewServer(nil)
+	s.RegisterTool("search", "", search)
+	s.RegisterTool("find", "", new(index).find)`,
+		Finds: []string{`OP105 tool "find" declares the argument "limit"`},
+	}, {
 		Says: "a prompt's arguments have the Go names of its fields",
 		Decls: `type topic struct {
 		Title string 'json:"title" jsonschema:"required"'

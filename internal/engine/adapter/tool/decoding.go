@@ -27,10 +27,16 @@ func (a *Arguments) judge(read func(*eval.Reading)) {
 }
 
 // Input returns the arguments as the last argument, of type t, of a typed handler.
+// An adapter's function that only hands them on to one of another shape holds that, and nothing else.
 func (a *Arguments) Input(handler eval.Value, t *ir.Type, anyCase bool) eval.Value {
-	const param = 2
-	input := a.DecodeAs(t, anyCase)
-	a.judge(func(r *eval.Reading) { r.Pass(handler, param, input) })
+	if wrapper, ok := handler.(*eval.Native); ok && len(wrapper.Holds) == 1 {
+		handler = wrapper.Holds[0]
+	}
+	input, last := a.DecodeAs(t, anyCase), 0
+	if sig, _ := a.call.Signature(handler); sig != nil {
+		last = len(sig.Args) - 1
+	}
+	a.judge(func(r *eval.Reading) { r.Pass(handler, last, input) })
 	return input
 }
 
