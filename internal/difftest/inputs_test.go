@@ -58,7 +58,7 @@ var dispatchers = map[string]dispatcher{
 				"root.Commands = append(root.Commands, c)"
 		}) + "_ = root.Run(context.Background(), words)"
 	},
-	"flag": func(g *inputs, hook func(options, count string) string) string { // it takes either name for itself
+	"flag": func(_ *inputs, hook func(options, count string) string) string { // it takes either name for itself
 		return "p, set := new(options§), flag.NewFlagSet(\"\", 0)\n" + fields(`set.StringVar(&p.F#, "f#", "", "")`) +
 			"_ = set.Parse(words[1:])\nargs := set.Args()\n" + hook("p", "set.NArg()")
 	},

@@ -35,7 +35,7 @@ func TestServer(t *testing.T) {
 	s.RegisterTool("search", "", search)`,
 		Finds: []string{`OP310 tool "search"`},
 	}, {
-		Says:  "a field is followed to its readers, with or without a context before it",
+		Says: "a field is followed to its readers, with or without a context before it",
 		Decls: search + `
 	type index struct{}
 	func (*index) find(q query) (*mcp_golang.ToolResponse, error) { fmt.Println(q.Text); return nil, nil }`,
