@@ -231,3 +231,24 @@ func TestUnreadKeys(t *testing.T) {
 		{Says: "or for all keys", Main: main, Decls: work(`viper.AllSettings()`)},
 	}, library.Viper)
 }
+
+func TestUnreadBesideCallbacks(t *testing.T) {
+	serve := func(handler string) string {
+		return `root = &cobra.Command{Use: "app", Run: func(cmd *cobra.Command, _ []string) {
+			fmt.Println(cmd.Flags().GetString("zone"))
+			server.NewMCPServer("demo", "1").AddResource(mcp.NewResource("app://a", "a"), func(_ context.Context, r mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+				fmt.Println(r.Params.URI); ` + handler + `
+				return nil, nil
+			})
+		}}
+		root.Flags().String("zone", "", "")
+		root.Flags().String("wait", "", "")
+		_ = root.Execute()`
+	}
+	const decls = "var root *cobra.Command"
+	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{
+		{Says: "a handler that is not evaluated, and has no way to a flag, reads none", Decls: decls, Main: serve(""), Finds: []string{`OP104 --wait of "app"`}},
+		{Says: "one that holds the command may", Decls: decls, Main: serve(`fmt.Println(cmd.Flags().GetString("wait"))`)},
+		{Says: "or one that finds it in a variable", Decls: decls, Main: serve(`fmt.Println(root.Flags().GetString("wait"))`)},
+	}, library.MCPGo, library.MCPGoServer)
+}

@@ -245,6 +245,8 @@ func (w *exposer) function(fn Value, change bool) {
 		if followed {
 			fn.scheduledIn = w.region
 		}
+		// Any other can read only what it holds, which is exposed here, unless it uses package-level variables.
+		fn.called = fn.called || w.calls() && !fn.code.Has(ir.Ambient)
 		for i, capture := range fn.code.Captures() {
 			cell := fn.captured[i]
 			if capture.Has(ir.Define) && change && w.calls() {
