@@ -26,6 +26,8 @@ func TestUnreadInKong(t *testing.T) {
 		{Says: "or a provider", Decls: grammar(readsZone + `func (c *get) ProvideWait() bool { return c.Wait }`), Main: main},
 		{Says: "or main", Decls: grammar(readsZone), Main: main + "\nfmt.Println(cli.Get.Wait)"},
 		{Says: "what is bound counts as read", Decls: grammar(readsZone), Main: `_ = kong.Parse(&cli, kong.Bind(&cli.Get)).Run()`},
+		{Says: "a hook that is an option may be handed any struct", Decls: grammar(readsZone),
+			Main: `_ = kong.Parse(&cli, kong.WithAfterApply(func(g *grammar) error { fmt.Println(g.Get.Wait); return nil })).Run()`},
 		{Says: "the context knows which flags were given", Main: main,
 			Decls: grammar(`func (c *get) Run(k *kong.Context) error { for _, step := range k.Path { fmt.Println(c.Zone, step.Flag != nil) }; return nil }`)},
 		{Says: "nor does a flag with one choice", Main: `var cli struct{ Format string 'enum:"json" required:""'; A bool }; kong.Parse(&cli); fmt.Println(cli.A)`},

@@ -3,6 +3,7 @@ package kong
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
@@ -31,7 +32,8 @@ func (l *Library) grammars(v eval.Value, f func(*grammar) eval.Value) eval.Value
 }
 
 // reveal names what gives a program the values of flags, or the structs of the grammar, in ways that are not followed.
-var reveal = []string{".Target", ".Flag", ".Set", ".Active", "FlagValue", "Value", "Empty", "Call", "BindToProvider", "BindSingletonProvider"}
+var reveal = strings.Fields(`.Target .Flag .Set .Active FlagValue Value Empty Call BindToProvider BindSingletonProvider
+	WithBeforeReset WithBeforeResolve WithBeforeApply WithAfterApply`)
 
 // parse parses words, which are nil for the user's, and returns the context.
 func (g *grammar) parse(words eval.Value) eval.Value {
