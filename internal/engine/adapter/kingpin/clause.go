@@ -123,7 +123,7 @@ func (f *clause) setType(call *eval.Call, method string, args []eval.Value) eval
 		if strings.HasPrefix(word, "Enum") {
 			l.SetChoices(f.Flag, args[len(args)-1])
 		}
-		f.Implied = model.NewFlag(f.Name, strings.TrimSuffix(flagType, "Slice")).Implied
+		f.Implied = model.NewFlag(f.Name, flagType).Implied // a list of bools is no switch
 		f.negatable, f.repeats = word == "Bool", model.Repeats(flagType)
 	}
 	if f.typed && f.Type != flagType { // it has another on other paths

@@ -5,6 +5,7 @@ import (
 
 	"github.com/opvet/opvet/internal/engine/adapter/adaptertest"
 	"github.com/opvet/opvet/internal/engine/library"
+	"github.com/opvet/opvet/model"
 )
 
 func TestKingpin(t *testing.T) {
@@ -30,6 +31,14 @@ func TestKingpin(t *testing.T) {
 	--label stringSlice required, persistent
 	--tty, --no-tty bool persistent
 	--wait duration persistent, hidden, default "5s"`,
+	}, {
+		Says: "a list of bools takes a value, unlike a bool",
+		Main: `fmt.Println(kingpin.Flag("quick", "").BoolList(), kingpin.Parse())`,
+		Check: func(t *testing.T, m *model.Model) {
+			if quick := m.Commands[0].Persistent.Named("quick")[0]; !quick.Implied.Is("") {
+				t.Errorf("--quick implies %+v", quick.Implied)
+			}
+		},
 	}, {
 		Says: "the package's functions act on CommandLine, and DefaultEnvars names a variable for each flag",
 		Decls: `var port = kingpin.Flag("web.port", "").Default("80").Int()
