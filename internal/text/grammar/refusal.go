@@ -177,7 +177,8 @@ var valueNames = strings.Fields("n x num number count int integer id value durat
 func (p *parser) checkValue(f *Flag, label string, w shell.Word) {
 	// YourEventID is a placeholder too.
 	camel := len(w.Text) > 1 && unicode.IsUpper(rune(w.Text[0])) && strings.ContainsFunc(w.Text[1:], unicode.IsUpper)
-	if placeholder(w) || camel || w.Text == "" || strings.ContainsAny(w.Text, "|/[]{}") {
+	signs := !strings.ContainsFunc(w.Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) // as are # and ???
+	if placeholder(w) || camel || signs || strings.ContainsAny(w.Text, "|/[]{}") {
 		return
 	}
 	if slices.Contains(valueNames, w.Text) || metaword(w.Text) || w.Text == f.Type || strings.Contains(spelling.Fold(w.Text), spelling.Fold(f.Names[0])) {

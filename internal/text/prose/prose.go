@@ -164,7 +164,9 @@ func Around(text string, start, end int) (before, after string) {
 // Spared reports whether the sentence around text[start:end] says that it is not to be used.
 func Spared(text string, start, end int) bool {
 	before, after := Around(text, start, end)
-	return Negates(before) || Denies(before) || Denies(after) || fails(after)
+	// What has versions is a product, and no command.
+	product := strings.HasSuffix(strings.TrimRight(before, " `'\""), "version of") || strings.HasSuffix(strings.TrimRight(before, " `'\""), "versions of")
+	return product || Negates(before) || Denies(before) || Denies(after) || fails(after)
 }
 
 // oneLine joins the lines of a code span, and undoes the escape of a bar in a table. It moves nothing.
