@@ -104,14 +104,23 @@ type getError struct {
 func (l *Library) errorOf(read *model.FlagRead) eval.Value {
 	err := &getError{read: read, failed: l.Logic.Atom(logic.Failure), logic: l.Logic}
 	l.fallible = append(l.fallible, err)
-	if l.errors[read.Key] == nil {
-		l.errors[read.Key] = map[int32]*getError{}
+	flag := flagOf(read)
+	if l.errors[flag] == nil {
+		l.errors[flag] = map[int32]*getError{}
 	}
 	for _, atom := range l.Logic.Support(err.failed) {
-		l.errors[read.Key][atom] = err
+		l.errors[flag][atom] = err
 	}
 	return err
 }
+
+// A soughtFlag is a name in the set where a read looks first.
+type soughtFlag struct {
+	set *model.FlagSet
+	key string
+}
+
+func flagOf(read *model.FlagRead) soughtFlag { return soughtFlag{read.Views[0].Set, read.Key} }
 
 // Equal implements eval.Comparer.
 func (e *getError) Equal(other eval.Value, probe bool) logic.Guard {
@@ -124,10 +133,10 @@ func (e *getError) Equal(other eval.Value, probe bool) logic.Guard {
 
 // knownToExist reports whether the current paths have found that an earlier read of the same flag gave no error.
 func (l *Library) knownToExist(read *model.FlagRead) bool {
-	errors := l.errors[read.Key]
+	errors := l.errors[flagOf(read)]
 	return len(errors) > 0 && slices.ContainsFunc(l.Logic.Support(l.Guard), func(atom int32) bool {
 		err := errors[atom]
-		if err == nil || err.read.Views[0].Set != read.Views[0].Set {
+		if err == nil {
 			return false
 		}
 		otherType := err.read.Wants != "" && read.Wants != "" && err.read.Wants != read.Wants // then one of the two must fail
@@ -192,7 +201,7 @@ func (m *missing) record(effect string, strict bool) {
 }
 
 // exportedHelper reports whether a name is written in an exported function that is handed its command
-// or set, or in what such a function calls in its own package.
+// or set, or in what such a function calls in its own package. Another package may hand them over in a context.
 func exportedHelper(name model.Name) bool {
 	written := name.At.Decl
 	if written == nil || isHelper(written) {
@@ -201,7 +210,7 @@ func exportedHelper(name model.Name) bool {
 	for trace := name.Trace; trace != nil && trace.At.Decl != nil && trace.At.Decl.Pkg.Path == written.Pkg.Path; trace = trace.Parent {
 		// Only a helper that another package calls is one for others.
 		if caller := trace.Parent; caller != nil && caller.At.Decl != nil && caller.At.Decl.Pkg.Path != written.Pkg.Path {
-			return caller.Callee == trace.At.Decl.Sym && isHelper(trace.At.Decl)
+			return caller.Callee == trace.At.Decl.Sym && (isHelper(trace.At.Decl) || takesContext(trace.At.Decl))
 		}
 	}
 	return false
@@ -215,4 +224,8 @@ func isHelper(d *ir.Decl) bool {
 	params := d.Code().T.Args
 	isHook := len(params) == 2 && params[0].Base().Name == library.Cobra+".Command" && params[1].Identical(adapter.StringsType)
 	return !isHook && slices.ContainsFunc(params, func(t *ir.Type) bool { return library.Declares(t.Base().PkgPath()) })
+}
+
+func takesContext(d *ir.Decl) bool {
+	return d.Kind == ir.FuncDecl && slices.ContainsFunc(d.Code().T.Args, func(t *ir.Type) bool { return t.Name == "context.Context" })
 }

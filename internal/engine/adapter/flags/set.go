@@ -49,14 +49,14 @@ type Library struct {
 	invocation        *Invocation            // that is running, or nil
 	// fallible holds the errors of the reads that MarkStrict has not looked at yet.
 	fallible []*getError
-	// errors holds those of all reads, by the flag's name and the atom that says whether the read failed.
-	errors map[string]map[int32]*getError
+	// errors holds those of all reads, by the flag and the atom that says whether the read failed.
+	errors map[soughtFlag]map[int32]*getError
 }
 
 // Install adds the models to an evaluation, and returns that of pflag.
 func Install(env *adapter.Env) *Library {
 	add := func(path string, dialect *model.Dialect) *Library {
-		lib := &Library{Env: env, path: path, dialect: dialect, objects: map[*model.Flag]*eval.Ptr{}, targets: map[target]int{}, escaped: map[*model.Flag]bool{}, errors: map[string]map[int32]*getError{}}
+		lib := &Library{Env: env, path: path, dialect: dialect, objects: map[*model.Flag]*eval.Ptr{}, targets: map[target]int{}, escaped: map[*model.Flag]bool{}, errors: map[soughtFlag]map[int32]*getError{}}
 		lib.setType, lib.flagType = adapter.StructType(path, "FlagSet"), adapter.StructType(path, "Flag")
 		lib.sharing = map[int]*[]model.Entry{}
 		env.Libraries[path] = lib
