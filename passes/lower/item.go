@@ -30,6 +30,7 @@ type item struct {
 	late     bool    // another of them may run after initialisation
 
 	usage             ir.Flags // what it does with libraries
+	inert             bool     // a variable of plain data: its users get nothing from what its initialiser does
 	handles           bool     // a function with a library's type in its signature
 	acts              bool     // it changes a package-level variable, or calls code that may be followed
 	registers         bool     // see ir.Registers

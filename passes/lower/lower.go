@@ -102,7 +102,7 @@ func Package(src Source, extent Extent, imports []*ir.Export) *ir.Unit {
 		Source: src, unit: unit, scope: ir.NewScope(imports),
 		items: map[types.Object]*item{}, bySym: map[string]*item{}, symbols: map[types.Object]string{},
 		types: map[types.Type]*ir.Type{}, libraryTypes: map[types.Type]bool{}, declarationTypes: map[types.Type]bool{}, typeParams: map[*types.TypeParam]int32{},
-		carriers: map[*types.Named]bool{}, reassigned: map[*types.Var]bool{}, invoked: map[string]bool{}, shapes: map[string]*ir.Decl{},
+		carriers: map[*types.Named]bool{}, inertTypes: map[types.Type]bool{}, reassigned: map[*types.Var]bool{}, invoked: map[string]bool{}, shapes: map[string]*ir.Decl{},
 	}
 	serves := func(imported *types.Package) bool { return library.Serves(p.Forks.Origin(imported.Path())) }
 	p.direct = ir.Touches | ir.Uses | ir.Own | when(slices.ContainsFunc(src.Pkg.Imports(), serves), ir.Public)
@@ -148,6 +148,7 @@ type pkg struct {
 	types            map[types.Type]*ir.Type
 	libraryTypes     map[types.Type]bool
 	carriers         map[*types.Named]bool
+	inertTypes       map[types.Type]bool
 	declarationTypes map[types.Type]bool
 	invoked          map[string]bool // the names of the methods that are used through an interface
 	typeParams       map[*types.TypeParam]int32

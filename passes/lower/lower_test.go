@@ -94,10 +94,16 @@ func Register(f func()) { table = append(table, f) }           // Registers
 func Stop() { os.Exit(1) }                                     // Exits
 func Fatal() {}                                                //
 func Names() string { return linked + string(fixed) }          //
+func Limit(string) int { return limit.n }                      //
+func Offered(string) any { return offered }                    // Uses Touches Declares Own Public
 var table []func()                                             // Mutable
 var linked = "set with -X"                                     //
 var fixed key = "not a plain string"                           // Constant
 
+var limit = func() *size { Global("limit"); return nil }()
+var offered = func() *options { Global("offer"); return nil }()
+
+type size struct{ n int }
 type key string
 type options struct{}
 func (options) Add(set *flag.FlagSet) { Define(set) }

@@ -13,6 +13,9 @@ import (
 // survey finds out what each item does with libraries, and which variables can change.
 func (p *pkg) survey() {
 	for _, it := range p.order {
+		it.inert = it.kind == ir.VarDecl && it.obj != nil && p.inert(it.obj.Type())
+	}
+	for _, it := range p.order {
 		switch {
 		case it.fn != nil:
 			it.handles = p.fromLibrary(it.obj.Type())
@@ -61,7 +64,7 @@ func (p *pkg) spread(take func(user, it *item) bool) {
 
 // inherit takes over what follows from a reference to another item, and reports whether that is news.
 func (it *item) inherit(from *item) bool {
-	usage, reads, registers := from.handsOn(), from.reads && !from.scalar() && !onlyReads(from.flags()), from.registers && from.fn != nil && it.returnsNothing()
+	usage, reads, registers := from.handsOn(), from.reads && !from.inert && !onlyReads(from.flags()), from.registers && from.fn != nil && it.returnsNothing()
 	if it.kind == ir.MethodsDecl { // making a value does not call its methods
 		usage, reads, registers = usage&^ir.Uses, false, false
 	}
@@ -74,7 +77,7 @@ func (it *item) inherit(from *item) bool {
 
 // handsOn returns the flags that code gets by referring to the item.
 func (it *item) handsOn() ir.Flags {
-	if it.scalar() {
+	if it.inert {
 		return 0
 	}
 	return inherited(it.kind, it.flags())
@@ -122,8 +125,35 @@ func inherited(kind ir.DeclKind, usage ir.Flags) ir.Flags {
 
 func (it *item) returnsNothing() bool { return it.fn == nil || it.fn.Type.Results == nil }
 
-// scalar reports whether it is a variable that can hold nothing of a library, as flag.Bool's result.
-func (it *item) scalar() bool { return it.kind == ir.VarDecl && it.obj != nil && scalar(it.obj.Type()) }
+// inert reports whether t is plain data, as the result of flag.Bool is. It holds nothing of a library, and has no method that touches one.
+func (p *pkg) inert(t types.Type) bool {
+	if scalar(t) {
+		return true
+	}
+	is, known := p.inertTypes[t]
+	if known {
+		return is
+	}
+	p.inertTypes[t] = false // for types that refer to themselves
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		is = !p.fromLibrary(t) && p.inert(t.Underlying()) && (t.NumMethods() == 0 || t.Obj().Pkg() != p.Pkg && !p.methodsTouch(t))
+	case *types.Pointer:
+		is = p.inert(t.Elem())
+	case *types.Slice:
+		is = p.inert(t.Elem())
+	case *types.Struct:
+		is = !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !p.inert(f.Type()) })
+	}
+	p.inertTypes[t] = is
+	return is
+}
+
+// methodsTouch reports whether another package's type has a method that touches a library.
+func (p *pkg) methodsTouch(named *types.Named) bool {
+	d := p.scope.Decl(ir.MethodsOf(p.symbol(named.Obj())))
+	return d != nil && d.Has(ir.Touches)
+}
 
 func scalar(t types.Type) bool {
 	switch t := t.Underlying().(type) {
@@ -264,7 +294,7 @@ func (p *pkg) usageThrough(obj types.Object) (usage ir.Flags) {
 	if own := p.items[obj]; own != nil {
 		return usage | own.handsOn()
 	}
-	if d := p.imported(obj); d != nil {
+	if d := p.imported(obj); d != nil && (!isVar || !p.inert(obj.Type())) {
 		return usage | inherited(d.Kind, usageOfImport(d))
 	}
 	return usage
