@@ -266,25 +266,54 @@ func (w *exposer) methods(box *Box) {
 	if !w.calls() || !w.hasMethods(box.Type, ir.Declares) {
 		return
 	}
-	name := box.Type.Base().Name
-	set := w.Program.Decl(ir.MethodsOf(name))
-	if set.Pkg.ThirdParty {
-		return
+	// Only less is known of a variable each time that it escapes, so the first time will do.
+	if ptr, ok := box.Value.(*Ptr); ok && len(ptr.Path) == 0 && !ptr.Cell.public {
+		key := escapedReceiver{ptr.Cell, box.Type.Base().Name, w.Parsed}
+		if w.escapedReceivers[key] {
+			return
+		}
+		w.escapedReceivers[key] = true
+	}
+	for _, method := range w.declaringMethods(box.Type.Base().Name) {
+		fn, _ := w.method(box.Type, box.Value, method.name, nil)
+		w.schedule(fn, method.code)
+	}
+}
+
+type escapedReceiver struct {
+	cell     *Cell
+	typeName string
+	parsed   bool
+}
+
+type namedMethod struct {
+	name string
+	code *ir.Node
+}
+
+// declaringMethods lists those methods for a type of the user's.
+func (m *Machine) declaringMethods(typeName string) []namedMethod {
+	methods, known := m.declaringSets[typeName]
+	if known {
+		return methods
 	}
 	modelled := func(t *ir.Type) bool {
 		for t.Elem != nil {
 			t = t.Elem
 		}
-		return w.Modelled(t.PkgPath())
+		return m.Modelled(t.PkgPath())
 	}
-	for _, member := range set.Code().Kids {
-		d := w.Program.Decl(name + "." + member.S)
-		if member.Op != ir.Invoke || d == nil || !d.Has(ir.Exported) || !d.Has(ir.Declares) {
-			continue
-		}
-		if sig := d.Code().T; d.Has(ir.Ambient) || !slices.ContainsFunc(sig.Args, modelled) && !slices.ContainsFunc(sig.Results, modelled) {
-			fn, _ := w.method(box.Type, box.Value, member.S, nil)
-			w.schedule(fn, d.Code())
+	if set := m.Program.Decl(ir.MethodsOf(typeName)); !set.Pkg.ThirdParty {
+		for _, member := range set.Code().Kids {
+			d := m.Program.Decl(typeName + "." + member.S)
+			if member.Op != ir.Invoke || d == nil || !d.Has(ir.Exported) || !d.Has(ir.Declares) {
+				continue
+			}
+			if sig := d.Code().T; d.Has(ir.Ambient) || !slices.ContainsFunc(sig.Args, modelled) && !slices.ContainsFunc(sig.Results, modelled) {
+				methods = append(methods, namedMethod{member.S, d.Code()})
+			}
 		}
 	}
+	m.declaringSets[typeName] = methods
+	return methods
 }

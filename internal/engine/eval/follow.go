@@ -265,7 +265,9 @@ func structured(v Value) bool {
 	switch v := Unbox(v).(type) {
 	case *Ptr:
 		return !v.Cell.foreign
-	case *Struct, *Slice, *Map, *Closure:
+	case *Struct:
+		return v.Rest == nil || len(v.Fields) > 0 // or else nothing is known of it
+	case *Slice, *Map, *Closure:
 		return true
 	}
 	return false

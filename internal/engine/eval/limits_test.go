@@ -179,6 +179,38 @@ func TestRealWork(t *testing.T) {
 	}, library.Pflag)
 }
 
+// TestNoRepetition has programs in which each evaluation of some function makes a flag set, which counts them.
+func TestNoRepetition(t *testing.T) {
+	const mark = `pflag.NewFlagSet("mark", 0).Bool("x", false, "")`
+	evaluated := func(want int) func(*testing.T, *model.Model) {
+		return func(t *testing.T, m *model.Model) {
+			got := 0
+			for _, set := range m.FlagSets {
+				if set.Name == "mark" {
+					got++
+				}
+			}
+			if got != want {
+				t.Errorf("it was evaluated %d times, want %d", got, want)
+			}
+		}
+	}
+	adaptertest.Run(t, library.Cobra, []adaptertest.Spec{
+		{
+			Says:  "a validator that does not count the arguments, which is tried once and run once",
+			Main:  "_ = (&cobra.Command{Use: \"app\", Run: func(*cobra.Command, []string) {}, Args: func(*cobra.Command, []string) error {\n" + mark + "\nreturn nil\n}}).Execute()",
+			Check: evaluated(2), AnyFindings: true,
+		},
+		{
+			Says: "a recursion through a struct of which nothing is known",
+			Decls: "type option struct{ aliases []string }\nfunc add(o option) {\n" + mark + `
+				for range o.aliases { var alias option; fmt.Sscan("", &alias); add(alias) } }`,
+			Main:  `add(option{[]string{"a"}})`,
+			Check: evaluated(2), AnyFindings: true,
+		},
+	}, library.Pflag)
+}
+
 // TestCharges has programs that take few steps to run, but much memory or time once they are in the model.
 func TestCharges(t *testing.T) {
 	defer setLimits(limit.PackageSteps, 60_000, false)()

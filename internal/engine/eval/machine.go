@@ -91,6 +91,8 @@ type Machine struct {
 	finished  logic.Guard // the paths on which the code that left them came to its end
 	callbacks []*ir.Node  // the chain of callbacks, each of which has scheduled the next
 	scheduled map[callbackKey]bool
+	// escapedReceivers holds the variables whose methods have been scheduled.
+	escapedReceivers map[escapedReceiver]bool
 
 	declared   []*global          // in the order of first use
 	pending    map[string]ir.Init // by package, the initialisers that have not run
@@ -101,7 +103,9 @@ type Machine struct {
 	searched   map[*ir.Decl]bool // see findStandalone
 	variables  map[*ir.Decl]*variables
 	methodSets map[string]ir.Flags // by the name of their type
-	failure    *Unknown
+	// declaringSets holds what declaringMethods has found, likewise.
+	declaringSets map[string][]namedMethod
+	failure       *Unknown
 	// unseenWrites holds the variables that code which was cut off may have changed before their first use.
 	unseenWrites map[string]*limit.Cutoff
 	lateRepeats  map[*ir.Node]repeats
@@ -127,6 +131,7 @@ func New(program *ir.Program) *Machine {
 		targets: map[string]*target{}, globals: map[string]*global{}, reached: map[*ir.Decl]bool{}, searched: map[*ir.Decl]bool{},
 		scheduled: map[callbackKey]bool{}, methodSets: map[string]ir.Flags{}, variables: map[*ir.Decl]*variables{},
 		unseenWrites: map[string]*limit.Cutoff{}, lateRepeats: map[*ir.Node]repeats{},
+		declaringSets: map[string][]namedMethod{}, escapedReceivers: map[escapedReceiver]bool{},
 	}
 	m.Logic.Here = m.where
 	m.exposure.renew()

@@ -25,9 +25,14 @@ func (c *Command) arity() model.Arity {
 		arity.Place = model.Place{At: s.Field("Args").At, Trace: c.Trace}
 	}
 	checksValues, bounds := false, []int(nil)
+	verdict, counts := model.Unsure, true
 	accepts := func(n int) bool {
+		if !counts { // a validator that does not look at the number gives the same answer to all
+			return verdict != model.No
+		}
 		args := &someArgs{count: n}
-		verdict := l.Try(validator, c.Pointer(), args)
+		verdict = l.Try(validator, c.Pointer(), args)
+		counts = args.counted
 		arity.Partial = arity.Partial || verdict == model.Unsure || args.conditional
 		checksValues, bounds = checksValues || args.checked, append(bounds, args.bounds...)
 		return verdict != model.No
@@ -100,6 +105,8 @@ func summarise(spans []span) (least, most int, except []int) {
 type someArgs struct {
 	eval.Host
 	count int
+	// counted is set once the validator has looked at count.
+	counted bool
 	// bounds are the numbers that cobra's own validators have compared count with.
 	bounds []int
 	// checked is set once OnlyValidArgs has seen them, and conditional if it has on some paths only.
@@ -107,7 +114,10 @@ type someArgs struct {
 }
 
 // Len implements eval.Measurer.
-func (a *someArgs) Len() eval.Value { return eval.Int(a.count) }
+func (a *someArgs) Len() eval.Value {
+	a.counted = true
+	return eval.Int(a.count)
+}
 
 // validator returns the model of one of cobra's validators of arguments, or of a function that makes one. It may be nil.
 func (l *Library) validator(name string) eval.Intrinsic {
@@ -150,7 +160,7 @@ func between(least, most eval.Value) *eval.Native {
 		case !knownLow || !knownHigh:
 			return c.Lost()
 		}
-		if args.bounds = append(args.bounds, low, high); args.count < low || high != model.Unlimited && args.count > high {
+		if args.bounds, args.counted = append(args.bounds, low, high), true; args.count < low || high != model.Unlimited && args.count > high {
 			return c.Failure()
 		}
 		return eval.Nil{}
