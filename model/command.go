@@ -54,6 +54,8 @@ type Command struct {
 	HelpGroup Name
 	// HelpAlias is the alias of the help command that the library adds below it, where a subcommand must not have that too.
 	HelpAlias string
+	// OwnFlagHelp is set when its help, and that of the commands below it, may list flags in another way than the library's.
+	OwnFlagHelp bool
 	// FoldsCase is set when its subcommands are found without regard to case.
 	FoldsCase bool
 }

@@ -19,7 +19,7 @@ var usageMismatch = &check.Rule{
 		Summary: "the usage line contradicts the validator of arguments, or a back-quoted phrase becomes a flag's value name by accident",
 		Doc: "Whoever types what the usage line shows should not be refused. The rule reports a line that shows fewer arguments than the validator demands, or more than it allows.\n\n" +
 			"The flag packages and urfave/cli take the first back-quoted text in a flag's usage for the name of its value. " +
-			"If that is a command line, the help reads `--plan app plans list`. Quote the command in another way.\n\n" +
+			"If that is a command line, the help reads `--plan app plans list`. Quote the command in another way. A cobra program whose help lists flags by itself is spared.\n\n" +
 			"Only help that users read matters, so the rule spares the `helpers` of the settings, and programs in folders of tests, examples and documentation.",
 		Bad: `func main() {
 	root := &cobra.Command{Use: "attach", Args: cobra.ExactArgs(1), Run: func(*cobra.Command, []string) {}}
@@ -44,7 +44,7 @@ var usageMismatch = &check.Rule{
 				if explained := byExample && bare(n) && !n.Example.Is(""); n.Dialect.Syntax.UsageLine && !explained {
 					checkUsageLine(p, n)
 				}
-				if n.Dialect.Syntax.NamesValues && root.Executed {
+				if n.Dialect.Syntax.NamesValues && root.Executed && !slices.ContainsFunc(n.Lineage(), func(c *model.Command) bool { return c.OwnFlagHelp }) {
 					checkValueNames(p, root, n)
 				}
 			}

@@ -46,6 +46,24 @@ func (m *Machine) Strings(fn Value) (texts []string, all bool) {
 	return texts, all
 }
 
+// Mentions reports whether the symbol of a function, or a constant string, matches: in the function fn,
+// or in the variables and the code that touches a library which it refers to.
+func (m *Machine) Mentions(fn Value, matches func(string) bool) (found bool) {
+	seen := map[*ir.Decl]bool{}
+	for queue := []*ir.Node{m.CodeOf(fn)}; len(queue) > 0 && !found; queue = queue[1:] {
+		queue[0].Walk(func(n *ir.Node) {
+			found = found || (n.Op == ir.String || n.Op == ir.FuncRef) && matches(n.S)
+			if n.Op != ir.Global && n.Op != ir.FuncRef {
+				return
+			}
+			if d := m.Program.Decl(n.S); d != nil && !seen[d] && (d.Kind == ir.VarDecl || d.Has(ir.Touches)) {
+				seen[d], queue = true, append(queue, d.Code())
+			}
+		})
+	}
+	return found
+}
+
 // HoldsOwnCode reports whether a function or a type of the package under analysis can be reached from a
 // struct's fields. It does not look into other values of a library.
 func (m *Machine) HoldsOwnCode(s *Struct) bool {

@@ -6,6 +6,7 @@ import (
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/adapter/flags"
 	"github.com/opvet/opvet/internal/engine/eval"
+	"github.com/opvet/opvet/internal/engine/library"
 	"github.com/opvet/opvet/model"
 )
 
@@ -70,6 +71,12 @@ func mark(s *flags.Set, via string, name eval.Value) eval.Value {
 	})
 }
 
+// listsFlags reports whether a template, or the symbol of a function, leads to pflag's own list of flags.
+func listsFlags(text string) bool {
+	return strings.Contains(text, ".FlagUsages") || strings.Contains(text, ".UsageString") ||
+		text == library.Cobra+".Command.Usage" || text == library.Pflag+".FlagSet.PrintDefaults" || text == library.Pflag+".UnquoteUsage"
+}
+
 func methodNamed(name string) method {
 	if run := flagMethod(name); run != nil {
 		return run
@@ -108,7 +115,13 @@ func methodNamed(name string) method {
 	case "SetHelpFunc", "SetUsageFunc", "SetFlagErrorFunc":
 		return func(c *Command, call *eval.Call) eval.Value {
 			c.Explains = c.Explains || name == "SetFlagErrorFunc"
+			c.OwnFlagHelp = c.OwnFlagHelp || name != "SetFlagErrorFunc" && !call.Mentions(call.Args[0], listsFlags)
 			c.lib.afterParsing(call.Args[0])
+			return nil
+		}
+	case "SetHelpTemplate", "SetUsageTemplate":
+		return func(c *Command, call *eval.Call) eval.Value {
+			c.OwnFlagHelp = c.OwnFlagHelp || !listsFlags(c.lib.Name(call.Args[0]).Text)
 			return nil
 		}
 	case "SetHelpCommand":
