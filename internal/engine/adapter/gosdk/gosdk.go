@@ -54,6 +54,12 @@ func (l sdk) Func(name string) eval.Intrinsic {
 			l.Servers(c.Args[0], ServerType, func(s *tool.Server) { l.Register(s, c.Load(c.Args[1]), c.Args[2], typed) })
 			return nil
 		}
+	case "Server.AddTools": // of the first release, whose tools have no model
+		return func(c *eval.Call) eval.Value {
+			l.UnknownTool()
+			c.Escape(c.Args...)
+			return nil
+		}
 	case "Server.Run", "Server.Connect":
 		return func(c *eval.Call) eval.Value {
 			c.Do(c.Args[2], func(transport eval.Value) {
