@@ -59,7 +59,7 @@ var argUndeclared = &check.Rule{
 		Code: "OP209", Name: "arg-undeclared", Severity: finding.Error,
 		Summary: "a handler reads an argument that its tool or prompt does not declare",
 		Doc: "No client knows to send it, so the handler always sees a default, or always fails.\n\n" +
-			"These are no fault, unless a declared argument that nothing reads has nearly the same name: a shared helper that reads an optional argument for only some of its tools, " +
+			"These are no fault, unless a declared argument that nothing reads has nearly the same name: a shared helper or a middleware that reads an optional argument for only some of its tools, " +
 			"a lookup whose absence is handled, and a read under a schema with a property that is named at run time. Nor is a second spelling that is read when the declared one is absent, a name that begins with `_`, or any name under a schema that allows additional properties in so many words.",
 		Bad:  handlerTool(`mcp.WithNumber("per_page")`, `value := req.GetInt("perPage", 30)`),
 		Good: handlerTool(`mcp.WithNumber("per_page")`, `value := req.GetInt("per_page", 30)`),

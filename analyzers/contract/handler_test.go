@@ -154,3 +154,22 @@ func TestUntypedInput(t *testing.T) {
 		{Says: "several are one fault of the tool", Main: decodes(`A string 'json:"a"'; B int 'json:"b"'`, "args.A, args.B"), Finds: []string{`OP209 tool "t" reads "a", "b", but`}},
 	})
 }
+
+func TestMiddleware(t *testing.T) {
+	const decls = `type handler = func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error)
+		func subject(args map[string]any) string { name, _ := args["pod"].(string); return name }
+		func audited(next handler) handler {
+			return func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				log.Println(subject(req.GetArguments()), req.GetString("cluster", ""))
+				return next(ctx, req)
+			}
+		}`
+	adaptertest.Run(t, library.MCPGo, []adaptertest.Spec{{
+		Says: "what wraps any handler may read what only some tools have, and the handler itself may not", Decls: decls,
+		Main: `server.NewMCPServer("demo", "1").AddTool(mcp.NewTool("list", mcp.WithString("kind")),
+			audited(func(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				return mcp.NewToolResultText(req.GetString("kind", "") + req.GetString("zone", "")), nil
+			}))`,
+		Finds: []string{`OP209 tool "list" reads the argument "zone"`},
+	}}, library.MCPGoServer)
+}

@@ -74,7 +74,7 @@ func (a *Arguments) record(name model.Name, need model.Need) *read {
 // shared reports whether a name is written in a helper that other handlers may call too,
 // and not in the handler, or in the one function that the handler hands its work to.
 func (c *invocation) shared(name model.Name) bool {
-	written, shared := name.At.Decl, false
+	written, shared := name.At.Decl, c.inMiddleware(name)
 	for trace := name.Trace; trace != nil && trace != c.trace; trace = trace.Parent {
 		if d := c.Program.Decl(trace.Callee); d != nil && (d == written || written == nil) {
 			shared, written = shared || d.Has(ir.Shared) || d.Has(ir.Exported) && !returnsResult(d), nil
@@ -86,10 +86,40 @@ func (c *invocation) shared(name model.Name) bool {
 	return shared
 }
 
+// inMiddleware reports whether a name is read by a function that wraps any handler, or by a helper that this calls.
+func (c *invocation) inMiddleware(name model.Name) bool {
+	reader := name.At.Decl
+	for trace := name.Trace; trace != nil && trace != c.trace && (reader == nil || !wrapsHandler(reader)); trace = trace.Parent {
+		if d := c.Program.Decl(trace.Callee); !trace.Library && (d == nil || returnsResult(d)) {
+			break // the call of a handler
+		}
+		reader = trace.At.Decl
+	}
+	return reader != nil && wrapsHandler(reader)
+}
+
+// wrapsHandler reports whether d takes a function, and makes a handler that passes its request on to a variable.
+func wrapsHandler(d *ir.Decl) (wraps bool) {
+	if d.Kind != ir.FuncDecl || !slices.ContainsFunc(d.Code().T.Args, func(t *ir.Type) bool { return t.Kind == reflect.Func }) {
+		return false
+	}
+	d.Code().Body().Walk(func(handler *ir.Node) {
+		if handler.Op != ir.Func || !givesResult(handler.T) || len(handler.Params()) < 2 || handler.Params()[1] == nil {
+			return
+		}
+		isRequest := func(arg *ir.Node) bool { return arg.Op == ir.Local && arg.N == handler.Params()[1].N }
+		handler.Body().Walk(func(n *ir.Node) {
+			wraps = wraps || n.Op == ir.Call && n.Kids[0].Op == ir.Local && int(n.N) == len(handler.T.Results) && slices.ContainsFunc(n.Kids[1:], isRequest)
+		})
+	})
+	return wraps
+}
+
 var resultTypes = []string{library.GoSDK + ".CallToolResult", library.MCPGo + ".CallToolResult"}
 
-func returnsResult(d *ir.Decl) bool {
-	sig := d.Code().T
+func returnsResult(d *ir.Decl) bool { return givesResult(d.Code().T) }
+
+func givesResult(sig *ir.Type) bool {
 	return sig != nil && len(sig.Results) > 0 && slices.Contains(resultTypes, sig.Results[0].Base().Name)
 }
 
