@@ -166,9 +166,14 @@ func reportUnread(p *check.Pass, unread []check.Input, readAt map[model.Loc][]*m
 	var commands []*model.Command
 	shared := map[*model.Command][]check.Input{}
 	for _, in := range unread {
-		readers := slices.DeleteFunc(slices.Clone(readAt[in.Name.At]), func(c *model.Command) bool {
-			return c == nil || in.Command == nil || c.At == in.Command.At && c.Name.Text == in.Command.Name.Text // a copy of its own tree
-		})
+		isCopy := func(c *model.Command) bool {
+			return c != nil && in.Command != nil && c.At == in.Command.At && c.Name.Text == in.Command.Name.Text
+		}
+		// A program may build its tree once to run it, and once more only to show its help.
+		if slices.ContainsFunc(readAt[in.Name.At], func(c *model.Command) bool { return isCopy(c) && slices.ContainsFunc(c.Lineage(), runsFirst) }) {
+			continue
+		}
+		readers := slices.DeleteFunc(slices.Clone(readAt[in.Name.At]), func(c *model.Command) bool { return c == nil || in.Command == nil || isCopy(c) })
 		above := func(c *model.Command) bool { return slices.Contains(in.Command.Lineage(), c) }
 		switch {
 		case len(readers) == 0:
@@ -191,6 +196,8 @@ func reportUnread(p *check.Pass, unread []check.Input, readAt map[model.Loc][]*m
 		}
 	}
 }
+
+func runsFirst(c *model.Command) bool { return c.Executed && !c.Nested }
 
 // reportDefinition reports a flag. key is the one that it is bound to, if it is.
 func reportDefinition(p *check.Pass, in check.Input, key model.Name) {

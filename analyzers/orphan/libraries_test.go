@@ -30,6 +30,10 @@ func TestUnreadInKong(t *testing.T) {
 			Main: `_ = kong.Parse(&cli, kong.WithAfterApply(func(g *grammar) error { fmt.Println(g.Get.Wait); return nil })).Run()`},
 		{Says: "the context knows which flags were given", Main: main,
 			Decls: grammar(`func (c *get) Run(k *kong.Context) error { for _, step := range k.Path { fmt.Println(c.Zone, step.Flag != nil) }; return nil }`)},
+		{Says: "a second parser that only shows the help reads nothing",
+			Decls: `type grammar struct{ A bool; Get get 'cmd:""' }; type get struct{ B bool }; func (c *get) Run() error { fmt.Println(c.B); return nil }`,
+			Main: `if len(os.Args) == 1 { p, _ := kong.New(new(grammar)); _, _ = p.Parse([]string{"--help"}); return }
+			cli := new(grammar); p, _ := kong.New(cli); k, _ := p.Parse(os.Args[1:]); fmt.Println(cli.A); _ = k.Run(cli)`},
 		{Says: "nor does a flag with one choice", Main: `var cli struct{ Format string 'enum:"json" required:""'; A bool }; kong.Parse(&cli); fmt.Println(cli.A)`},
 		{Says: "a type with code of its own needs no reader", Main: `var cli struct{ V kong.VersionFlag; A, B bool }; kong.Parse(&cli); fmt.Println(cli.A)`, Finds: []string{"OP104 --b"}},
 	})
