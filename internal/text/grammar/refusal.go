@@ -100,18 +100,19 @@ func metaword(word string) bool {
 			return true
 		}
 	}
-	return strings.HasPrefix(folded, "your") || slices.Contains(metawords, strings.TrimSuffix(folded, "name"))
+	return strings.HasPrefix(folded, "your") || strings.Contains(folded, "xxx") || slices.Contains(metawords, strings.TrimSuffix(folded, "name"))
 }
 
-var metawords = strings.Fields("command commands subcommand cmd subcmd flag flags option options args foo bar baz xxx xyz something")
+var metawords = strings.Fields("command commands subcommand cmd subcmd flag flags option options args foo bar baz xyz something")
 
 // unknownFlag refuses the flag of a name, which is one letter of w if short is set.
 func (p *parser) unknownFlag(w shell.Word, name string, short bool) {
 	c := p.Command()
 	whole, _, _ := strings.Cut(strings.TrimLeft(w.Text, "-"), "=")
 	// A program that edits its arguments may let a long flag have one dash, put "--" before the words
-	// that it passes on, or put in the name of a default command.
-	edited := c.Rewritten && (p.passesOn() || short && p.lookup(whole, false) != nil || slices.ContainsFunc(c.Commands, func(sub *Command) bool { return sub.Has(name) }))
+	// that it passes on, put in the name of a default command, or move a flag up to the command that has it.
+	has := func(other *Command) bool { return other.Has(name) }
+	edited := c.Rewritten && (p.passesOn() || short && p.lookup(whole, false) != nil || slices.ContainsFunc(c.Commands, has) || slices.ContainsFunc(p.Path, has))
 	if p.open(name) || edited || !isName(name) || strings.Contains(whole, ":") || metaword(whole) || strings.HasPrefix(w.Text, "-test.") {
 		p.over = true
 		return
