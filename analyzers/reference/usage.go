@@ -44,7 +44,9 @@ var usageMismatch = &check.Rule{
 				if explained := byExample && bare(n) && !n.Example.Is(""); n.Dialect.Syntax.UsageLine && !explained {
 					checkUsageLine(p, n)
 				}
-				if n.Dialect.Syntax.NamesValues && root.Executed && !slices.ContainsFunc(n.Lineage(), func(c *model.Command) bool { return c.OwnFlagHelp }) {
+				// A set that only some function parses may never show its help.
+				shown := root.Executed && (!root.Standalone || root.Reached)
+				if n.Dialect.Syntax.NamesValues && shown && !slices.ContainsFunc(n.Lineage(), func(c *model.Command) bool { return c.OwnFlagHelp }) {
 					checkValueNames(p, root, n)
 				}
 			}

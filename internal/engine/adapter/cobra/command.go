@@ -159,7 +159,7 @@ func (c *Command) at(ptr *eval.Ptr) *Command {
 	}
 	twin := c.lib.newCommand()
 	twin.ptr, twin.At, twin.StandIn = ptr, c.At, c.StandIn
-	twin.FlagGroups = slices.Clone(c.FlagGroups)
+	twin.FlagGroups, twin.OwnFlagHelp, twin.Explains, twin.Rewritten = slices.Clone(c.FlagGroups), c.OwnFlagHelp, c.Explains, c.Rewritten
 	twin.Groups, twin.GroupsOpen, twin.Claimed = slices.Clone(c.Groups), c.GroupsOpen, true
 	// The copy shares what the original had when it was copied.
 	if s.Field(childrenField) != nil || c.StandIn {
