@@ -104,8 +104,7 @@ func Package(src Source, extent Extent, imports []*ir.Export) *ir.Unit {
 		types: map[types.Type]*ir.Type{}, libraryTypes: map[types.Type]bool{}, declarationTypes: map[types.Type]bool{}, typeParams: map[*types.TypeParam]int32{},
 		carriers: map[*types.Named]bool{}, inertTypes: map[types.Type]bool{}, reassigned: map[*types.Var]bool{}, invoked: map[string]bool{}, shapes: map[string]*ir.Decl{},
 	}
-	serves := func(imported *types.Package) bool { return library.Serves(p.Forks.Origin(imported.Path())) }
-	p.direct = ir.Touches | ir.Uses | ir.Own | when(slices.ContainsFunc(src.Pkg.Imports(), serves), ir.Public)
+	p.direct = p.directUsage()
 	p.Files = sourceFiles(p.Fset, p.Files, p.Tests)
 	if p.findSigns(extent); len(p.Files) == 0 {
 		return unit

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"reflect"
@@ -47,6 +48,20 @@ func (p *pkg) survey() {
 		return user.usage != had
 	})
 	p.spread((*item).inherit)
+}
+
+// directUsage returns the flags of the package's code that mentions a library, from the libraries that it imports.
+func (p *pkg) directUsage() ir.Flags {
+	var usage ir.Flags
+	for _, imported := range p.Pkg.Imports() {
+		path := p.Forks.Origin(imported.Path())
+		usage |= when(library.Serves(path), ir.Public)
+		if library.Declares(path) && !library.Schemas(path) {
+			usage |= ir.Surface | when(library.Serves(path), ir.Serves)
+		}
+	}
+	// Without any, it can only mention a library's values that another package hands it.
+	return ir.Touches | ir.Uses | ir.Own | cmp.Or(usage, ir.Surface)
 }
 
 // spread lets the users of each item take something over from it, until take reports no more news.
@@ -193,7 +208,7 @@ func (p *pkg) scan(it *item, root ast.Node) {
 				p.noteReassigned(target, stack)
 			}
 		case *ast.SliceExpr:
-			it.usage |= when(slicesArguments(n), ir.Public)
+			it.usage |= when(slicesArguments(n), ir.Public|ir.Surface)
 		case *ast.IncDecStmt:
 			p.noteReassigned(n.X, stack)
 		case *ast.CompositeLit:
@@ -204,7 +219,7 @@ func (p *pkg) scan(it *item, root ast.Node) {
 }
 
 // dispatches is the usage of code that reads os.Args, and so may choose a command by itself.
-const dispatches = ir.Touches | ir.Uses | ir.Own | ir.Ambient
+const dispatches = ir.Touches | ir.Uses | ir.Own | ir.Surface | ir.Ambient
 
 func (p *pkg) use(it *item, obj types.Object, id *ast.Ident, stack []ast.Node) {
 	if _, isType := obj.(*types.TypeName); isType {

@@ -102,7 +102,7 @@ func Evaluate(program *ir.Program, s *settings.Settings) *model.Model {
 
 // IsRoot reports whether d is a function that can prove something without a caller's values.
 func IsRoot(d *ir.Decl) bool {
-	return d.Kind == ir.FuncDecl && !d.Has(ir.Inspects) && (d.Has(ir.Own|ir.Public) && d.Has(ir.Uses) && d.Has(ir.Declares|ir.Ambient) || d.Name() == "main")
+	return d.Kind == ir.FuncDecl && !d.Has(ir.Inspects) && (d.Has(ir.Own|ir.Public) && d.Has(ir.Surface) && d.Has(ir.Uses) && d.Has(ir.Declares|ir.Ambient) || d.Name() == "main")
 }
 
 // rootsOf lists the package's roots, callers before those that they refer to.

@@ -241,7 +241,8 @@ func (m *Machine) runInitialiser(d *ir.Decl) (result Value) {
 
 func (m *Machine) run(c callee, args []Value, relevant bool) Value {
 	decl, code, captured := c.decl, c.code, c.captured
-	caller, entry, declaring, inspecting := m.frame, m.Guard, m.declaring, m.inspecting
+	caller, entry, declaring, inspecting, serving := m.frame, m.Guard, m.declaring, m.inspecting, m.serving
+	m.serving = serving || code.Has(ir.Serves)
 	outer, start := m.allow(c, relevant)
 	if code.Has(ir.Uses | ir.Declares) {
 		m.declaring, m.inspecting = code.Has(ir.Declares), onlyInspects(decl)
@@ -282,7 +283,7 @@ func (m *Machine) run(c callee, args []Value, relevant bool) Value {
 		caller.live = m.Logic.And(caller.live, m.Logic.And(entry, ended).Not())
 	}
 	m.runDeferred(f)
-	m.frame, m.declaring, m.inspecting = caller, declaring, inspecting
+	m.frame, m.declaring, m.inspecting, m.serving = caller, declaring, inspecting, serving
 	m.endAllowance(relevant, outer, start)
 	result := m.simplify(m.Join(f.returns...), entry)
 	if result == nil {

@@ -96,7 +96,7 @@ func (m *Machine) relevant(c callee, args []Value) bool {
 	switch {
 	case c.decl.Has(ir.Registers) && m.initialising:
 		return true
-	case (c.code.Has(ir.Uses) || c.code.Has(ir.Declares) && !m.Parsed) && !onlyInspects(c.decl) && (m.central(c) || c.handed(args)):
+	case (c.code.Has(ir.Uses) || c.code.Has(ir.Declares) && !m.Parsed) && !onlyInspects(c.decl) && !m.idleSchemas(c) && (m.central(c) || c.handed(args)):
 		return true
 	case m.Parsed && slices.ContainsFunc(args, holdsAdapters):
 		return true
@@ -116,8 +116,16 @@ func (m *Machine) central(c callee) bool {
 	if _, declared := c.fn.(*Func); m.Parsed && declared && c.decl.Has(ir.Standalone) && c.decl.Has(ir.Declares) {
 		return slices.Contains(m.callbacks, c.code) // findStandalone has it evaluated once
 	}
+	if m.idleSchemas(c) {
+		return false
+	}
 	own := c.code.Has(ir.Own) && !c.decl.Pkg.ThirdParty
 	return own || c.code.Has(ir.Public) || c.decl.Has(ir.Public) && c.decl.Pkg.ThirdParty
+}
+
+// idleSchemas reports whether code only works with schemas, and no call under way could make them those of tools.
+func (m *Machine) idleSchemas(c callee) bool {
+	return !c.code.Has(ir.Surface) && !m.serving && !m.initialising
 }
 
 // onlyDescribes reports whether a hook calls a function that makes tools for no server, as one that writes their manual does.

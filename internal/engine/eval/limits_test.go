@@ -179,6 +179,16 @@ func TestRealWork(t *testing.T) {
 	}, library.Pflag)
 }
 
+// Programs without tools use the libraries of schemas too, and for their real work.
+func TestSchemasWithoutTools(t *testing.T) {
+	defer setLimits(limit.RootSteps, 400_000, false)()
+	adaptertest.Run(t, library.JSONSchema, []adaptertest.Spec{{
+		Says:  "such code is a helper",
+		Decls: "func build() *jsonschema.Schema {\nn := 0\nfor n != 60_000 { n += 3; n -= 2 }\nreturn &jsonschema.Schema{MinItems: &n}\n}",
+		Main:  "fmt.Println(build())",
+	}})
+}
+
 // TestNoRepetition has programs in which each evaluation of some function makes a flag set, which counts them.
 func TestNoRepetition(t *testing.T) {
 	const mark = `pflag.NewFlagSet("mark", 0).Bool("x", false, "")`

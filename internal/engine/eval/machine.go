@@ -75,6 +75,7 @@ type Machine struct {
 	frame        *frame
 	live         logic.Guard // the paths that have not ended the process
 	declaring    bool        // the innermost code that uses a library may declare something
+	serving      bool        // one of the calls under way mentions a library of tools
 	closely      bool        // see Closely
 	initialising bool        // a package's initialisation is running
 	inspecting   bool        // or only shows what is declared

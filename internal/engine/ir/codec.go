@@ -44,6 +44,8 @@ func (w *writer) release() {
 
 func (w *writer) int(n int) { w.buf = binary.AppendUvarint(w.buf, uint64(n)) }
 
+func (w *writer) flags(f Flags) { w.buf = binary.AppendUvarint(w.buf, uint64(f)) }
+
 func (w *writer) bool(b bool) {
 	if b {
 		w.int(1)
@@ -166,7 +168,7 @@ func (w *writer) node(n *Node) {
 		return present
 	}
 	if has(n.Flags != 0, hasFlags) {
-		w.int(int(n.Flags))
+		w.flags(n.Flags)
 	}
 	if has(n.N != 0, hasN) {
 		w.int(int(n.N))
@@ -228,17 +230,19 @@ type reader struct {
 	kids    []*Node
 }
 
-func (r *reader) int() int {
+func (r *reader) int() int { return int(r.uvarint()) }
+
+func (r *reader) uvarint() uint64 {
 	if b := r.buf[r.at]; b < 0x80 {
 		r.at++
-		return int(b)
+		return uint64(b)
 	}
 	n, size := binary.Uvarint(r.buf[r.at:])
 	if size <= 0 {
 		panic("truncated")
 	}
 	r.at += size
-	return int(n)
+	return n
 }
 
 func (r *reader) bool() bool { return r.int() != 0 }
@@ -332,7 +336,7 @@ func (r *reader) node() *Node {
 	n := &r.nodes[0]
 	r.nodes, n.Op = r.nodes[1:], Op(r.int())
 	if mask&hasFlags != 0 {
-		n.Flags = Flags(r.int())
+		n.Flags = Flags(r.uvarint())
 	}
 	if mask&hasN != 0 {
 		n.N = int32(r.int())

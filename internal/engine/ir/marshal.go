@@ -92,7 +92,7 @@ func (w *writer) pkg(p *Package) {
 func (w *writer) decl(d *Decl) {
 	w.string(d.Sym)
 	w.int(int(d.Kind))
-	w.int(int(d.Flags))
+	w.flags(d.Flags)
 	w.pkg(d.Pkg)
 	w.string(d.File)
 	w.pos(d.Pos)
@@ -125,7 +125,7 @@ func (r *declReader) pkg() *Package {
 
 func (r *declReader) decl() *Decl {
 	return &Decl{
-		Sym: r.string(), Kind: DeclKind(r.int()), Flags: Flags(r.int()), Pkg: r.pkg(), File: r.string(), Pos: r.pos(),
+		Sym: r.string(), Kind: DeclKind(r.int()), Flags: Flags(r.uvarint()), Pkg: r.pkg(), File: r.string(), Pos: r.pos(),
 		Refs: readAll(r.reader, r.string), blob: r.bytes(),
 	}
 }

@@ -54,7 +54,7 @@ const (
 )
 
 // Flags refine a Node or a Decl.
-type Flags uint32
+type Flags uint64
 
 // Flags of nodes.
 const (
@@ -72,6 +72,8 @@ const (
 
 	// The rest say what code does with the libraries that opvet models, itself or through what it refers to.
 
+	Surface  // it mentions one that has commands, flags or tools, where other code only works with schemas
+	Serves   // it mentions one that has tools
 	Own      // it mentions them in its own module, and not only in a dependency or in a Standalone function
 	Public   // it matters in any module: it mentions an MCP library, runs a command line, or adds a process-wide flag
 	Hosts    // it may have a server or a command line at hand that it is not given, where other code only describes tools
@@ -82,13 +84,13 @@ const (
 )
 
 // Usage holds the flags that say what code does with libraries.
-const Usage = Own | Public | Hosts | Declares | Ambient | Uses | Touches
+const Usage = Surface | Serves | Own | Public | Hosts | Declares | Ambient | Uses | Touches
 
 // Node is an expression or a statement.
 type Node struct {
 	Op    Op
-	Flags Flags
 	N     int32
+	Flags Flags
 	Pos   Pos
 	S     string
 	T     *Type

@@ -58,6 +58,9 @@ func Serves(path string) bool {
 	return false
 }
 
+// Schemas reports whether a package has only schemas, which programs without tools use too.
+func Schemas(path string) bool { return path == JSONSchema || path == Invopop }
+
 // Server reports whether a type is an MCP server.
 func Server(path, name string) bool { return Serves(path) && (name == "Server" || name == "MCPServer") }
 
