@@ -3,6 +3,8 @@ package driver
 import (
 	"bytes"
 	"crypto/sha256"
+	"io/fs"
+	"iter"
 	"maps"
 	"runtime"
 	"slices"
@@ -38,13 +40,28 @@ func (w *Workspace) FindDocuments(o Options) {
 			continue // the run reports the error
 		}
 		var files []documentFile
-		for _, name := range document.Find(module.Dir) {
+		for _, name := range document.Find(module.Dir, w.list) {
 			if !s.Excluded(name) {
 				files = append(files, documentFile{name: name})
 			}
 		}
 		if len(files) > 0 {
 			w.documents[module.Dir] = files
+		}
+	}
+}
+
+// list gives the names in a folder. Most folders have just been read for their Go files.
+func (w *Workspace) list(dir string) iter.Seq2[string, fs.FileMode] {
+	entries, covered := w.files.Entries(dir)
+	if !covered {
+		entries, _ = w.query.Overlay.ReadDir(dir) // a folder that cannot be read has no reader to mislead
+	}
+	return func(yield func(string, fs.FileMode) bool) {
+		for _, entry := range entries {
+			if !yield(entry.Name, entry.Type) {
+				return
+			}
 		}
 	}
 }

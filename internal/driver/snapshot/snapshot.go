@@ -53,6 +53,7 @@ type Snapshot struct {
 }
 
 type folder struct {
+	entries         []overlay.Entry
 	layout, content []byte
 	files           map[string]Sum
 	read            map[string]file
@@ -94,6 +95,14 @@ func Take(dirs []string, tests bool, files overlay.Files, earlier *Snapshot) *Sn
 
 // Covers reports whether a change in dir changes the trees.
 func (s *Snapshot) Covers(dir string) bool { return s.folders[dir] != nil }
+
+// Entries returns what dir held, if it is covered. s may be nil.
+func (s *Snapshot) Entries(dir string) (entries []overlay.Entry, covered bool) {
+	if s == nil || !s.Covers(dir) {
+		return nil, false
+	}
+	return s.folders[dir].entries, true
+}
 
 // Files returns the hashes of the Go files in dir, by name. It reads a folder that is not covered now.
 // That of all embedded files is under embeds.Directive, and that of each pattern under the two joined.
@@ -171,7 +180,7 @@ type reader struct {
 }
 
 func (r *reader) folder(dir string, entries []overlay.Entry) *folder {
-	f := &folder{files: map[string]Sum{}, read: map[string]file{}}
+	f := &folder{entries: entries, files: map[string]Sum{}, read: map[string]file{}}
 	for _, entry := range entries {
 		name := entry.Name
 		isGo := strings.HasSuffix(name, ".go")

@@ -2,6 +2,8 @@
 package document
 
 import (
+	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -49,20 +51,21 @@ var hiddenFolders = strings.Fields(".github .gitea .forgejo .ci .agent .agents .
 var foreignFolders = strings.Fields("vendor node_modules third_party testdata fixtures ISSUE_TEMPLATE")
 
 // Find returns the documents of the module at root, in order. It follows no symbolic link.
-func Find(root string) (files []string) {
+// list gives the names in a folder, in order, with their types.
+func Find(root string, list func(dir string) iter.Seq2[string, fs.FileMode]) (files []string) {
 	var visit func(dir string)
 	visit = func(dir string) {
-		entries, _ := os.ReadDir(dir) // a folder that cannot be read has no reader to mislead
-		nested := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == "go.mod" })
-		if nested && dir != root && settings.HasProgram(dir) { // a site that Hugo builds has a go.mod too
-			return
+		entries := list(dir)
+		for name := range entries {
+			if name == "go.mod" && dir != root && settings.HasProgram(dir) { // a site that Hugo builds has a go.mod too
+				return
+			}
 		}
-		for _, entry := range entries {
-			name := entry.Name()
+		for name, mode := range entries {
 			switch path := dir + string(filepath.Separator) + name; {
-			case entry.Type().IsRegular() && KindOf(path) != None && (filepath.Ext(name) != "" || forShell(path)):
+			case mode.IsRegular() && KindOf(path) != None && (filepath.Ext(name) != "" || forShell(path)):
 				files = append(files, path)
-			case entry.IsDir() && !slices.Contains(foreignFolders, name) && (name[0] != '.' || slices.Contains(hiddenFolders, name)):
+			case mode.IsDir() && !slices.Contains(foreignFolders, name) && (name[0] != '.' || slices.Contains(hiddenFolders, name)):
 				visit(path)
 			}
 		}
