@@ -70,24 +70,25 @@ func (r *run) keepOutcomes(last *fullRun, edits []edit) (others []*node) {
 			continue
 		}
 		p := &r.packages[n.index]
-		if p.delegates = before.Delegates; !affected[n.index] && !before.Outdated {
-			p.kept = !n.wanted() || p.restore(r.store, (*outcomes)[n.index])
-		}
-		if !p.kept {
+		if p.delegates, p.kept = before.Delegates, !affected[n.index] && !before.Outdated; !p.kept {
 			others = append(others, n)
 		}
 	}
-	r.builtOn = last
+	r.builtOn, r.keptOutcomes = last, *outcomes
 	return others
 }
 
-func (p *packageState) restore(store *cache.Store, kept keptOutcome) bool {
-	out, prose := cache.Decode[outcome](store, kept.Outcome, nil), cache.Decode[*ir.Prose](store, kept.Prose, nil)
-	if out == nil || prose == nil {
-		return false
+// restore decodes the outcome that a package keeps.
+func (r *run) restore(n *node) {
+	if !n.wanted() {
+		return
 	}
-	p.outcome, p.prose = *out, *prose
-	return true
+	p, kept := &r.packages[n.index], r.keptOutcomes[n.index]
+	if out, prose := cache.Decode[outcome](r.store, kept.Outcome, nil), cache.Decode[*ir.Prose](r.store, kept.Prose, nil); out != nil && prose != nil {
+		p.outcome, p.prose = *out, *prose
+	} else {
+		r.mustRepeat.Store(true)
+	}
 }
 
 // carryOver returns the report that a full run would give after some confined edits, or nil if only such a run can tell.

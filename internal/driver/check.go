@@ -15,6 +15,7 @@ func (r *run) checkAll(programs bool) {
 		switch {
 		case !n.whole || (n.Name == "main") != programs:
 		case r.packages[n.index].kept:
+			r.restore(n)
 			n.analysed = true
 			r.progress()
 			close(n.checked)

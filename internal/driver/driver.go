@@ -92,7 +92,7 @@ func runCode(ctx context.Context, w *Workspace, o Options) (*codeReport, error) 
 	toCheck := r.nodes
 	if last != nil && len(graph.Others) == 0 { // a module that is left out is searched as text for the uses of a declaration
 		if edits, ok := r.confinedEdits(last, edited); ok {
-			if report := r.carryOver(last, edits); report != nil && !r.badExportData.Load() {
+			if report := r.carryOver(last, edits); report != nil && !r.mustRepeat.Load() {
 				r.finish()
 				return report, nil
 			}
@@ -113,7 +113,7 @@ func runCode(ctx context.Context, w *Workspace, o Options) (*codeReport, error) 
 
 	incomplete := w.failures(graph, r.nodes)
 	// The files of a cached graph are missing if the module cache has been emptied; go list fetches them.
-	if r.badExportData.Load() || cached && errors.Is(incomplete, fs.ErrNotExist) {
+	if r.mustRepeat.Load() || cached && errors.Is(incomplete, fs.ErrNotExist) {
 		return runCode(ctx, w.withoutCache(), o)
 	}
 	r.record(graph)
@@ -130,15 +130,16 @@ func runCode(ctx context.Context, w *Workspace, o Options) (*codeReport, error) 
 type run struct {
 	*loader
 	Options
-	workspace *Workspace
-	cancelled func() error
-	settings  []*settings.Settings
-	modules   map[string]*settings.Settings // those of the main modules, by folder
-	packages  []packageState
-	inProgram func() func(*ir.Decl) bool // see findPrograms
-	builtOn   *fullRun                   // the run that some packages have kept their outcomes from, or nil
-	done      atomic.Int64
-	total     int
+	workspace    *Workspace
+	cancelled    func() error
+	settings     []*settings.Settings
+	modules      map[string]*settings.Settings // those of the main modules, by folder
+	packages     []packageState
+	inProgram    func() func(*ir.Decl) bool // see findPrograms
+	builtOn      *fullRun                   // the run that some packages have kept their outcomes from, or nil
+	keptOutcomes []keptOutcome              // those of that run
+	done         atomic.Int64
+	total        int
 }
 
 // A packageState is what the run has made of a wanted package so far.

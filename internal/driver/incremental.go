@@ -58,6 +58,7 @@ func (r *run) evaluate(program *ir.Program, facts func() []*analyzers.Fact, s *s
 		if out := old.reuse(r.store, program, facts); out != nil {
 			return *out
 		}
+		old.decodeAhead(program)
 	}
 
 	program.Record()
@@ -141,6 +142,21 @@ func dependencyOn(sym string, d *ir.Decl) dependency {
 		return dependency{Sym: sym}
 	}
 	return dependency{sym, d.Pkg.Dir, d.File, d.Stamp()}
+}
+
+// decodeAhead decodes the code that the evaluation read, on another core. The next one will read most of it, in the same order.
+func (e *evaluation) decodeAhead(program *ir.Program) {
+	decls := make([]*ir.Decl, 0, len(e.Read))
+	for _, old := range e.Read {
+		if d := program.Decl(old.Sym); d != nil {
+			decls = append(decls, d)
+		}
+	}
+	go func() {
+		for _, d := range decls {
+			d.Code()
+		}
+	}()
 }
 
 // reuse returns the outcome that evaluating the program would lead to, or nil if only evaluating can tell.

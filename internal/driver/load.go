@@ -42,9 +42,9 @@ type loader struct {
 	rewordErrors bool
 	// plain returns an exact loader of the same packages.
 	plain func() *loader
-	// badExportData is set if cached types were unreadable, or if outlines gave errors that the source does not.
+	// mustRepeat is set if cached types or outcomes were unreadable, or if outlines gave errors that the source does not.
 	// The run is then repeated with an exact loader.
-	badExportData atomic.Bool
+	mustRepeat atomic.Bool
 }
 
 func newLoader(w *Workspace, graph *golist.Graph) *loader {
@@ -136,7 +136,7 @@ func (l *loader) restore(n *node) bool {
 	if pkg, err := l.universe.read(n, data); err == nil {
 		n.types = pkg
 	} else {
-		l.badExportData.Store(true)
+		l.mustRepeat.Store(true)
 	}
 	return true
 }
@@ -228,7 +228,7 @@ func (l *loader) diagnose(n *node) {
 		})
 	}
 	if n.errs = errs; len(errs) == 0 {
-		l.badExportData.Store(true)
+		l.mustRepeat.Store(true)
 	}
 }
 
@@ -250,7 +250,7 @@ func (l *loader) adopt(n *node, pkg *types.Package) bool {
 		n.types = pkg
 		return true
 	}
-	l.badExportData.Store(true)
+	l.mustRepeat.Store(true)
 	return false
 }
 
