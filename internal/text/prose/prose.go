@@ -165,7 +165,9 @@ func Around(text string, start, end int) (before, after string) {
 func Spared(text string, start, end int) bool {
 	before, after := Around(text, start, end)
 	// What has versions is a product, and no command.
-	product := strings.HasSuffix(strings.TrimRight(before, " `'\""), "version of") || strings.HasSuffix(strings.TrimRight(before, " `'\""), "versions of")
+	const quotes = " `'\""
+	lead := strings.TrimRight(before, quotes)
+	product := strings.HasSuffix(lead, "version of") || strings.HasSuffix(lead, "versions of") || strings.HasPrefix(strings.TrimLeft(after, quotes), "version")
 	return product || Negates(before) || Denies(before) || Denies(after) || fails(after)
 }
 

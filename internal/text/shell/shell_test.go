@@ -44,6 +44,8 @@ func TestLines(t *testing.T) {
 		"app get|set x":                            "app get +; set x",
 		"app get    Show one thing":                "app get +",
 		"app get   // show it":                     "app get +",
+		"app get # one\napp put # another":         "app get +; app put +",
+		"# see # 2\napp get # one\napp put":        "app get; app put",
 		"app put '{\n \"a\": 1}' -f":               "app put {\n \"a\": 1} -f",
 		"app doesn't parse\n\napp get":             "app get",
 		"ls | xargs -I % app get %":                "ls; app get ? +",

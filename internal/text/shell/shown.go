@@ -73,9 +73,11 @@ func Lines(text string, wanted func(string) bool) (lines []Line) {
 		// Help often breaks a long line without a backslash.
 		next := strings.TrimSpace(nextLine(text, end))
 		continued := cut || strings.HasPrefix(next, "-") || strings.HasPrefix(next, "[-") || strings.HasPrefix(next, "<")
+		// Lines in a row that end in comments are a table of commands, which shows only what tells them apart.
+		listed := commented(trimmed) && (commented(next) || commented(previousLine(text, start)))
 		for i := range line.Calls {
 			call := &line.Calls[i]
-			call.Partial, call.Moved = call.Partial || continued, call.Moved || moved
+			call.Partial, call.Moved = call.Partial || continued || listed, call.Moved || moved
 		}
 		lines = append(lines, line)
 	}
@@ -113,6 +115,18 @@ const maxLine = 4 << 10
 func nextLine(text string, end int) string {
 	line, _, _ := strings.Cut(text[min(end+1, len(text)):], "\n")
 	return line
+}
+
+// previousLine returns the line before the one that begins at start.
+func previousLine(text string, start int) string {
+	before := text[:max(start-1, 0)]
+	return before[strings.LastIndexByte(before, '\n')+1:]
+}
+
+// commented reports whether a comment follows something else on a line.
+func commented(line string) bool {
+	line = strings.TrimSpace(line)
+	return !strings.HasPrefix(line, "#") && (strings.Contains(line, " # ") || strings.Contains(line, "\t# "))
 }
 
 // OneLine reports whether a text has one line, or several that backslashes join.
