@@ -227,10 +227,15 @@ func (c *Encoder) Object(v eval.Value, elem *ir.Type) *jsonv.Node {
 		return c.common(choice, func(v eval.Value) *jsonv.Node { return c.Object(v, elem) })
 	}
 	out, guard := &jsonv.Node{Kind: jsonv.Object, Unordered: true}, c.Guard
-	out.Open = c.Entries(v, func(key *eval.Const, v eval.Value) {
+	open := c.Entries(v, func(key *eval.Const, v eval.Value) {
+		if key.Text == "" && c.Guard != guard && !c.Logic.Proves(c.Guard, c.Given) {
+			out.Open = true // a variable that is not set yet, on paths that the program may never take
+			return
+		}
 		c.via = key.At
 		out.Members = append(out.Members, jsonv.Member{Key: key.Text, Value: c.Locate(c.Value(v, elem), key.At), Maybe: c.Guard != guard})
 	})
+	out.Open = out.Open || open
 	if mp, ok := v.(*eval.Map); ok {
 		c.Locate(out, mp.At)
 	}

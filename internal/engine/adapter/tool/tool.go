@@ -236,8 +236,12 @@ func (id *identity) finish() {
 
 // Register adds the tool value v to a server. typed is the signature of a typed handler, or nil.
 func (k *Tracker) Register(server *Server, v, handler eval.Value, typed *ir.Type) {
+	_, varies := v.(*eval.Choice)
 	k.Do(v, func(v eval.Value) {
 		s, ok := v.(*eval.Struct)
+		if ok && varies && len(s.Fields) == 0 && !k.Logic.Proves(k.Guard, k.Given) {
+			return // the zero value that comes with an error, on paths that the program may never take
+		}
 		if !ok || s.Tag == nil {
 			k.Escape(v, handler)
 			if ok && len(s.Fields) > 0 || k.InProgram {
