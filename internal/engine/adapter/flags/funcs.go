@@ -137,7 +137,7 @@ func (l *Library) method(name string) method {
 
 // describeParser completes a set that the program parses a command line with.
 func (s *Set) describeParser() {
-	if s.lib.Parsed {
+	if in := s.lib.invocation; s.lib.Parsed && (in == nil || !in.parsesInstead()) {
 		return
 	}
 	s.Describe(false)

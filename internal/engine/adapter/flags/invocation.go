@@ -15,10 +15,11 @@ import (
 type Invocation struct {
 	*adapter.Env
 	command  *model.Command
-	outer    logic.Guard // when the command is there
-	parsed   logic.Guard // when it has parsed its flags
-	followed bool        // its code is known
-	passed   bool        // its words may have gone to code that is not followed
+	outer    logic.Guard    // when the command is there
+	parsed   logic.Guard    // when it has parsed its flags
+	dialect  *model.Dialect // that of the first set that has parsed them
+	followed bool           // its code is known
+	passed   bool           // its words may have gone to code that is not followed
 }
 
 // Invoke evaluates c, by calling f as if the user had typed it.
@@ -62,13 +63,37 @@ func (in *Invocation) Run(f func()) {
 	std.invocation, p.invocation = outer, outer
 }
 
+// parsesInstead reports whether the command has parsed its flags, but only on other paths than the current ones.
+func (in *Invocation) parsesInstead() bool {
+	return in.parsed != logic.False && !in.Logic.Compatible(in.parsed, in.Guard)
+}
+
+// speak makes the command spell its flags as the library of its set does.
+func (in *Invocation) speak(set *model.Dialect) {
+	c := in.command
+	if in.dialect = set; set.Dashes == c.Dialect.Dashes {
+		return
+	}
+	own := *c.Dialect
+	if own.Dashes = set.Dashes; own.Syntax != nil {
+		syntax := *own.Syntax
+		syntax.OneDash, syntax.Clusters = set.Syntax.OneDash, set.Syntax.Clusters
+		own.Syntax = &syntax
+	}
+	c.Dialect, c.Local.Dialect = &own, &own
+}
+
 // parses gives the command the flags of the first set that parses on the current paths.
 func (in *Invocation) parses(s *Set, words eval.Value) {
 	c, first := in.command, in.parsed == logic.False
 	if in.Logic.Compatible(in.parsed, in.Guard) {
 		return
 	}
-	s.ParseFor(c)
+	if s.ParseFor(c); first {
+		in.speak(s.Dialect)
+	} else if s.Dialect != in.dialect { // which of the two reads a command line is not known
+		c.UnknownFlags, c.FlagsFirst = model.Unsure, model.Unsure
+	}
 	here := in.Here()
 	for _, entry := range s.Entries {
 		if first { // a flag is there for users if it is whenever the command gets this far
