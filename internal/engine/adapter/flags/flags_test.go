@@ -113,6 +113,25 @@ func TestPflag(t *testing.T) {
 	pflag.CommandLine.VarPF(on{}, "crop", "", "").NoOptDefVal = "true"
 	pflag.Parse()`,
 		Finds: []string{"OP307 --strip"},
+	}, {
+		Says: "what is stored in a flag whose name is not known may be in any",
+		Decls: `type on struct{}
+	func (on) String() string { return "" }
+	func (on) Set(string) error { return nil }
+	func (on) Type() string { return "bool" }
+	var names = make(chan string)`,
+		Main: `pflag.Var(on{}, "strip", "")
+	pflag.Lookup(<-names).NoOptDefVal = "true"
+	pflag.Lookup(<-names).Hidden = true
+	pflag.Parse()`,
+		Check: func(t *testing.T, m *model.Model) {
+			for _, set := range m.FlagSets {
+				if found := set.Named("strip"); len(found) > 0 && found[0].Hidden == model.Unsure && found[0].Deprecated.Is("") {
+					return
+				}
+			}
+			t.Error("--strip is known to be shown, or may be deprecated")
+		},
 	}})
 }
 

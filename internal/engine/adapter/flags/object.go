@@ -1,6 +1,8 @@
 package flags
 
 import (
+	"slices"
+
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
@@ -70,6 +72,38 @@ func (l *Library) object(flag *model.Flag, value eval.Value) *eval.Ptr {
 	return ptr
 }
 
+// anyFlag returns the object of a flag in scope whose name is not known. What is stored in it may change any of them.
+func (l *Library) anyFlag(scope model.Scope) *eval.Ptr {
+	ptr := eval.Permanent(&eval.Struct{Type: l.flagType, Rest: eval.Lost()})
+	views, _ := l.Model.Resolve(scope)
+	for _, view := range views {
+		l.anyFlags[view.Set] = append(l.anyFlags[view.Set], ptr)
+	}
+	return ptr
+}
+
+// forgetStored makes unknown what the program has stored in some flag of the set, without it being known in which.
+func (s *Set) forgetStored() {
+	stored := func(field string) bool {
+		return slices.ContainsFunc(s.lib.anyFlags[s.FlagSet], func(ptr *eval.Ptr) bool {
+			object, ok := s.lib.Load(ptr).(*eval.Struct)
+			return ok && object.Field(field) != nil
+		})
+	}
+	implied, deprecated, hidden := stored("NoOptDefVal"), stored("Deprecated"), stored("Hidden")
+	for _, entry := range s.Entries {
+		if implied && entry.Implied.Is("") {
+			entry.Implied = model.Name{}
+		}
+		if deprecated && entry.Deprecated.Is("") {
+			entry.Deprecated = model.Name{}
+		}
+		if hidden && entry.Hidden == model.No {
+			entry.Hidden = model.Unsure
+		}
+	}
+}
+
 // store sets a field of each of the flags found, as a marker does.
 func (s *Set) store(found []model.Entry, field string, v eval.Value) {
 	for _, entry := range found {
@@ -136,6 +170,9 @@ func (s *Set) Describe(merged bool) {
 			changed.Short = short
 			s.Entries[i].Flag, l.objects[&changed] = &changed, ptr
 		}
+	}
+	if len(l.anyFlags[s.FlagSet]) > 0 {
+		s.forgetStored()
 	}
 }
 

@@ -170,6 +170,9 @@ func (s *Set) Lookup(name eval.Value, scope model.Scope, via string) eval.Value 
 			s.takeName(name, true)
 		}
 		var flag eval.Value = &eval.Unknown{NonZero: true}
+		if !none.read.Name.Known {
+			flag = l.anyFlag(scope)
+		}
 		for _, entry := range slices.Backward(found) {
 			flag = l.If(entry.When, l.object(entry.Flag, nil), flag)
 		}

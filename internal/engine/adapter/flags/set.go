@@ -42,8 +42,9 @@ type Library struct {
 	dialect           *model.Dialect
 	global            *Set
 	objects           map[*model.Flag]*eval.Ptr
-	escaped           map[*model.Flag]bool // see flagTag.Expose
-	picking           bool                 // a function is visiting flags that only picks its code by their names
+	escaped           map[*model.Flag]bool           // see flagTag.Expose
+	anyFlags          map[*model.FlagSet][]*eval.Ptr // see anyFlag
+	picking           bool                           // a function is visiting flags that only picks its code by their names
 	targets           map[target]int
 	sharing           map[int]*[]model.Entry // by target
 	invocation        *Invocation            // that is running, or nil
@@ -56,7 +57,7 @@ type Library struct {
 // Install adds the models to an evaluation, and returns that of pflag.
 func Install(env *adapter.Env) *Library {
 	add := func(path string, dialect *model.Dialect) *Library {
-		lib := &Library{Env: env, path: path, dialect: dialect, objects: map[*model.Flag]*eval.Ptr{}, targets: map[target]int{}, escaped: map[*model.Flag]bool{}, errors: map[soughtFlag]map[int32]*getError{}}
+		lib := &Library{Env: env, path: path, dialect: dialect, objects: map[*model.Flag]*eval.Ptr{}, targets: map[target]int{}, escaped: map[*model.Flag]bool{}, anyFlags: map[*model.FlagSet][]*eval.Ptr{}, errors: map[soughtFlag]map[int32]*getError{}}
 		lib.setType, lib.flagType = adapter.StructType(path, "FlagSet"), adapter.StructType(path, "Flag")
 		lib.sharing = map[int]*[]model.Entry{}
 		env.Libraries[path] = lib
