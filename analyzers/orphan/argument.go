@@ -3,8 +3,10 @@ package orphan
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/opvet/opvet/analyzers/check"
 	"github.com/opvet/opvet/internal/finding"
@@ -56,7 +58,7 @@ var argUnread = &check.Rule{
 			for _, member := range args.Schema.Get("properties").Fields() {
 				if args.Escaped || args.Shown || !t.Succeeds || t.HasMeta || slices.ContainsFunc(args.Reads, func(r *model.ArgRead) bool { return mayBeFor(r, member.Key) }) {
 					readAt[p.Origins[member.Value]] = true
-				} else if !member.Maybe && !saysIdle().MatchString(member.Value.Get("description").Str()) && !strings.HasPrefix(member.Key, "_") {
+				} else if !member.Maybe && !idle(member.Value.Get("description").Str()) && !strings.HasPrefix(member.Key, "_") {
 					unread = append(unread, argument{t, member})
 				}
 			}
@@ -99,3 +101,13 @@ type argument struct {
 	tool *model.Tool
 	jsonv.Member
 }
+
+// idle reports whether an argument's description shows that it is not meant to be read.
+func idle(description string) bool {
+	return saysIdle().MatchString(description) || asksWhy().MatchString(description)
+}
+
+// asksWhy matches the description of an argument that makes a model state its reasons, for whoever approves the call.
+var asksWhy = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\bwhy (this|the) (tool|call|command)\b|\bwhy you('re| are)? (call|us|invok|mak|runn)`)
+})

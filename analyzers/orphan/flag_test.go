@@ -211,6 +211,8 @@ func TestUnreadArguments(t *testing.T) {
 			server.NewMCPServer("demo", "1").AddTool(tool, func(_ context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 				return mcp.NewToolResultText(req.GetString("words", "")), nil
 			})`},
+		{Says: "the model's reason for a call is for whoever approves it",
+			Main: strings.Replace(search(`fmt.Println(req.GetString("words", ""))`), `"limit"`, `"limit", mcp.Description("Say why this tool is called.")`, 1)},
 		{Says: "arguments that are logged are read", Main: search(`fmt.Println(req.GetString("words", ""), req.GetArguments())`)},
 		{Says: "a decoded struct is followed out of a helper", Decls: decls, Main: search(`in, _ := decode[input](req); find(&in)`), Finds: unread},
 		{Says: "one that is printed is read", Decls: decls, Main: search(`in, _ := decode[input](req); find(&in); fmt.Println(in)`)},
