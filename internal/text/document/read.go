@@ -170,7 +170,8 @@ var (
 )
 
 func (r *reader) markdown(data []byte) {
-	var historyLevel int // that of the heading of a section about other versions, while it lasts
+	var historyLevel int // that of the heading of a section about other versions or editions, while it lasts
+	sectionLevel := 1    // that of the last heading
 	var caption string   // the heading or the paragraph before a block
 	_ = ast.Walk(markdownParser().Parse(markdownSource{text.NewReader(data), r}), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if item, ok := n.(*ast.ListItem); ok && entering && r.otherVersion(item) {
@@ -181,6 +182,9 @@ func (r *reader) markdown(data []byte) {
 		}
 		whole := r.extent(n)
 		start, end, raw := whole.Start, whole.Stop, r.source[whole.Start:whole.Stop]
+		if kind := n.Kind(); historyLevel == 0 && (kind == ast.KindParagraph || kind == ast.KindTextBlock || kind == ast.KindHTMLBlock) && needsEdition(raw) {
+			historyLevel = sectionLevel
+		}
 		switch n := n.(type) {
 		case *ast.HTMLBlock:
 			r.htmlComments(n, start, end)
@@ -210,8 +214,13 @@ func (r *reader) markdown(data []byte) {
 			if n.Level <= historyLevel {
 				historyLevel = 0
 			}
+			if sectionLevel = n.Level; strings.TrimSpace(r.source[:start]) == "---" { // front matter, which holds the page's title
+				sectionLevel = 1
+			}
 			if historyLevel == 0 && historicalHeading(raw) {
 				historyLevel = n.Level
+			} else if historyLevel == 0 && (namesEdition(raw, r.wanted) || needsEdition(raw)) {
+				historyLevel = sectionLevel
 			}
 		}
 		if caption = raw; historyLevel == 0 && r.wanted(raw) {

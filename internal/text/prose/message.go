@@ -153,9 +153,13 @@ func find(pattern *regexp.Regexp, text string) (found []Mention) {
 	return found
 }
 
-// Foreign reports whether the sentence around a mention quotes the command line of a program that has none of the names.
+// Foreign reports whether the sentence around a mention is about another program's flag: it quotes the command line
+// of a program that has none of the names, or says to add the flag to a list that is passed on, as in "to your build flags".
 func Foreign(text string, mention Mention, names []string) bool {
 	before, after := Around(text, mention.Offset, mention.Offset)
+	if passedOn().MatchString(after) {
+		return true
+	}
 	for _, found := range quotedCommand().FindAllStringSubmatch(before+after, -1) {
 		if !slices.Contains(names, found[1]) {
 			return true
@@ -163,5 +167,9 @@ func Foreign(text string, mention Mention, names []string) bool {
 	}
 	return false
 }
+
+var passedOn = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\S+ (?:flag |option )?(?:to|in) (?:your|the|its) \S+ (?:flags|args|arguments|options)\b`)
+})
 
 var quotedCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?:^|\\s)[`'\"]([a-z][\\w-]*) [a-z-]") })
