@@ -102,7 +102,7 @@ func Package(src Source, extent Extent, imports []*ir.Export) *ir.Unit {
 		Source: src, unit: unit, scope: ir.NewScope(imports),
 		items: map[types.Object]*item{}, bySym: map[string]*item{}, symbols: map[types.Object]string{},
 		types: map[types.Type]*ir.Type{}, libraryTypes: map[types.Type]bool{}, declarationTypes: map[types.Type]bool{}, typeParams: map[*types.TypeParam]int32{},
-		carriers: map[*types.Named]bool{}, inertTypes: map[types.Type]bool{}, reassigned: map[*types.Var]bool{}, invoked: map[string]bool{}, shapes: map[string]*ir.Decl{},
+		carriers: map[*types.Named]bool{}, inertTypes: map[types.Type]bool{}, reassigned: map[*types.Var]bool{}, loans: map[loan]bool{}, invoked: map[string]bool{}, shapes: map[string]*ir.Decl{},
 	}
 	p.direct = p.directUsage()
 	p.Files = sourceFiles(p.Fset, p.Files, p.Tests)
@@ -153,6 +153,7 @@ type pkg struct {
 	typeParams       map[*types.TypeParam]int32
 	shapes           map[string]*ir.Decl
 
+	loans       map[loan]bool       // see onlyReadsLoan
 	reassigned  map[*types.Var]bool // see ir.Reassigned
 	declaring   []token.Pos         // of the code that declares by itself, sorted
 	dispatching []token.Pos         // of the uses of os.Args, sorted

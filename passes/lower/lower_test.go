@@ -127,6 +127,34 @@ func (options) Add(set *flag.FlagSet) { Define(set) }
 	}
 }
 
+// A record stays constant if all that it is lent to only reads it.
+func TestLentRecords(t *testing.T) {
+	const decls = `import "fmt"
+type option struct { name string; also []string }
+type named interface{ Name() string }
+var o = option{name: "zone"}
+var kept *option
+func (o option) Name() string { return o.name }
+func (o *option) Ask() { ask(o) }
+func (o *option) Rename() { o.name = "" }
+func (o *option) Keep() { kept = o }
+func (o *option) Scan() { fmt.Scan(&o.name) }
+func (o *option) Reset() { *o = option{} }
+func (o *option) Alias() { o.also[0] = "" }
+func ask(n named) { println(n.Name()) }
+func show(o *option) { for range o.also { o.Ask() } }
+func assert(n named) { n.(*option).name = "" }
+`
+	for use, want := range map[string]bool{
+		"o.Ask()": true, "show(&o)": true, "ask(&o)": true,
+		"o.Rename()": false, "o.Keep()": false, "o.Scan()": false, "o.Reset()": false, "o.Alias()": false, "assert(&o)": false, "fmt.Scan(&o)": false,
+	} {
+		if got := lowered(t, decls+"func Use() func() { println(o.name); return func() { "+use+" } }", "")["o"].Has(ir.Constant); got != want {
+			t.Errorf("with %s, it is constant: %t", use, got)
+		}
+	}
+}
+
 func TestWhatIsLowered(t *testing.T) {
 	const helpers = `func Filter[T any](list []T) []T { return list }
 func Pointer(s string) *string { return &s }

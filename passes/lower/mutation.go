@@ -9,43 +9,43 @@ import (
 	"github.com/opvet/opvet/internal/engine/ir"
 )
 
-// noteMutation records it as a mutator of the variable v if this use assigns to v or aliases it.
-func (p *pkg) noteMutation(it, v *item, id *ast.Ident, stack []ast.Node) {
-	var operand ast.Expr = id
-	assigns, aliases := false, false
-walk:
-	for _, parent := range slices.Backward(stack) {
+// effect reports whether the code around operand assigns to it or to a part of it, and whether it may keep a way to do so.
+func (p *pkg) effect(operand ast.Expr, stack []ast.Node) (assigns, aliases bool) {
+	for i, parent := range slices.Backward(stack) {
 		switch parent := parent.(type) {
 		case *ast.ParenExpr, *ast.StarExpr:
 		case *ast.IndexExpr:
 			if parent.X != operand {
-				return
+				return false, false
 			}
 		case *ast.SelectorExpr:
 			if method, ok := p.Info.Uses[parent.Sel].(*types.Func); ok {
-				aliases = (pointerReceiver(method) || p.mutableThrough(operand)) && !p.onlyCopiesReceiver(method)
-				break walk
+				if t := p.Info.TypeOf(operand); t != nil && record(t) && p.readsRecord(t, method.Name()) {
+					return false, false
+				}
+				return false, (pointerReceiver(method) || p.mutableThrough(operand)) && !p.onlyCopiesReceiver(method)
 			}
 		case *ast.AssignStmt:
-			assigns, aliases = slices.Contains(parent.Lhs, operand), p.mutableThrough(operand)
-			break walk
+			return slices.Contains(parent.Lhs, operand), p.mutableThrough(operand)
 		case *ast.IncDecStmt:
-			assigns = true
-			break walk
+			return true, false
 		case *ast.RangeStmt:
-			assigns = parent.X != operand
-			break walk
+			return parent.X != operand, false
 		case *ast.UnaryExpr:
-			aliases = parent.Op == token.AND
-			break walk
+			return false, parent.Op == token.AND && !p.lendsToReader(parent, stack[:i])
 		case *ast.BinaryExpr:
-			return
+			return false, false
 		default:
-			aliases = p.mutableThrough(operand)
-			break walk
+			return false, p.mutableThrough(operand)
 		}
 		operand = parent.(ast.Expr)
 	}
+	return false, false
+}
+
+// noteMutation records it as a mutator of the variable v if this use assigns to v or aliases it.
+func (p *pkg) noteMutation(it, v *item, id *ast.Ident, stack []ast.Node) {
+	assigns, aliases := p.effect(id, stack)
 	if !assigns && !aliases {
 		return
 	}
