@@ -20,6 +20,8 @@ type Dialect struct {
 	Dashes    string // before a long name
 	// ReadsShorthands is set when the program may read a flag by its shorthand.
 	ReadsShorthands bool
+	// InheritsByDefault is set when every flag is passed down to subcommands, unless it says otherwise.
+	InheritsByDefault bool
 
 	Redefined      string // a name or shorthand twice in one set
 	Repeated       string // a spelling twice in one flag

@@ -17,7 +17,8 @@ var inheritedShorthand = &check.Rule{
 		Code: "OP303", Name: "inherited-shorthand", Severity: finding.Error,
 		Summary: "a shorthand meets that of a flag that the command inherits",
 		Doc: "cobra merges inherited flags into a command only when that command runs, so the program starts, its other commands work, and this one panics.\n\n" +
-			"A flag with the same long name replaces the inherited one and frees its shorthand. The flags of `pflag.CommandLine` are inherited by every command. " + otherLibraries,
+			"A flag with the same long name replaces the inherited one and frees its shorthand. The flags of `pflag.CommandLine` are inherited by every command. " +
+			"urfave/cli v3 passes every flag down, so there a flag of a command that has an action of its own counts only where the subcommand reads it. " + otherLibraries,
 		Bad: `func main() {
 	root := &cobra.Command{Use: "app"}
 	root.PersistentFlags().StringP("config", "c", "", "settings file")
@@ -57,13 +58,19 @@ var inheritedShorthand = &check.Rule{
 	},
 }
 
+// forOwner reports whether a flag is there for its owner's own action, as far as c shows, so that c loses nothing with it.
+func forOwner(c *model.Command, above inherited) bool {
+	reads := c.Intake != nil && (c.Intake.Names[above.Key] || c.Intake.Probes[above.Key]) || above.Value != nil && above.Value.Variable && c.Intake.Reads(above.Entry)
+	return above.set.Owner != nil && above.set.Owner.Runnable == model.Yes && !reads
+}
+
 func meet(p *check.Pass, c *model.Command, own []model.Entry, above inherited) {
 	d := c.Dialect
 	for _, entry := range own {
 		if !entry.Name.Known || !above.Name.Known || entry.Key == above.Key || replaced(p, c, above.set, above.Entry) {
 			continue
 		}
-		if !p.Logic.Together(p.Logic.And(entry.When, above.linked), above.When) {
+		if !p.Logic.Together(p.Logic.And(entry.When, above.linked), above.When) || d.InheritsByDefault && forOwner(c, above) {
 			continue
 		}
 		from, context := "the global flag set", []check.Party(nil)

@@ -87,7 +87,7 @@ func (l *Library) newDialect() *model.Dialect {
 		d.Redefined = "Run fails, whatever the command line"
 		d.Repeated = d.Redefined
 	}
-	d.ShorthandClash = "%q accepts the inherited flag under none of its names"
+	d.ShorthandClash, d.InheritsByDefault = "%q accepts the inherited flag under none of its names", true
 	return d
 }
 

@@ -9,6 +9,17 @@ import (
 
 func TestV3(t *testing.T) {
 	adaptertest.Run(t, library.UrfaveV3, []adaptertest.Spec{{
+		Says: "a subcommand may take the shorthand of a flag that is for the root's own action, unless it reads that flag",
+		Main: `reads := func(a, b string) cli.ActionFunc {
+		return func(_ context.Context, c *cli.Command) error { fmt.Println(c.Bool(a), c.Bool(b)); return nil }
+	}
+	force := func() []cli.Flag { return []cli.Flag{&cli.BoolFlag{Name: "force", Aliases: []string{"f"}}} }
+	(&cli.Command{Name: "app", Action: reads("full", "full"), Flags: []cli.Flag{&cli.BoolFlag{Name: "full", Aliases: []string{"f"}}}, Commands: []*cli.Command{
+		{Name: "copy", Flags: force(), Action: reads("force", "force")},
+		{Name: "move", Flags: []cli.Flag{&cli.BoolFlag{Name: "fast", Aliases: []string{"f"}}}, Action: reads("fast", "full")},
+	}}).Run(context.Background(), os.Args)`,
+		Finds: []string{`OP303 -f of "app move"`},
+	}, {
 		Says: "a flag has its spellings, sources and standing, and is passed down unless it is local",
 		Main: `(&cli.Command{Name: "app", Version: "1", Flags: []cli.Flag{
 		&cli.StringFlag{Name: "token", Aliases: []string{"t", "key"}, Sources: cli.EnvVars("APP_TOKEN", "TOKEN")},
