@@ -382,3 +382,6 @@ type FlagRead struct {
 	// Probed is set when the program asks whether the read worked, in order to go on without it.
 	Probed bool
 }
+
+// Relaxes reports whether the call may make up for a required flag that the command line lacks.
+func (r *FlagRead) Relaxes() bool { return r.Via == "Set" || r.Via == "SetAnnotation" }

@@ -51,7 +51,7 @@ func requiredDefaults(p *check.Pass) {
 			continue
 		}
 		relaxed := slices.ContainsFunc(p.FlagReads, func(read *model.FlagRead) bool {
-			return read.Key == in.Key && (read.Via == "Set" || read.Via == "SetAnnotation")
+			return (read.Key == in.Key || !read.Name.Known) && read.Relaxes()
 		})
 		for _, mark := range in.Value.Requirements {
 			if !relaxed && p.Logic.Assures(in.When, mark.When) {

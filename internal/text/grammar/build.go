@@ -26,7 +26,7 @@ func Of(m *model.Model) (programs []*Program, places []Place) {
 	roots = slices.DeleteFunc(roots, func(n *model.Node) bool { return n.Standalone && picks && !n.Local.Global })
 	b := &builder{Model: m, marks: map[string][]*model.FlagRead{}}
 	for _, read := range m.FlagReads {
-		if read.Via == "Set" || strings.HasSuffix(read.Via, "Required") || read.Via == "SetAnnotation" {
+		if read.Relaxes() || strings.HasSuffix(read.Via, "Required") {
 			b.marks[read.Name.Text] = append(b.marks[read.Name.Text], read)
 		}
 	}

@@ -43,6 +43,10 @@ func (s *Set) Mention(name eval.Value, scope model.Scope, read model.FlagRead,
 		exists, found := s.find(name, scope, &read)
 		if read.Name.Given() && !s.lib.knownToExist(&read) { // an empty name is a helper's way to say that there is no such flag
 			s.lib.Model.FlagReads = append(s.lib.Model.FlagReads, &read)
+		} else if !read.Name.Is("") && read.Relaxes() { // it cannot be shown to miss its flag, but it has its effect
+			effect := read
+			effect.Proof = logic.False
+			s.lib.Model.FlagReads = append(s.lib.Model.FlagReads, &effect)
 		}
 		return result(&read, exists, found)
 	})
