@@ -121,31 +121,44 @@ func (l *libraries) evaluate(t *testing.T, spec Spec, path string, also []string
 			header += fmt.Sprintf("import %q\n", imported)
 		}
 	}
-	file, err := parser.ParseFile(l.fset, filepath.Join(t.TempDir(), "main.go"), header+body, parser.ParseComments|parser.SkipObjectResolution)
+	m, err := l.evaluateText(filepath.Join(t.TempDir(), "main.go"), header+body, l, l.exports(path, spec.Version, also))
 	if err != nil {
 		t.Fatal(err)
+	}
+	return m
+}
+
+// exports returns what a program needs to know of the library at path, and of those of also. version may be empty.
+func (l *libraries) exports(path, version string, also []string) (exports []*ir.Export) {
+	for _, imported := range slices.Sorted(maps.Keys(l.packages)) {
+		if dep := l.packages[imported]; dep.Module != nil && (imported == path || slices.Contains(also, imported)) {
+			module := &analysis.Module{Path: dep.Module.Path, Version: dep.Module.Version}
+			if imported == path {
+				module.Version = cmp.Or(version, module.Version)
+			}
+			exports = append(exports, ir.Link(lower.Package(lower.Source{Fset: l.fset, Pkg: dep.Types, Module: module}, lower.Version, nil), nil).Export())
+		}
+	}
+	return exports
+}
+
+// evaluateText returns the model of a main package of one file, or why that does not compile.
+func (l *libraries) evaluateText(name, text string, imports types.Importer, exports []*ir.Export) (*model.Model, error) {
+	file, err := parser.ParseFile(l.fset, name, text, parser.ParseComments|parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
 	}
 	info := &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		Implicits: map[ast.Node]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
 		Instances: map[*ast.Ident]types.Instance{}, Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
 	}
-	pkg, err := (&types.Config{Importer: l}).Check("example.com/app", l.fset, []*ast.File{file}, info)
+	pkg, err := (&types.Config{Importer: imports}).Check("example.com/app", l.fset, []*ast.File{file}, info)
 	if err != nil {
-		t.Fatal(err)
-	}
-	var exports []*ir.Export
-	for _, imported := range slices.Sorted(maps.Keys(l.packages)) {
-		if dep := l.packages[imported]; dep.Module != nil && (imported == path || slices.Contains(also, imported)) {
-			module := &analysis.Module{Path: dep.Module.Path, Version: dep.Module.Version}
-			if imported == path {
-				module.Version = cmp.Or(spec.Version, module.Version)
-			}
-			exports = append(exports, ir.Link(lower.Package(lower.Source{Fset: l.fset, Pkg: dep.Types, Module: module}, lower.Version, nil), nil).Export())
-		}
+		return nil, err
 	}
 	source := lower.Source{Fset: l.fset, Files: []*ast.File{file}, Pkg: pkg, Info: info, Module: &analysis.Module{Path: pkg.Path()}}
-	return surface.Evaluate(ir.Link(lower.Package(source, lower.Whole, exports), exports), new(settings.Settings))
+	return surface.Evaluate(ir.Link(lower.Package(source, lower.Whole, exports), exports), new(settings.Settings)), nil
 }
 
 // incidental matches what inspect prints of every program: the library, positions, surfaces and tokens.

@@ -60,6 +60,8 @@ func (v viper) Func(name string) eval.Intrinsic {
 			})
 			return c.Free()
 		}
+	case name == "GetEnvPrefix":
+		return (*eval.Call).Free
 	case strings.HasPrefix(name, "Get"), name == "IsSet":
 		return func(c *eval.Call) eval.Value {
 			if name != "GetViper" && v.Name(c.Args[len(c.Args)-1]).Given() {
