@@ -247,3 +247,26 @@ func TestCharges(t *testing.T) {
 		},
 	})
 }
+
+func TestNoRepeatedCallback(t *testing.T) {
+	adaptertest.Run(t, library.Pflag, []adaptertest.Spec{{
+		Says: "a costly closure that declares nothing runs once for each thing that it holds",
+		Decls: `func watch(name string) {
+		pflag.NewFlagSet("own", 0).Bool("x", false, "")
+		new(sync.Pool).Put(func() {
+			for range 10000 { println(1) }
+			for range 10000 { println(2) }
+			println(pflag.CommandLine.Changed(name))
+		})
+	}`,
+		Main: `pflag.Bool("a", false, ""); pflag.Bool("b", false, "")
+	for range 5 { watch("a"); watch("b") }
+	pflag.Parse()`,
+		AnyFindings: true,
+		Check: func(t *testing.T, m *model.Model) {
+			if len(m.FlagReads) != 2 {
+				t.Errorf("it ran %d times, want 2", len(m.FlagReads))
+			}
+		},
+	}})
+}

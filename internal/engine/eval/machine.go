@@ -92,6 +92,7 @@ type Machine struct {
 	finished  logic.Guard // the paths on which the code that left them came to its end
 	callbacks []*ir.Node  // the chain of callbacks, each of which has scheduled the next
 	scheduled map[callbackKey]bool
+	barren    map[callbackKey]bool // see runCallback
 	// escapedReceivers holds the variables whose methods have been scheduled.
 	escapedReceivers map[escapedReceiver]bool
 
@@ -130,7 +131,7 @@ func New(program *ir.Program) *Machine {
 		Modelled:  func(string) bool { return false }, External: func(string, string) Intrinsic { return nil }, OnCutoff: func(*limit.Cutoff) {}, OnUnsure: func() {},
 		region: new(region), frame: new(frame), failure: &Unknown{NonZero: true}, root: rootState{end: limit.RootSteps.Value}, helper: unlimited,
 		targets: map[string]*target{}, globals: map[string]*global{}, reached: map[*ir.Decl]bool{}, searched: map[*ir.Decl]bool{},
-		scheduled: map[callbackKey]bool{}, methodSets: map[string]ir.Flags{}, variables: map[*ir.Decl]*variables{},
+		scheduled: map[callbackKey]bool{}, barren: map[callbackKey]bool{}, methodSets: map[string]ir.Flags{}, variables: map[*ir.Decl]*variables{},
 		unseenWrites: map[string]*limit.Cutoff{}, lateRepeats: map[*ir.Node]repeats{},
 		declaringSets: map[string][]namedMethod{}, escapedReceivers: map[escapedReceiver]bool{},
 	}

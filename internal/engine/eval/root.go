@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/opvet/opvet/internal/engine/ir"
+	"github.com/opvet/opvet/internal/engine/limit"
 	"github.com/opvet/opvet/internal/engine/logic"
 )
 
@@ -156,7 +157,7 @@ func (m *Machine) Callback(values ...Value) {
 	}
 }
 
-// A callbackKey tells apart the callbacks that are declared functions.
+// A callbackKey tells apart callbacks by their code and what they hold.
 type callbackKey struct {
 	digest uint64
 	parsed bool
@@ -197,15 +198,33 @@ func (m *Machine) schedule(fn Value, code *ir.Node) bool {
 		}
 		outer, parsed := m.callbacks, m.Parsed
 		m.callbacks, m.Parsed = chain, parsed || late
-		m.onNewThread(func() {
-			m.Repeatedly(func() { m.Escape(m.callBlindly(fn, Unknown{})) })
-			if code.Has(ir.Declares) {
-				m.useStores()
-			}
-		})
+		m.onNewThread(func() { m.runCallback(fn, code) })
 		m.callbacks, m.Parsed = outer, parsed
 	})
 	return true
+}
+
+// runCallback runs a function for the unknown code that holds it. A costly closure that has declared nothing
+// is not run again while it holds the same, as it would be in each root that leads to it.
+func (m *Machine) runCallback(fn Value, code *ir.Node) {
+	closure, _ := fn.(*Closure)
+	var key callbackKey
+	if closure != nil {
+		if key = (callbackKey{m.digest(fn, nil), m.Parsed}); m.barren[key] {
+			for _, cell := range closure.captured {
+				m.Expose(Exposure{How: Lent, Cutoff: m.cutoffHere(limit.RepeatSteps)}, cell.value)
+			}
+			return
+		}
+	}
+	began, declarations := m.used(), m.declarations
+	m.Repeatedly(func() { m.Escape(m.callBlindly(fn, Unknown{})) })
+	if code.Has(ir.Declares) {
+		m.useStores()
+	}
+	if closure != nil && m.declarations == declarations && m.used()-began >= limit.HelperSteps.Value {
+		m.barren[key] = true
+	}
 }
 
 // useStores tells that what a callback has stored in older variables is put to use. The code that reads them
