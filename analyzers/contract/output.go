@@ -31,10 +31,14 @@ var outputMismatch = &check.Rule{
 		Code: "OP213", Name: "output-mismatch", Severity: finding.Error,
 		Summary: "a tool declares an output schema that a successful result of its handler cannot satisfy",
 		Doc: "The MCP specification demands structured content that follows the output schema in every result but an error, and clients that check refuse the call. " +
-			"The result has none, lacks a required property, has one that the schema forbids, or has a value of another type.",
+			"The result has none, lacks a required property, has one that the schema forbids, or has a value of another type. " +
+			"A helper program, and one in a top folder such as `test` or `e2e`, may do so on purpose and is spared.",
 		Bad: totalTool(`NewToolResultText("3")`), Good: totalTool("NewToolResultStructuredOnly(total{Sum: 3})"),
 	},
 	Run: func(p *check.Pass) {
+		if p.Unshipped() { // a server for tests may break its schema on purpose
+			return
+		}
 		for _, t := range p.Tools {
 			fits := func(r model.ToolResult) bool { return mismatch(r, t.Output) == "" }
 			// A type that is no object under a schema that says so is OP204's.
