@@ -38,6 +38,7 @@ func TestRead(t *testing.T) {
 		{Markdown, "## Release notes\n\n### x\n\n`app no`\n\n## Use\n\n`app one`\n\n- v1.2.0\n  - `app no`\n", "one"},
 		{Markdown, "Release notes\n---\n\n`app no`\n\nUse\n---\n\nIt is\nremoved:\n\n```sh\napp no\n```\n\n- x\n- `app one`\n", "one"},
 		{Markdown, "## Split\n\nWith App Pro, runs are split.\n\n### Use\n\n`app no`\n\n## Pro tips\n\n`app one`\n\n## Audit (Enterprise)\n\n`app no`\n", "one"},
+		{Markdown, "## A\n\nWhat is shown below is not yet available.\n\n`app no`\n\n## B\n\nIf a rack is not yet available, wait.\n\n`app one`\n", "one"},
 		{Markdown, "---\ntitle: App Pro\n---\n\n## Keys\n\n`app no`\n", ""},
 		{Markdown, "## A\n\n- `app one`\n- `app no`{{< inline_pro >}}\n\n## B\n\n<EnterpriseAlert />\n\n`app no`\n\n## On a MacBook Pro\n\n`app two`\n", "one two"},
 		{Markdown, "```sh\napp is a tool for racks.\n```\n", ""},
