@@ -63,7 +63,7 @@ func (s *Session) open(ctx context.Context, unsaved overlay.Files) (*Workspace, 
 	q := s.query
 	q.Overlay = unsaved
 	open := func(toolchain *golist.Toolchain) (*Workspace, error) {
-		return newWorkspace(q, toolchain, s.disk.InMemory(&s.memory, toolchain.Top(), len(unsaved) == 0), s.last)
+		return newWorkspace(q, toolchain, s.disk.InMemory(&s.memory, toolchain.Top(), len(unsaved) == 0), s.last, headStart{})
 	}
 	if s.last != nil {
 		if w, err := open(s.last.toolchain); err != nil || w.sameListing() {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 	"strings"
 
 	"github.com/opvet/opvet/internal/driver/cache"
@@ -59,14 +60,26 @@ type listing struct {
 
 // Open finds the modules of a query. cacheDir is the cache's folder, or empty for none.
 func Open(ctx context.Context, q golist.Query, cacheDir string) (*Workspace, error) {
+	var early headStart
+	if root := settings.ModuleRoot(q.Dir); cacheDir != "" && root != "" && !settings.InWorkspace(q.Dir) {
+		early.dirs = (&golist.Toolchain{Modules: []Folder{{Dir: root}}}).LocalFolders()
+		early.files = sync.OnceValue(func() *snapshot.Snapshot { return snapshot.Take(early.dirs, q.Tests, q.Overlay, nil) })
+		go early.files()
+	}
 	toolchain, err := golist.Find(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	return newWorkspace(q, toolchain, cache.Open(cacheDir, toolchain.Top()), nil)
+	return newWorkspace(q, toolchain, cache.Open(cacheDir, toolchain.Top()), nil, early)
 }
 
-func newWorkspace(q golist.Query, toolchain *golist.Toolchain, store *cache.Store, last *history) (_ *Workspace, err error) {
+// A headStart hashes the folders of the nearest module while the go command is asked which modules are meant.
+type headStart struct {
+	dirs  []string
+	files func() *snapshot.Snapshot
+}
+
+func newWorkspace(q golist.Query, toolchain *golist.Toolchain, store *cache.Store, last *history, early headStart) (_ *Workspace, err error) {
 	w := &Workspace{query: q, toolchain: toolchain, store: store, last: last}
 	if name := toolchain.Flag(q, "overlay"); name != "" {
 		if w.flagOverlay, err = overlay.Load(q.Dir, name); err != nil {
@@ -76,7 +89,12 @@ func newWorkspace(q golist.Query, toolchain *golist.Toolchain, store *cache.Stor
 		maps.Copy(w.query.Overlay, q.Overlay)
 	}
 	if store != nil {
-		w.files, w.state = w.look()
+		if dirs := toolchain.LocalFolders(); w.flagOverlay == nil && early.files != nil && slices.Equal(dirs, early.dirs) {
+			w.files = early.files()
+		} else {
+			w.files = w.take(dirs)
+		}
+		w.state = w.stateOf(w.files)
 		w.state.Nested = w.programsAmong(w.files.Nested)
 		// These flags bring in files from anywhere.
 		w.covered = w.flagOverlay == nil && toolchain.Flag(q, "modfile") == ""
@@ -91,7 +109,16 @@ func (w *Workspace) withoutCache() *Workspace {
 // Close ends the use of the cache.
 func (w *Workspace) Close() { w.store.Close() }
 
-func (w *Workspace) look() (*snapshot.Snapshot, state) {
+// take hashes the files in dirs.
+func (w *Workspace) take(dirs []string) *snapshot.Snapshot {
+	var earlier *snapshot.Snapshot
+	if w.last != nil {
+		earlier = w.last.files
+	}
+	return snapshot.Take(dirs, w.query.Tests, w.query.Overlay, earlier)
+}
+
+func (w *Workspace) stateOf(files *snapshot.Snapshot) state {
 	s := state{Listing: listing{Query: w.query, Toolchain: *w.toolchain}, Settings: w.salts()}
 	s.Listing.Query.Overlay = nil
 	if w.toolchain.InWorkspace() {
@@ -100,16 +127,11 @@ func (w *Workspace) look() (*snapshot.Snapshot, state) {
 			s.Listing.Work = append(s.Listing.Work, sha256.Sum256(data))
 		}
 	}
-	var earlier *snapshot.Snapshot
-	if w.last != nil {
-		earlier = w.last.files
-	}
-	files := snapshot.Take(w.toolchain.LocalFolders(), w.query.Tests, w.query.Overlay, earlier)
 	for _, tree := range files.Trees {
 		s.Contents = append(s.Contents, tree.Content)
 		s.Listing.Trees = append(s.Listing.Trees, snapshot.Tree{Dir: tree.Dir, Layout: tree.Layout})
 	}
-	return files, s
+	return s
 }
 
 // SettingsSalt hashes the settings, baselines and manifests of the main modules.
@@ -169,7 +191,7 @@ func (w *Workspace) graph(ctx context.Context) (graph *golist.Graph, cached bool
 	if err != nil || w.store == nil {
 		return graph, false, err
 	}
-	if _, now := w.look(); cache.KeyOf(w.store, now.Listing) != key {
+	if now := w.stateOf(w.take(w.toolchain.LocalFolders())); cache.KeyOf(w.store, now.Listing) != key {
 		w.store.Freeze()
 	}
 	w.covered = w.covered && len(graph.Unmatched) == 0 && !slices.ContainsFunc(graph.Packages, func(p *golist.Package) bool {

@@ -135,6 +135,9 @@ func read(dir string) (data []byte, found bool, err error) {
 // ModuleRoot returns the nearest folder at or above the absolute dir that has a go.mod, or "".
 func ModuleRoot(dir string) string { return nearest(dir, "go.mod") }
 
+// InWorkspace reports whether a go.work lies at or above the absolute dir.
+func InWorkspace(dir string) bool { return nearest(dir, "go.work") != "" }
+
 func nearest(dir, file string) string {
 	for !isFile(filepath.Join(dir, file)) {
 		parent := filepath.Dir(dir)
