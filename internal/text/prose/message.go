@@ -107,15 +107,19 @@ var mentions = sync.OnceValue(func() (p struct{ flag, tool, argument *regexp.Reg
 })
 
 // Flags returns the long flags that a text tells its reader to pass, without a command.
-func Flags(text string) []Mention {
-	for rest := text; ; { // the pattern is slow, and few of the flags in a text follow one of its words
-		before, after, found := strings.Cut(rest, "--")
-		if !found {
-			return nil
+func Flags(text string) (found []Mention) {
+	const longestLead = len(". run again with the '")
+	for rest := text; ; { // the pattern is slow, so it is tried only around a flag that follows one of its words
+		before, after, more := strings.Cut(rest, "--")
+		if !more {
+			return found
 		}
 		before, rest = strings.TrimRight(before, " `'\""), after
 		if slices.ContainsFunc(leadIns, func(word string) bool { return strings.EqualFold(before[max(0, len(before)-len(word)):], word) }) {
-			return find(mentions().flag, text)
+			name := len(text) - len(after)
+			end := len(text) - len(strings.TrimLeftFunc(after, inName))
+			near := findIn(mentions().flag, text, max(0, name-len("--")-longestLead), end)
+			found = append(found, slices.DeleteFunc(near, func(m Mention) bool { return m.Offset != name })...)
 		}
 	}
 }
@@ -139,9 +143,12 @@ func Arguments(text string) []Mention {
 	return find(mentions().argument, text)
 }
 
-func find(pattern *regexp.Regexp, text string) (found []Mention) {
-	for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
-		start, end := at[2], at[3]
+func find(pattern *regexp.Regexp, text string) []Mention { return findIn(pattern, text, 0, len(text)) }
+
+// findIn returns the mentions that a pattern finds in text[from:to].
+func findIn(pattern *regexp.Regexp, text string, from, to int) (found []Mention) {
+	for _, at := range pattern.FindAllStringSubmatchIndex(text[from:to], -1) {
+		start, end := from+at[2], from+at[3]
 		// It may be the beginning of a pattern, a path or a name that is put together.
 		if end < len(text) && (strings.ContainsAny(text[end:end+1], "*_-/{<"+Hole) || text[end] == '.' && end+1 < len(text) && inName(rune(text[end+1]))) {
 			continue
