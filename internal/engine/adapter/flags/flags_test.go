@@ -94,6 +94,21 @@ func TestPflag(t *testing.T) {
 	set.Bool("dry_run", false, "")`,
 		Finds: []string{"OP301 --dry-run"},
 	}, {
+		Says: "a function that comes later joins names without a panic, and earlier reads have found their flags",
+		Main: `set := pflag.NewFlagSet("app", pflag.ExitOnError)
+	set.Bool("dry-run", false, "")
+	set.Bool("dry_run", false, "")
+	set.Bool("no_wait", false, "")
+	set.MarkHidden("dry_run")
+	set.MarkHidden("no_wait")
+	set.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
+	})
+	set.GetBool("no-wait")
+	set.GetBool("dry_run")
+	set.GetBool("wait")`,
+		Finds: []string{"OP306 --wait"},
+	}, {
 		Says: "a read that has been seen to work excuses the next, however many others lie between",
 		Main: `set := pflag.NewFlagSet("app", pflag.ExitOnError)
 	set.Bool("other", false, "")

@@ -2,6 +2,9 @@
 package flags
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/opvet/opvet/internal/engine/adapter"
 	"github.com/opvet/opvet/internal/engine/eval"
 	"github.com/opvet/opvet/internal/engine/ir"
@@ -222,7 +225,30 @@ func (s *Set) Normalise(fn eval.Value) {
 			s.Normalised = model.Unsure
 		}
 	}
-	s.Rekey(func(entry model.Entry) string { return s.keyOf(entry.Flag) })
+	s.rename()
+}
+
+// rename gives the flags that are already there their normalised names, and so the reads that have found them.
+// Two that get one name do not panic, as they would had the function come first. The second keeps its key, which users can still type.
+func (s *Set) rename() {
+	renamed, taken := map[string]string{}, map[string]bool{}
+	for _, entry := range s.Entries {
+		if key := s.keyOf(entry.Flag); key != entry.Key && !taken[key] && len(s.Named(key)) == 0 {
+			renamed[entry.Key], taken[key] = key, true
+		}
+	}
+	if len(renamed) == 0 {
+		return
+	}
+	s.Rekey(func(entry model.Entry) string { return cmp.Or(renamed[entry.Key], entry.Key) })
+	isOwn := func(view model.View) bool { return view.Set == s.FlagSet }
+	for _, read := range s.lib.Model.FlagReads {
+		if key, ok := renamed[read.Key]; ok {
+			if views, _ := s.lib.Model.Resolve(read.Scope); slices.ContainsFunc(views, isOwn) {
+				read.Key = key
+			}
+		}
+	}
 }
 
 // keyOf returns the key of a flag that is in the set. It opens the set if a normalisation function may make any key of the name.
