@@ -172,6 +172,9 @@ func (c *sourceChecker) checkSibling(t *ir.Text, refs []prose.Reference, owners 
 		return
 	}
 	// The text may be shared, or be one of several examples.
+	if owners[0].ExampleLines > strings.Count(t.Value, "\n")+1 {
+		return
+	}
 	for i := range c.pkg.Prose.Texts {
 		if other := &c.pkg.Prose.Texts[i]; other != t && other.Role == ir.Example && (t.Role == ir.Example && other.Owner == t.Owner || other.Spans[0].At == t.Spans[0].At) {
 			return
@@ -205,6 +208,9 @@ func (c *sourceChecker) checkSibling(t *ir.Text, refs []prose.Reference, owners 
 
 // checkFlags reports the flags that a text tells the program's user to pass, and that no command has.
 func (c *sourceChecker) checkFlags(t *ir.Text) {
+	if t.Role == ir.Message && strings.Contains(t.Value, "\n## ") { // a page of Markdown, such as a prompt, has a subject of its own
+		return
+	}
 	for _, mention := range prose.Flags(t.Value) {
 		var names []string
 		known := len(c.pkg.Programs) > 0

@@ -87,7 +87,7 @@ func (b *builder) command(n *model.Node, above model.Parsing) *Command {
 	}
 	place := Place{Program: b.program, Command: c, Words: n.Words}
 	if n.Example.Given() && n.Example.At.Valid() {
-		place.Example = n.Example.At.Position()
+		place.Example, place.ExampleLines = n.Example.At.Position(), strings.Count(strings.TrimSpace(n.Example.Text), "\n")+1
 	}
 	if n.At.Valid() {
 		place.At = n.At.Position()

@@ -30,6 +30,8 @@ type Place struct {
 	Words []string
 	// At is its declaration, and Example the text of its examples, if the model knows that.
 	At, Example finding.Position
+	// ExampleLines is how many lines that text has. A program may put it together from several strings.
+	ExampleLines int
 }
 
 // Command is what one command accepts.

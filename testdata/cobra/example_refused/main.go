@@ -36,6 +36,18 @@ func main() {
 	//opvet:ignore OP501 it shows what the next release takes
 	pack := &cobra.Command{Use: "pack", Run: run, Example: `
 		boxes pack --tight`}
-	root.AddCommand(list, copying, move, pack)
+	// The first piece of an example is not all of it.
+	seal := &cobra.Command{Use: "seal", Run: run, Example: explained(step("Do this after `boxes list`.", "$ boxes seal"))}
+	root.AddCommand(list, copying, move, pack, seal)
 	_ = root.Execute()
+}
+
+func step(why, line string) []string { return []string{why, line} }
+
+func explained(pieces []string) string {
+	text := ""
+	for _, piece := range pieces {
+		text += fmt.Sprintf("  %s\n", piece)
+	}
+	return text
 }
