@@ -88,11 +88,12 @@ type Machine struct {
 	shared        []Value     // see Share
 	closures      *[]*Closure // see Wholly
 
-	later     []func()
-	finished  logic.Guard // the paths on which the code that left them came to its end
-	callbacks []*ir.Node  // the chain of callbacks, each of which has scheduled the next
-	scheduled map[callbackKey]bool
-	barren    map[callbackKey]bool // see runCallback
+	later      []func()
+	finished   logic.Guard // the paths on which the code that left them came to its end
+	callbacks  []*ir.Node  // the chain of callbacks, each of which has scheduled the next
+	identities identities
+	scheduled  map[callbackKey]bool
+	barren     map[callbackKey]bool // see runCallback
 	// escapedReceivers holds the variables whose methods have been scheduled.
 	escapedReceivers map[escapedReceiver]bool
 

@@ -96,7 +96,7 @@ func informative(v Value) bool {
 // digest hashes what is known of a function value and its arguments. All unknown values are alike,
 // and a library's or an adapter's value counts by its identity.
 func (m *Machine) digest(fn Value, args []Value) uint64 {
-	d := digester{left: limit.RepeatSteps.Value}
+	d := digester{left: limit.RepeatSteps.Value, identities: &m.identities}
 	d.SetSeed(seed)
 	for _, v := range args {
 		d.value(v, limit.Wrapping.Value)
@@ -110,7 +110,22 @@ var seed = maphash.MakeSeed()
 
 type digester struct {
 	maphash.Hash
-	left int // how many more values it may look at
+	left       int // how many more values it may look at
+	identities *identities
+}
+
+// identities holds what has been hashed by its address. Were it collected, another value could get that address, and so its digest.
+type identities struct {
+	tags  map[Tag]bool
+	hosts map[Exposer]bool
+}
+
+func identify[T comparable](d *digester, kept *map[T]bool, v T) {
+	if *kept == nil {
+		*kept = map[T]bool{}
+	}
+	(*kept)[v] = true
+	maphash.WriteComparable(&d.Hash, v)
 }
 
 func (d *digester) value(v Value, depth int) {
@@ -136,7 +151,7 @@ func (d *digester) value(v Value, depth int) {
 		d.value(v.Cell.value, depth-1)
 	case *Struct:
 		if v.Tag != nil {
-			maphash.WriteComparable(&d.Hash, v.Tag)
+			identify(d, &d.identities.tags, v.Tag)
 			return
 		}
 		for _, f := range v.Fields {
@@ -160,6 +175,6 @@ func (d *digester) value(v Value, depth int) {
 			d.value(cell.value, depth-1)
 		}
 	case Exposer:
-		maphash.WriteComparable(&d.Hash, v)
+		identify(d, &d.identities.hosts, v)
 	}
 }
