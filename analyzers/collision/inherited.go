@@ -18,7 +18,7 @@ var inheritedShorthand = &check.Rule{
 		Summary: "a shorthand meets that of a flag that the command inherits",
 		Doc: "cobra merges inherited flags into a command only when that command runs, so the program starts, its other commands work, and this one panics.\n\n" +
 			"A flag with the same long name replaces the inherited one and frees its shorthand. The flags of `pflag.CommandLine` are inherited by every command. " +
-			"urfave/cli v3 passes every flag down, so there a flag of a command that has an action of its own counts only where the subcommand reads it. " + otherLibraries,
+			"urfave/cli v3 passes every flag down, so if several subcommands take the shorthands of a command that has an action of its own, only those that read the lost flag are reported. " + otherLibraries,
 		Bad: `func main() {
 	root := &cobra.Command{Use: "app"}
 	root.PersistentFlags().StringP("config", "c", "", "settings file")
@@ -38,6 +38,7 @@ var inheritedShorthand = &check.Rule{
 	},
 	Run: func(p *check.Pass) {
 		p.ReportRefusals(binding.ShorthandInherited)
+		var meetings []meeting
 		for _, c := range p.Commands {
 			own := map[string][]model.Entry{}
 			for _, set := range []*model.FlagSet{c.Local, c.Persistent} {
@@ -50,37 +51,56 @@ var inheritedShorthand = &check.Rule{
 			if len(own) > 0 && c.Dialect.ShorthandClash != "" {
 				ancestral(p, c, func(above inherited) {
 					for _, above.Entry = range above.Shorthands() {
-						meet(p, c, own[above.Short.Text], above)
+						meetings = append(meetings, meet(p, c, own[above.Short.Text], above)...)
 					}
 				})
+			}
+		}
+		for _, m := range meetings {
+			// A program that keeps a command's flags from several below it means to.
+			again := func(other meeting) bool { return other.above.set == m.above.set && other.command.Path() != m.command.Path() }
+			if !m.command.Dialect.InheritsByDefault || !m.losesNothing() || !slices.ContainsFunc(meetings, again) {
+				m.report(p)
 			}
 		}
 	},
 }
 
-// forOwner reports whether a flag is there for its owner's own action, as far as c shows, so that c loses nothing with it.
-func forOwner(c *model.Command, above inherited) bool {
-	reads := c.Intake != nil && (c.Intake.Names[above.Key] || c.Intake.Probes[above.Key]) || above.Value != nil && above.Value.Variable && c.Intake.Reads(above.Entry)
-	return above.set.Owner != nil && above.set.Owner.Runnable == model.Yes && !reads
+// A meeting is a command's own flag, and an inherited one with the same shorthand.
+type meeting struct {
+	command *model.Command
+	entry   model.Entry
+	above   inherited
 }
 
-func meet(p *check.Pass, c *model.Command, own []model.Entry, above inherited) {
-	d := c.Dialect
+func meet(p *check.Pass, c *model.Command, own []model.Entry, above inherited) (meetings []meeting) {
 	for _, entry := range own {
 		if !entry.Name.Known || !above.Name.Known || entry.Key == above.Key || replaced(p, c, above.set, above.Entry) {
 			continue
 		}
-		if !p.Logic.Together(p.Logic.And(entry.When, above.linked), above.When) || d.InheritsByDefault && forOwner(c, above) {
-			continue
+		if p.Logic.Together(p.Logic.And(entry.When, above.linked), above.When) {
+			meetings = append(meetings, meeting{c, entry, above})
 		}
-		from, context := "the global flag set", []check.Party(nil)
-		if above.link != nil {
-			from, context = fmt.Sprintf("%q", above.set.Owner.Path()), []check.Party{{Role: "added to its parent here", Place: above.link.Place}}
-		}
-		message := fmt.Sprintf("-%s of %q is also the shorthand of %s, inherited from %s (%s); "+d.ShorthandClash,
-			entry.Short.Text, c.Path(), long(d, above.Name), from, check.Where(above.Short.Place), c.Path())
-		clash(p, message, entry, above.Entry, entry.Short, above.Short, context...)
 	}
+	return meetings
+}
+
+// losesNothing reports whether the inherited flag may be there for its owner's own action, and the command is not seen to read it.
+func (m meeting) losesNothing() bool {
+	in, above := m.command.Intake, m.above
+	reads := in != nil && (in.Names[above.Key] || in.Probes[above.Key]) || above.Value != nil && above.Value.Variable && in.Reads(above.Entry)
+	return above.set.Owner != nil && above.set.Owner.Runnable == model.Yes && !reads
+}
+
+func (m meeting) report(p *check.Pass) {
+	c, d, entry, above := m.command, m.command.Dialect, m.entry, m.above
+	from, context := "the global flag set", []check.Party(nil)
+	if above.link != nil {
+		from, context = fmt.Sprintf("%q", above.set.Owner.Path()), []check.Party{{Role: "added to its parent here", Place: above.link.Place}}
+	}
+	message := fmt.Sprintf("-%s of %q is also the shorthand of %s, inherited from %s (%s); "+d.ShorthandClash,
+		entry.Short.Text, c.Path(), long(d, above.Name), from, check.Where(above.Short.Place), c.Path())
+	clash(p, message, entry, above.Entry, entry.Short, above.Short, context...)
 }
 
 var reservedFlag = &check.Rule{

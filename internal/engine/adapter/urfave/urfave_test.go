@@ -9,7 +9,7 @@ import (
 
 func TestV3(t *testing.T) {
 	adaptertest.Run(t, library.UrfaveV3, []adaptertest.Spec{{
-		Says: "a subcommand may take the shorthand of a flag that is for the root's own action, unless it reads that flag",
+		Says: "several subcommands may take the shorthand of a flag that is for the root's own action, unless they read that flag",
 		Main: `reads := func(a, b string) cli.ActionFunc {
 		return func(_ context.Context, c *cli.Command) error { fmt.Println(c.Bool(a), c.Bool(b)); return nil }
 	}
