@@ -28,7 +28,7 @@ func analyseFor[View any](cmd *cobra.Command, q golist.Query, o driver.Options, 
 	defer workspace.Close()
 	workspace.FindDocuments(o)
 	return driver.Remember(workspace, func() (*View, error) {
-		o.Lowering = func(string) { typeChecked.Add(1) }
+		o.Lowering, o.Confined = func(string) { typeChecked.Add(1) }, collectLater
 		if w := cmd.ErrOrStderr(); takesEscapes(w) {
 			var p progress
 			o.Progress = p.update

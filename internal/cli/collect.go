@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"os"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
@@ -10,21 +11,30 @@ import (
 // typeChecked counts the packages that the process has lowered from source.
 var typeChecked atomic.Int64
 
+// lastLive is the size of the heap after the last collection, or 0 before the first.
+var lastLive atomic.Uint64
+
 // collectLate adjusts the garbage collector now, and again soon after each collection. It polls,
 // because a cleanup waits for the sweeper, and the heap may grow manyfold by then.
 func collectLate() {
 	debug.SetGCPercent(growth(0, 0, 0))
 	go func() {
 		samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
-		var last uint64
 		for range time.Tick(10 * time.Millisecond) {
 			metrics.Read(samples)
-			if live := samples[0].Value.Uint64(); live != last {
+			if live := samples[0].Value.Uint64(); live != lastLive.Load() {
 				debug.SetGCPercent(growth(live, samples[1].Value.Uint64(), typeChecked.Load()))
-				last = live
+				lastLive.Store(live)
 			}
 		}
 	}()
+}
+
+// collectLater doubles the room before the first collection. It is for a run after a small edit, which then seldom needs one.
+func collectLater() {
+	if lastLive.Load() == 0 && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(2 * growth(0, 0, 0))
+	}
 }
 
 // growth returns the percentage by which the heap may grow before the next collection.

@@ -42,6 +42,8 @@ type Options struct {
 	Progress func(done, total int)
 	// Lowering, if set, is told of each package that the cache lacked. Calls may overlap.
 	Lowering func(path string)
+	// Confined, if set, is told when the edits since the last run have changed no package's API or references.
+	Confined func()
 
 	editor bool // nobody will read the type errors, since the editor has its own
 }
@@ -92,6 +94,9 @@ func runCode(ctx context.Context, w *Workspace, o Options) (*codeReport, error) 
 	toCheck := r.nodes
 	if last != nil && len(graph.Others) == 0 { // a module that is left out is searched as text for the uses of a declaration
 		if edits, ok := r.confinedEdits(last, edited); ok {
+			if o.Confined != nil {
+				o.Confined()
+			}
 			if report := r.carryOver(last, edits); report != nil && !r.mustRepeat.Load() {
 				r.finish()
 				return report, nil
