@@ -58,7 +58,9 @@ var inheritedShorthand = &check.Rule{
 		}
 		for _, m := range meetings {
 			// A program that keeps a command's flags from several below it means to.
-			again := func(other meeting) bool { return other.above.set == m.above.set && other.command.Path() != m.command.Path() }
+			again := func(other meeting) bool {
+				return other.above.set == m.above.set && other.command.Path() != m.command.Path()
+			}
 			if !m.command.Dialect.InheritsByDefault || !m.losesNothing() || !slices.ContainsFunc(meetings, again) {
 				m.report(p)
 			}
